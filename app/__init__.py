@@ -1,0 +1,49 @@
+"""Judge which medium a picture reads as, score paintings against real artworks, and paint."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from artjudge.imaging.errors import ArtjudgeError, UsageError
+
+if TYPE_CHECKING:
+    from artjudge.api.benchmark import benchmark
+    from artjudge.api.classify import classify
+    from artjudge.api.compare import compare
+    from artjudge.api.demo import demo
+    from artjudge.api.gate import gate
+    from artjudge.api.metric import MediumScore
+    from artjudge.api.paint import paint
+    from artjudge.api.references import references
+    from artjudge.api.score import score
+    from artjudge.api.similar import similar
+    from artjudge.api.train import train
+
+__all__ = [
+    "ArtjudgeError",
+    "MediumScore",
+    "UsageError",
+    "benchmark",
+    "classify",
+    "compare",
+    "demo",
+    "gate",
+    "paint",
+    "references",
+    "score",
+    "similar",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `--help` and each command load only the libraries they need.
+    if name not in __all__:
+        raise AttributeError(f"module 'artjudge' has no attribute {name!r}")
+    module = "metric" if name == "MediumScore" else name
+    return getattr(import_module(f"artjudge.api.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Turns verdicts into evidence: scores, references, intervals, gate, benchmark, reports."""

@@ -1,0 +1,1 @@
+"""Colour and GLCM features, the BT-SVM brushwork classifier and its training."""

@@ -1,0 +1,1 @@
+"""Files to pixels to features: decoding, folders, label sets, patches, backbones, cache."""

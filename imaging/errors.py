@@ -1,0 +1,13 @@
+"""The errors that a user can cure. Each message names the cause and the cure."""
+
+
+class ArtjudgeError(Exception):
+    """The job could not be done: no pictures, missing weights, a damaged file. Exit status 3."""
+
+
+class UsageError(ArtjudgeError, ValueError):
+    """An argument is wrong. Exit status 2."""
+
+
+class UnreadablePictureError(ArtjudgeError):
+    """One picture cannot be decoded. The message is the reason; the other pictures go on."""

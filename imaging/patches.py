@@ -1,0 +1,86 @@
+"""Cut a picture into the patches that the backbones see, at one working scale."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+PATCH_SIDE = 224
+WORKING_SIDE = 2 * PATCH_SIDE
+"""Short side, in pixels, of a picture's content at the working scale."""
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the picture's width and height."""
+
+_MARGIN_TOLERANCE = 14  # grey levels; above JPEG ringing and a scan's grain
+_MARGIN_STRAYS = 0.02  # share of a line that may differ: dust, or a signature in the margin
+_MARGIN_LAYERS = 3  # a page, a frame and a mat
+_SMALLEST_CONTENT = 0.25  # of each side, so that a speck on a page is not blown up
+
+
+@dataclass(frozen=True)
+class Patches:
+    """What the judges see of one picture."""
+
+    pixels: NDArray[np.uint8]
+    """(4, 224, 224, 3), in reading order. The two on the right are mirrored."""
+    boxes: tuple[Box, ...]
+    content_side: int
+    """Short side of the content, in the pixels given: under 448, the patches were enlarged."""
+
+
+def cut_patches(pixels: NDArray[np.uint8]) -> Patches:
+    """Four patches that do not overlap, spread over the picture less its plain margins.
+
+    The layout is symmetric and the right-hand patches are mirrored, so a picture and its mirror
+    image give the same four patches.
+    """
+    height, width = pixels.shape[:2]
+    top, bottom, left, right = content_bounds(pixels)
+    content = Image.fromarray(pixels[top:bottom, left:right])
+    side = min(content.size) / 2
+    patches, boxes = [], []
+    for y in _patch_starts(content.height, side):
+        for column, x in enumerate(_patch_starts(content.width, side)):
+            box = (x, y, x + side, y + side)
+            patch = np.asarray(content.resize((PATCH_SIDE,) * 2, Image.Resampling.BICUBIC, box))
+            patches.append(patch[:, ::-1] if column else patch)
+            x0, y0 = left + x, top + y
+            boxes.append((x0 / width, y0 / height, (x0 + side) / width, (y0 + side) / height))
+    return Patches(np.stack(patches), tuple(boxes), min(content.size))
+
+
+def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
+    """Top, bottom, left and right of what lies inside a picture's plain margins and frames."""
+    height, width = pixels.shape[:2]
+    top, bottom, left, right = 0, height, 0, width
+    for _ in range(_MARGIN_LAYERS):
+        inner = pixels[top:bottom, left:right]
+        turned = inner.swapaxes(0, 1)
+        above, below, before, after = (
+            _margin_depth(lines) for lines in (inner, inner[::-1], turned, turned[::-1])
+        )
+        rows, columns = len(inner) - above - below, len(turned) - before - after
+        if rows < _SMALLEST_CONTENT * height or columns < _SMALLEST_CONTENT * width:
+            break
+        top, bottom, left, right = top + above, bottom - below, left + before, right - after
+    return top, bottom, left, right
+
+
+def _margin_depth(lines: NDArray[np.uint8]) -> int:
+    """How many leading lines have the one colour of the first."""
+    colour = np.median(lines[0], axis=0).astype(np.int16)
+    for depth, line in enumerate(lines):
+        strays = np.abs(line - colour).max(axis=1) > _MARGIN_TOLERANCE
+        if strays.mean() > _MARGIN_STRAYS:
+            return depth
+    return len(lines)
+
+
+def _patch_starts(length: int, side: float) -> tuple[float, float]:
+    """Two places along one side, with equal gaps before, between and after them."""
+    gap = (length - 2 * side) / 3
+    return gap, length - gap - side

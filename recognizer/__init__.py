@@ -1,0 +1,1 @@
+"""The multi-column Gram-matrix medium recognizer and its training."""

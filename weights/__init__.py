@@ -1,0 +1,1 @@
+"""Shipped heads and reference statistics, and the one loader for them."""

@@ -1,0 +1,48 @@
+"""The one reader and writer of stored models: named arrays with a versioned JSON header."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from artjudge.imaging.atomic import replacing
+from artjudge.imaging.errors import ArtjudgeError
+
+SHIPPED = Path(__file__).parent
+FORMAT_VERSION = 1
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def write_model(
+    path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    """Write a safetensors file. `kind` says in plain words what it is, such as "reference set"."""
+    document = json.dumps({"kind": kind, "format": FORMAT_VERSION, **header})
+    packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    with replacing(path) as draft:
+        draft.write_bytes(save(packed, {"artjudge": document}))
+
+
+def read_model(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
+    """The header and arrays that `write_model` wrote."""
+    try:
+        with safe_open(path, "numpy") as stored:
+            header = json.loads((stored.metadata() or {})["artjudge"])
+            arrays = {name: stored.get_tensor(name) for name in stored.offset_keys()}
+    except (OSError, SafetensorError, KeyError, ValueError) as error:
+        raise ArtjudgeError(
+            f"{path} is missing, damaged or not a {kind} ({error}). Restore it, or build it again."
+        ) from error
+    if header.pop("kind") != kind:
+        raise ArtjudgeError(f"{path} is not a {kind}. Check the path.")
+    if (version := header.pop("format")) > FORMAT_VERSION:
+        raise ArtjudgeError(f"{path} has format {version}, which is newer. Upgrade artjudge.")
+    return header, arrays
