@@ -17,7 +17,6 @@ Box = tuple[float, float, float, float]
 
 _MARGIN_TOLERANCE = 14  # grey levels; above JPEG ringing and a scan's grain
 _MARGIN_STRAYS = 0.02  # share of a line that may differ: dust, or a signature in the margin
-_MARGIN_LAYERS = 3  # a page, a frame and a mat
 _SMALLEST_CONTENT = 0.25  # of each side, so that a speck on a page is not blown up
 
 
@@ -57,17 +56,17 @@ def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
     """Top, bottom, left and right of what lies inside a picture's plain margins and frames."""
     height, width = pixels.shape[:2]
     top, bottom, left, right = 0, height, 0, width
-    for _ in range(_MARGIN_LAYERS):
+    while True:  # a page, a frame, a mat: peel until no side has a plain edge
         inner = pixels[top:bottom, left:right]
         turned = inner.swapaxes(0, 1)
         above, below, before, after = (
             _margin_depth(lines) for lines in (inner, inner[::-1], turned, turned[::-1])
         )
         rows, columns = len(inner) - above - below, len(turned) - before - after
-        if rows < _SMALLEST_CONTENT * height or columns < _SMALLEST_CONTENT * width:
-            break
+        too_small = rows < _SMALLEST_CONTENT * height or columns < _SMALLEST_CONTENT * width
+        if too_small or (rows, columns) == inner.shape[:2]:
+            return top, bottom, left, right
         top, bottom, left, right = top + above, bottom - below, left + before, right - after
-    return top, bottom, left, right
 
 
 def _margin_depth(lines: NDArray[np.uint8]) -> int:
