@@ -1,0 +1,109 @@
+"""Arrays and tensors to pictures, refusing to guess a value range or a layout."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.errors import UsageError
+
+LAYOUTS = ("HW", "HWC", "CHW", "NHW", "NHWC", "NCHW")
+
+_CHANNEL_COUNTS = (1, 3, 4)
+_OVERSHOOT = 0.02  # share of the range that is clipped: rounding, or a resampling filter's ringing
+
+
+def is_array(source: object) -> bool:
+    """Whether `source` is a numpy array or a tensor. Only a caller who has torch holds a tensor."""
+    tensor = getattr(sys.modules.get("torch"), "Tensor", np.ndarray)
+    return isinstance(source, (np.ndarray, tensor))
+
+
+def array_pixels(
+    source: Any, value_range: tuple[float, float] | None = None, layout: str | None = None
+) -> list[Pixels]:
+    """One uint8 (H, W, 3) copy for each picture in an array or a tensor, single or batched."""
+    if not isinstance(source, np.ndarray):
+        source = (source.detach().float() if source.is_floating_point() else source).numpy(
+            force=True
+        )
+    batch = _as_nhwc(source, layout)
+    if not len(batch):
+        return []
+    black, white = _value_range(batch, value_range)
+    pictures = []
+    for values in batch:
+        scaled = (values.astype(np.float32) - black) * (255 / (white - black))
+        levels = np.rint(scaled).clip(0, 255).astype(np.uint8)
+        pictures.append(
+            srgb_pixels(Image.fromarray(levels[..., 0] if levels.shape[2] == 1 else levels))
+        )
+    return pictures
+
+
+def _as_nhwc(array: NDArray[Any], layout: str | None) -> NDArray[Any]:
+    if layout is not None and layout not in LAYOUTS:
+        raise UsageError(f"layout must be one of {', '.join(LAYOUTS)}, not {layout!r}.")
+    # "NHW" is read only when stated: it is also what a feature map looks like.
+    candidates = [layout, f"N{layout}"] if layout else [name for name in LAYOUTS if name != "NHW"]
+    fitting = [name for name in candidates if name in LAYOUTS and _fits(array.shape, name)]
+    if len(fitting) > 1:
+        raise UsageError(
+            f"An array of shape {array.shape} could be {' or '.join(fitting)}. "
+            f"Say which with layout={fitting[0]!r} or layout={fitting[1]!r}."
+        )
+    if not fitting:
+        raise UsageError(
+            f"An array of shape {array.shape} is not {layout or 'a picture or a batch'} with 1, 3 "
+            f"or 4 channels. Reshape it, or give layout= as one of {', '.join(LAYOUTS)}."
+        )
+    axes = fitting[0]
+    for missing in "NC":
+        if missing not in axes:
+            array, axes = array[None], missing + axes
+    return array.transpose([axes.index(axis) for axis in "NHWC"])
+
+
+def _fits(shape: tuple[int, ...], layout: str) -> bool:
+    if len(shape) != len(layout):
+        return False
+    sizes = dict(zip(layout, shape, strict=True))
+    return sizes.get("C", 1) in _CHANNEL_COUNTS and sizes["H"] > 0 and sizes["W"] > 0
+
+
+def _value_range(batch: NDArray[Any], stated: tuple[float, float] | None) -> tuple[float, float]:
+    """The values of black and white."""
+    if batch.dtype.kind not in "buif":
+        raise UsageError(f"An array of {batch.dtype} holds no pixels. Give integers or floats.")
+    low, high = float(batch.min()), float(batch.max())
+    if not np.isfinite([low, high]).all():
+        raise UsageError("The array holds NaN or infinity. Replace those values first.")
+    if stated is not None:
+        if len(stated) != 2 or not stated[0] < stated[1]:
+            raise UsageError(f"value_range must be (black, white), such as (-1, 1), not {stated}.")
+        if not _within(low, high, *stated):
+            raise UsageError(
+                f"The values run from {low:g} to {high:g}, outside value_range={stated}. "
+                "Correct the range, or clamp the values to it."
+            )
+        return stated
+    if batch.dtype == np.uint8:
+        return 0, 255
+    if batch.dtype == np.uint16 and high > 4095:  # or it may hold 8, 10 or 12 bits
+        return 0, 65535
+    if batch.dtype.kind in "bf" and _within(low, high, 0, 1):
+        return 0, 1
+    raise UsageError(
+        f"An array of {batch.dtype} with values from {low:g} to {high:g} has no clear range. Give "
+        "uint8, or floats from 0 to 1, or state it: value_range=(-1, 1) or value_range=(0, 255)."
+    )
+
+
+def _within(low: float, high: float, black: float, white: float) -> bool:
+    slack = _OVERSHOOT * (white - black)
+    return black - slack <= low and high <= white + slack

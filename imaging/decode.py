@@ -1,0 +1,204 @@
+"""The one decoder: a picture file to upright sRGB pixels, or the reason why not.
+
+Safe in several threads. It neither reads nor changes Pillow's process-wide pixel limit.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageFile
+
+from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.errors import UnreadablePictureError
+
+MAX_PIXELS = 400_000_000
+
+# fmt: off
+READABLE_SUFFIXES = frozenset({
+    ".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".mpo", ".png", ".apng", ".tif", ".tiff", ".webp",
+    ".bmp", ".gif", ".avif", ".heic", ".heif", ".hif", ".jp2", ".j2k", ".jpx", ".jpf", ".ppm",
+    ".pgm", ".pbm", ".pnm",
+})
+# Most RAW files are TIFF containers: decoding one would judge its thumbnail.
+RAW_SUFFIXES = frozenset({
+    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".fff", ".iiq", ".kdc", ".mef",
+    ".mos", ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf",
+    ".srw", ".x3f",
+})
+FOREIGN_SUFFIXES = frozenset({
+    ".psd", ".psb", ".xcf", ".kra", ".ora", ".clip", ".procreate", ".jxl", ".jxr", ".exr", ".hdr",
+    ".tga", ".pcx", ".svg", ".eps",
+})
+# fmt: on
+
+_PLUGINS = ("Jpeg", "Png", "Tiff", "WebP", "Bmp", "Gif", "Avif", "Jpeg2K", "Ppm")
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_BLOCK_HEIGHTS = (2, 4, 8, 16)  # of a row of JPEG blocks, at full or reduced size
+_LARGE_PIXELS = 30_000_000
+_one_large_picture = threading.Lock()  # so that peak memory does not grow with the thread count
+
+
+def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) -> Pixels:
+    """The primary frame of a file, or of its bytes, as uint8 (H, W, 3): upright, sRGB, on white.
+
+    With `min_side` a large picture comes reduced, its short side no less than `min_side`.
+    Raises `UnreadablePictureError` with the reason.
+    """
+    if isinstance(source, bytes):
+        raw: io.BytesIO | io.FileIO = io.BytesIO(source)
+    else:
+        refuse_by_suffix(Path(source))
+        with unreadable_on_failure():
+            raw = io.FileIO(source)
+    with unreadable_on_failure(), _WholeFile(raw) as file:
+        image = _open(file)
+        _check_size(image)
+        file.strict = image.format != "JPEG2000"  # whose decoder always reads to the end
+        with _one_large_picture if image.width * image.height > _LARGE_PIXELS else nullcontext():
+            try:
+                _load(image, min_side)
+                return srgb_pixels(_upright(image), min_side)
+            finally:
+                image.close()
+
+
+def image_pixels(image: Image.Image) -> Pixels:
+    """What `decode` would give for an image that the caller has opened or made."""
+    with unreadable_on_failure():
+        _check_size(image)
+        image.load()
+        return srgb_pixels(_upright(image))
+
+
+def refuse_by_suffix(path: Path) -> None:
+    """Raise `UnreadablePictureError` for a picture in a format that is known and not read."""
+    suffix = path.suffix.lower()
+    if suffix in RAW_SUFFIXES | FOREIGN_SUFFIXES:
+        kind = "camera RAW" if suffix in RAW_SUFFIXES else suffix
+        raise UnreadablePictureError(f"{kind} files are not read; export it as TIFF, PNG or JPEG")
+
+
+@contextmanager
+def unreadable_on_failure() -> Iterator[None]:
+    """Turn whatever reading a picture raises into `UnreadablePictureError`."""
+    try:
+        yield
+    except UnreadablePictureError:
+        raise
+    except MemoryError as error:
+        raise UnreadablePictureError("it does not fit in memory; save a smaller copy") from error
+    except Image.DecompressionBombError as error:
+        raise UnreadablePictureError("it is too large for its format; save it as TIFF") from error
+    # Codecs report damage with a dozen types of exception.
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise UnreadablePictureError(f"it cannot be opened: {error.strerror}") from error
+        raise UnreadablePictureError(
+            f"it is damaged or cut off ({str(error).strip()}); fetch or export it again"
+        ) from error
+
+
+class _WholeFile(io.BufferedReader):
+    """Fails at the end of the file, where Pillow would pad if `LOAD_TRUNCATED_IMAGES` were set."""
+
+    strict = False
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        if self.strict and size and size > 0 and not data:
+            raise OSError("the file ends too soon")
+        return data
+
+
+def _open(file: _WholeFile) -> ImageFile.ImageFile:
+    """`Image.open` for our formats alone, and without its limit, which a museum's scan exceeds."""
+    start = file.peek(16)[:16]
+    if not start:
+        raise UnreadablePictureError("the file is empty; fetch or export it again")
+    is_heif = start[4:8] == b"ftyp" and start[8:12] in _HEIF_BRANDS
+    for plugin in _PLUGINS:
+        import_module(f"PIL.{plugin}ImagePlugin")
+        factory, accepts = Image.OPEN[plugin.upper().replace("2K", "2000")]
+        if accepts and accepts(start) is True:
+            try:
+                return factory(file, "")
+            except SyntaxError:
+                if not is_heif:  # AVIF and HEIC share two brands
+                    raise
+    if not is_heif:
+        raise UnreadablePictureError(
+            "it is not a JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC picture; export it as one"
+        )
+    try:
+        from pillow_heif import HeifImageFile
+    except ImportError as error:
+        raise UnreadablePictureError(
+            "HEIC needs the `heic` extra: pip install pillow-heif"
+        ) from error
+    file.seek(0)
+    return HeifImageFile(file)
+
+
+def _check_size(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise UnreadablePictureError(
+            f"{image.width} x {image.height} is over the limit of {MAX_PIXELS // 10**6} "
+            "megapixels; save a smaller copy"
+        )
+
+
+def _load(image: ImageFile.ImageFile, min_side: int | None) -> None:
+    if min_side:
+        image.draft(None, (min_side, min_side))
+    if tags := getattr(image, "tag_v2", None):
+        # The TIFF reader applies Pillow's limit again, unless its buffer is already there.
+        stored = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
+        image.im = Image.new(image.mode, stored, None).im
+    image.load()
+    if image.format in ("JPEG", "MPO") and _has_grey_tail(image):
+        raise OSError("its lower part is missing")
+
+
+def _has_grey_tail(image: Image.Image) -> bool:
+    """Whether a JPEG's data stops early at an end marker, as after a failed recovery.
+
+    libjpeg then paints every later block mid-grey and reports nothing. The grey begins part-way
+    along a row of blocks, which tells it from a grey band that belongs to the picture.
+    """
+    width, height = image.size
+
+    def is_grey(box: tuple[int, int, int, int]) -> NDArray[np.bool_]:
+        return np.all(np.atleast_3d(np.asarray(image.crop(box))) == 128, axis=2).ravel()
+
+    if not is_grey((0, height - 1, width, height)).all():
+        return False
+    # The last row with something in it, at the left edge and at the right.
+    left, right = (np.flatnonzero(~is_grey((x, 0, x + 1, height))) for x in (0, width - 1))
+    return bool(len(left) and len(right) and left[-1] - right[-1] in _BLOCK_HEIGHTS)
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    # Not `ImageOps.exif_transpose`: it rewrites the EXIF block, and fails on a faulty one.
+    try:
+        turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError):
+        return image
+    return image if turn is None else image.transpose(turn)

@@ -1,0 +1,214 @@
+"""Whatever a user hands in (files, folders, PIL images, arrays, tensors) as a list of pictures."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from artjudge.imaging import decode
+from artjudge.imaging.arrays import array_pixels, is_array
+from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, UsageError
+
+if TYPE_CHECKING:
+    import torch
+
+    PictureSource: TypeAlias = (
+        "str | os.PathLike[str] | Image.Image | np.ndarray | torch.Tensor | Picture"
+    )
+else:
+    PictureSource = str | os.PathLike | Image.Image | np.ndarray
+
+PICTURE_SUFFIXES = decode.READABLE_SUFFIXES | decode.RAW_SUFFIXES | decode.FOREIGN_SUFFIXES
+
+_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8")
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """One picture. A file is not read until its pixels or its digest are asked for."""
+
+    name: str
+    """The path as shown to the user, or "<image 3>"."""
+    relative: str
+    """Posix path below the folder given; the file's name for a file given alone."""
+    path: Path | None
+    content: Pixels | bytes | None = field(default=None, repr=False, compare=False)
+    """Pixels, or a file's bytes, held in memory. They are used in place of `path`."""
+    fault: str | None = None
+    """Why it is unreadable, where that was known on collecting it."""
+
+    @property
+    def key(self) -> str:
+        """What the picture is paired by: `relative` without its suffix."""
+        return pairing_key(self.relative)
+
+    def load(self, min_side: int | None = None) -> Pixels:
+        """uint8 (H, W, 3) sRGB; with `min_side`, perhaps reduced, but not to less than that."""
+        source = self._source()
+        if isinstance(source, np.ndarray):
+            return srgb_pixels(Image.fromarray(source), min_side)
+        return decode.decode(source, min_side)
+
+    def digest(self) -> str:
+        """SHA-256 of the file's bytes, or of the pixels given."""
+        source = self._source()
+        if isinstance(source, Path):
+            with decode.unreadable_on_failure(), source.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        if isinstance(source, np.ndarray):
+            source = repr(source.shape).encode() + source.tobytes()
+        return hashlib.sha256(source).hexdigest()
+
+    def _source(self) -> Path | Pixels | bytes:
+        if self.content is not None:
+            return self.content
+        if self.fault or self.path is None:
+            raise UnreadablePictureError(self.fault)
+        decode.refuse_by_suffix(self.path)
+        return self.path
+
+
+def collect(
+    sources: PictureSource | Iterable[PictureSource],
+    *,
+    value_range: tuple[float, float] | None = None,
+    layout: str | None = None,
+) -> list[Picture]:
+    """The pictures in `sources`, in the order given; folders are walked in the order of names.
+
+    `value_range` (black, white) and `layout` ("CHW", "NHWC"...) describe arrays and tensors, and
+    are needed only where those are ambiguous. A `Picture` is passed through as it is.
+    """
+    single = isinstance(sources, (str, bytes, np.ndarray)) or is_array(sources)
+    given = [sources] if single or not isinstance(sources, Iterable) else sources
+    pictures: list[Picture] = []
+    paths = []
+    for source in given:
+        if isinstance(source, Picture):
+            pictures.append(source)
+        elif isinstance(source, (str, os.PathLike)):
+            if not os.fspath(source):
+                raise UsageError("An empty path names no picture. Give a file or a folder.")
+            paths.append(Path(source))
+            pictures.extend(_pictures_at(paths[-1]))
+        elif isinstance(source, Image.Image):
+            pictures.append(_from_image(source, len(pictures)))
+        elif is_array(source):
+            for pixels in array_pixels(source, value_range, layout):
+                pictures.append(_in_memory(len(pictures), pixels))
+        else:
+            raise UsageError(
+                f"A {type(source).__name__} is not a picture. "
+                "Give paths, PIL images, arrays or tensors."
+            )
+    missing = [shown(path) for path in paths if not os.path.lexists(path)]
+    if missing and len(missing) == len(pictures):
+        raise ArtjudgeError(f"No such file or folder: {', '.join(missing)}. Check the path.")
+    if not pictures:
+        where = f"in {', '.join(map(shown, paths))}" if paths else "were given"
+        raise ArtjudgeError(
+            f"No pictures {where}. Give JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC files."
+        )
+    return pictures
+
+
+def pair(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]]:
+    """Indices of the `relative` names that are equal but for their suffixes, in `first`'s order."""
+    ours, theirs = _by_key(first), _by_key(second)
+    pairs = []
+    for key in (key for key in ours if key in theirs):
+        for names, indices in ((first, ours[key]), (second, theirs[key])):
+            if len(indices) > 1:
+                raise UsageError(
+                    f"Cannot pair {key!r}: it could be {' or '.join(names[i] for i in indices)}. "
+                    "Rename or remove one, or give the folder that holds both."
+                )
+        pairs.append((ours[key][0], theirs[key][0]))
+    return pairs
+
+
+def pairing_key(relative: str) -> str:
+    """A relative name without its suffix, in the one Unicode form: macOS stores another."""
+    suffix = PurePosixPath(relative).suffix
+    stem = relative.removesuffix(suffix) if suffix.lower() in PICTURE_SUFFIXES else relative
+    return unicodedata.normalize("NFC", stem)
+
+
+def shown(path: Path) -> str:
+    """A path as text that can be printed and saved, even if its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def file_picture(path: Path, relative: str) -> Picture:
+    """The picture in one file, which need not exist."""
+    picture = Picture(shown(path), relative, path)
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises in a closed folder
+        return replace(picture, fault="there is no such file; check the path")
+    if not path.is_file():
+        return replace(picture, fault="it is not an ordinary file; save it to one first")
+    return picture
+
+
+def _by_key(names: Sequence[str]) -> dict[str, list[int]]:
+    indices = defaultdict(list)
+    for index, name in enumerate(names):
+        indices[pairing_key(name)].append(index)
+    return indices
+
+
+def _in_memory(index: int, pixels: Pixels | None, fault: str | None = None) -> Picture:
+    name = f"<image {index}>"
+    return Picture(name, name, None, pixels, fault)
+
+
+def _from_image(image: Image.Image, index: int) -> Picture:
+    # Copied now: the caller may close or change the image, and it is not safe to share in threads.
+    try:
+        return _in_memory(index, decode.image_pixels(image))
+    except UnreadablePictureError as error:
+        return _in_memory(index, None, str(error))
+
+
+def _pictures_at(path: Path) -> Iterable[Picture]:
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises in a closed folder
+        return _walk(path, "", (path.resolve(),))
+    return [file_picture(path, path.name)]
+
+
+def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Picture]:
+    """Follows links, but not one that leads back to a folder on the way here, or above one."""
+    try:
+        names = sorted(path.name for path in folder.iterdir())
+    except OSError as error:
+        yield Picture(shown(folder), prefix, folder, fault=f"it cannot be listed: {error.strerror}")
+        return
+    for name in names:
+        path = folder / name
+        if name.startswith(".") or name in _SYSTEM_FOLDERS:
+            continue
+        if os.path.isdir(path):  # noqa: PTH112
+            real = path.resolve()
+            if not any(passed.is_relative_to(real) for passed in above):
+                yield from _walk(path, f"{prefix}{name}/", (*above, real))
+        elif path.suffix.lower() in PICTURE_SUFFIXES or _is_bare_picture(path):
+            yield file_picture(path, prefix + name)
+
+
+def _is_bare_picture(path: Path) -> bool:
+    """Whether a file without a suffix, as downloads often are, starts like a picture."""
+    if path.suffix or not os.access(path, os.R_OK) or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(12)
+    return start.startswith(_SIGNATURES) or start[8:] in (b"WEBP", b"avif", b"heic")
