@@ -1,0 +1,62 @@
+"""The reference sets that come with a judge."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from artjudge.eval.anchors import ANCHORS_FILE, Anchors
+from artjudge.eval.distance import FEWEST_PICTURES
+from artjudge.eval.names import file_name, plain_name
+from artjudge.eval.reference_set import SUFFIX, ReferenceSet
+from artjudge.eval.verdicts import JudgeId
+
+if TYPE_CHECKING:
+    from artjudge.eval.assessment import Assessment
+    from artjudge.eval.judge import Judge
+    from artjudge.imaging.labels import Labelled
+
+_FEWEST_IN_MOVEMENT = 10
+
+
+def references_folder(judge: Judge) -> Path:
+    return judge.folder / "references"
+
+
+def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Assessment]]) -> None:
+    """Write a set for each class and movement, and the anchors that scores are read against.
+
+    `held_out` has every training picture with its out-of-fold assessment. Pictures without a
+    label may come too: they count toward their movement.
+    """
+    folder = references_folder(judge)
+    labelled = [(row.label, seen) for row, seen in held_out if row.label in judge.media]
+    Anchors.of(judge, labelled).write(folder)
+
+    classes = {plain_name(medium) for medium in judge.media}
+    groups: dict[tuple[str, str], list[tuple[str, Assessment]]] = defaultdict(list)
+    for row, seen in held_out:
+        if row.label in judge.media:
+            groups[row.label, "medium"].append((row.artist, seen))
+        if (movement := plain_name(row.movement)) and movement not in classes:
+            groups[movement, "movement"].append((row.artist, seen))
+
+    stale = set(set_files(folder))
+    for (name, kind), works in groups.items():
+        if len(works) >= (FEWEST_PICTURES if kind == "medium" else _FEWEST_IN_MOVEMENT):
+            path = set_file(folder, name)
+            ReferenceSet.of(name, kind, JudgeId.of(judge), works).write(path)
+            stale.discard(path)
+    for path in stale:
+        if ReferenceSet.read(path).kind != "folder":  # one that the user built here is theirs
+            path.unlink()
+
+
+def set_file(folder: Path, name: str) -> Path:
+    return folder / (file_name(name) + SUFFIX)
+
+
+def set_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob(f"[!.]*{SUFFIX}") if path.name != ANCHORS_FILE)
