@@ -51,6 +51,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_ZERO_TAIL = 32  # bytes
 _BLOCK_HEIGHTS = (2, 4, 8, 16)  # of a row of JPEG blocks, at full or reduced size
 _LARGE_PIXELS = 30_000_000
 _one_large_picture = threading.Lock()  # so that peak memory does not grow with the thread count
@@ -74,7 +75,7 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
         file.strict = image.format != "JPEG2000"  # whose decoder always reads to the end
         with _one_large_picture if image.width * image.height > _LARGE_PIXELS else nullcontext():
             try:
-                _load(image, min_side)
+                _load(image, file, min_side)
                 return srgb_pixels(_upright(image), min_side)
             finally:
                 image.close()
@@ -165,7 +166,10 @@ def _check_size(image: Image.Image) -> None:
         )
 
 
-def _load(image: ImageFile.ImageFile, min_side: int | None) -> None:
+def _load(image: ImageFile.ImageFile, file: _WholeFile, min_side: int | None) -> None:
+    is_jpeg = image.format in ("JPEG", "MPO")
+    if is_jpeg and _ends_in_zeros(file):
+        raise OSError("its end was never written")
     if min_side:
         image.draft(None, (min_side, min_side))
     if tags := getattr(image, "tag_v2", None):
@@ -173,8 +177,18 @@ def _load(image: ImageFile.ImageFile, min_side: int | None) -> None:
         stored = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
         image.im = Image.new(image.mode, stored, None).im
     image.load()
-    if image.format in ("JPEG", "MPO") and _has_grey_tail(image):
+    if is_jpeg and _has_grey_tail(image):
         raise OSError("its lower part is missing")
+
+
+def _ends_in_zeros(file: _WholeFile) -> bool:
+    """Whether a JPEG's data runs into zeros with no end marker, as an unfinished download does."""
+    data_start = file.tell()
+    file.seek(-_ZERO_TAIL, os.SEEK_END)
+    if any(file.read()):
+        return False
+    file.seek(data_start)
+    return b"\xff\xd9" not in file.read()
 
 
 def _has_grey_tail(image: Image.Image) -> bool:
