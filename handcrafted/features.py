@@ -1,0 +1,161 @@
+"""Colour and texture features of a picture's patches, after the BT-SVM paper's 1.3 and 1.4."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Patches = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+
+VERSION = 1
+"""Part of the cache key: raise it with any change to what this module returns."""
+
+FAMILIES = {
+    "major_colours": slice(0, 6),
+    "rgb_differences": slice(6, 54),
+    "saturation_ratios": slice(54, 69),
+    "glcm": slice(69, 109),
+}
+"""Where each family lies in the vector."""
+
+_MAJOR_SHARES = (0.001, 0.005, 0.02)
+_BINS = 16
+# By the square root: on paper most values are small, and equal bins would leave half empty.
+_BIN_STARTS = np.arange(_BINS) ** 2
+_GREY_LEVELS = 32
+_GLCM_DISTANCES = (1, 3)
+_RARE = 1e-3  # share added to each saturation bin, so that an empty one gives a finite ratio
+
+_SRGB = np.arange(256) / 255
+_LINEAR = np.where(_SRGB <= 0.04045, _SRGB / 12.92, ((_SRGB + 0.055) / 1.055) ** 2.4)
+_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+_KELVINS = np.geomspace(1500, 15000, 512)
+# The colour of a black body in CIE 1960 (u, v): Krystek's approximation (1985).
+_PLANCKIAN_LOCUS = np.stack(
+    [
+        np.polyval([1.28641212e-7, 1.54118254e-4, 0.860117757], _KELVINS)
+        / np.polyval([7.08145163e-7, 8.42420235e-4, 1], _KELVINS),
+        np.polyval([4.20481691e-8, 4.22806245e-5, 0.317398726], _KELVINS)
+        / np.polyval([1.61456053e-7, -2.89741816e-5, 1], _KELVINS),
+    ],
+    axis=1,
+)
+
+
+def colour_texture_features(patches: Patches) -> NDArray[np.float32]:
+    """The `FAMILIES` of uint8 (n, H, W, 3) patches, pooled. A mirror image gives the same."""
+    channels = _channels(patches)
+    families = [
+        _major_colours(channels),
+        _rgb_differences(channels),
+        _saturation_ratios(channels),
+        _glcm(_grey(patches) // (256 // _GREY_LEVELS)),
+    ]
+    return np.concatenate(families).astype(np.float32)
+
+
+def traits(patches: Patches) -> dict[str, float]:
+    """Three figures that a person can read.
+
+    `saturation`: mean HSV saturation, in per cent. `colour_temperature`: of the mean colour, in
+    kelvin; grey is 6,500 and lower is warmer. `texture`: the mean step between neighbouring
+    pixels, in grey levels of 255.
+    """
+    channels = _channels(patches)
+    grey = _grey(patches).astype(np.int16)
+    return {
+        "saturation": float(_saturation(channels).mean() * 100 / 255),
+        "colour_temperature": _colour_temperature(channels),
+        "texture": float(np.mean([np.abs(np.diff(grey, axis=axis)).mean() for axis in (1, 2)])),
+    }
+
+
+def _channels(patches: Patches) -> NDArray[np.int32]:
+    """(3, pixels), from every second row: enough for a histogram, and blind to a mirror."""
+    return np.moveaxis(patches[:, ::2], -1, 0).astype(np.int32, order="C").reshape(3, -1)
+
+
+def _grey(patches: Patches) -> NDArray[np.uint16]:
+    red, green, blue = np.moveaxis(patches, -1, 0).astype(np.uint16, order="C")
+    return (77 * red + 150 * green + 29 * blue) >> 8
+
+
+def _saturation(channels: NDArray[np.int32]) -> NDArray[np.int32]:
+    """HSV saturation, from 0 to 255."""
+    brightest = channels.max(axis=0)
+    spread = (brightest - channels.min(axis=0)).astype(np.float32)
+    return (255 * spread / np.maximum(brightest, 1).astype(np.float32)).astype(np.int32)
+
+
+def _shares(codes: NDArray[np.integer], count: int) -> Floats:
+    return np.bincount(codes.ravel(), minlength=count) / codes.size
+
+
+def _major_colours(channels: NDArray[np.int32]) -> Floats:
+    """Logs of how many colours, and how many tints whatever their lightness, pass each share."""
+    red, green, blue = channels
+    colours = _shares((red >> 4) << 8 | (green >> 4) << 4 | blue >> 4, 16**3)
+    # Offset by half a cell, so that grey lies in the middle of one and its noise adds no tints.
+    tints = _shares((red - green + 264) >> 4 << 6 | (blue - green + 264) >> 4, 64**2)
+    return np.log1p(
+        [(found > share).sum() for found in (colours, tints) for share in _MAJOR_SHARES]
+    )
+
+
+def _histogram(levels: NDArray[np.int32]) -> Floats:
+    return np.add.reduceat(_shares(levels, 256), _BIN_STARTS)
+
+
+def _rgb_differences(channels: NDArray[np.int32]) -> Floats:
+    """Roots of the histograms of |R - G|, |G - B| and |B - R|."""
+    differences = (np.abs(channels[index - 1] - channels[index]) for index in (1, 2, 0))
+    return np.sqrt(np.concatenate([_histogram(levels) for levels in differences]))
+
+
+def _saturation_ratios(channels: NDArray[np.int32]) -> Floats:
+    """Logs of each saturation bin's count over the least saturated bin's."""
+    shares = _shares(_saturation(channels) // (256 // _BINS), _BINS) + _RARE
+    return np.log(shares[1:] / shares[0])
+
+
+def _glcm(levels: NDArray[np.uint16]) -> Floats:
+    """Five statistics in four directions at each distance."""
+    rows = []
+    for step in _GLCM_DISTANCES:
+        near, far = slice(None, -step), slice(step, None)
+        across = _co_occurrence(levels[:, :, near], levels[:, :, far])
+        down = _co_occurrence(levels[:, near], levels[:, far])
+        falling = _co_occurrence(levels[:, near, near], levels[:, far, far])
+        rising = _co_occurrence(levels[:, near, far], levels[:, far, near])
+        # A mirror swaps the diagonals, so they are given as the lesser and the greater.
+        rows += [across, down, np.minimum(falling, rising), np.maximum(falling, rising)]
+    return np.concatenate(rows)
+
+
+def _co_occurrence(first: NDArray[np.uint16], second: NDArray[np.uint16]) -> Floats:
+    """Log contrast, homogeneity, energy, entropy and correlation (Haralick, 1973)."""
+    matrix = _shares(first * _GREY_LEVELS + second, _GREY_LEVELS**2).reshape(_GREY_LEVELS, -1)
+    matrix = (matrix + matrix.T) / 2
+    level = np.arange(_GREY_LEVELS)
+    squared_steps = np.subtract.outer(level, level) ** 2
+    marginal = matrix.sum(axis=0)
+    variance = marginal @ (level - marginal @ level) ** 2
+    contrast = (matrix * squared_steps).sum()
+    present = matrix[matrix > 0]
+    return np.array(
+        [
+            np.log1p(contrast),
+            (matrix / (1 + squared_steps)).sum(),
+            np.sqrt((matrix**2).sum()),
+            -present @ np.log2(present),
+            1 - contrast / (2 * variance) if variance > 1e-12 else 1,
+        ]
+    )
+
+
+def _colour_temperature(channels: NDArray[np.int32]) -> float:
+    mean = np.array([_shares(channel, 256) @ _LINEAR for channel in channels])
+    x, y, z = _TO_XYZ @ (mean + 1e-6)  # so that black is neutral
+    colour = np.array([4 * x, 6 * y]) / (x + 15 * y + 3 * z)
+    return float(_KELVINS[np.linalg.norm(_PLANCKIAN_LOCUS - colour, axis=1).argmin()])
