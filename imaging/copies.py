@@ -34,7 +34,7 @@ _BOUNDS = np.cumsum([3 * len(_TONES), len(_LAYOUT)])
 _TONE_TOLERANCE = 3.0  # grey levels
 _LAYOUT_TOLERANCE = 0.06  # this and the next, as shares of the part's own size
 _DETAIL_TOLERANCE = 0.25  # copies differ by under 0.2, a faithful painting and its source by 0.4
-_FLAT = 0.3  # grey levels; added to a part's size, so that a blank page's noise is not blown up
+_FLAT = 0.02  # grey levels; added to a part's size, so that a blank page divides by no zero
 
 
 def signature(pixels: NDArray[np.uint8]) -> Signatures:
