@@ -1,0 +1,45 @@
+PYTHON ?= python3
+CORPUS ?= ../shared/corpus
+BIN := .venv/bin
+PACKAGES := app eval handcrafted imaging painter recognizer weights
+# Strict mode, because the default one hides the mapped subpackages from mypy and import-linter.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	--config-settings editable_mode=strict --editable
+
+.PHONY: demo test lint weights always
+.NOTPARALLEL:
+
+demo: .venv/installed
+	$(BIN)/artjudge demo -o demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p artjudge
+	$(BIN)/lint-imports
+
+weights: .venv/installed
+	$(BIN)/python benchmarks/build_weights.py $(CORPUS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Needs Python 3.11 or newer: make PYTHON=python3.11 $(MAKECMDGOALS)" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+# Strict mode links file by file, so a file that comes or goes calls for a new install.
+.venv/files: always | $(BIN)/pip
+	@find $(PACKAGES) -type f ! -name '.*' ! -name '*.pyc' | LC_ALL=C sort > $@.new
+	@if test -d build && cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+.venv/installed: pyproject.toml .venv/files
+	@echo "Installing into .venv. The first time, this downloads PyTorch and takes some minutes."
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml .venv/files
+	@echo "Installing into .venv. The first time, this downloads PyTorch and takes some minutes."
+	$(INSTALL) '.[dev]'
+	@touch .venv/installed $@
