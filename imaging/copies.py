@@ -34,7 +34,8 @@ _BOUNDS = np.cumsum([3 * len(_TONES), len(_LAYOUT)])
 _TONE_TOLERANCE = 3.0  # grey levels
 _LAYOUT_TOLERANCE = 0.06  # this and the next, as shares of the part's own size
 _DETAIL_TOLERANCE = 0.25  # copies differ by under 0.2, a faithful painting and its source by 0.4
-_FLAT = 0.02  # grey levels; added to a part's size, so that a blank page divides by no zero
+# Grey levels added to the size of the layout and of the detail, so that noise is not blown up.
+_FLOORS = (0.02, 0.2)
 
 
 def signature(pixels: NDArray[np.uint8]) -> Signatures:
@@ -43,7 +44,9 @@ def signature(pixels: NDArray[np.uint8]) -> Signatures:
     planes = np.moveaxis(np.asarray(small) @ _TO_YCC.T, 2, 0)
     spectra = _BASIS @ planes @ _BASIS.T
     tones, *parts = np.split(spectra[_CHANNELS, *_FREQUENCIES.T], _BOUNDS)
-    scaled = [part / (np.linalg.norm(part) + _FLAT) for part in parts]
+    scaled = [
+        part / (np.linalg.norm(part) + floor) for part, floor in zip(parts, _FLOORS, strict=True)
+    ]
     return np.concatenate([tones, *scaled]).astype(np.float32)
 
 
