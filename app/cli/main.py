@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from importlib import import_module
 
 import typer
@@ -34,6 +35,7 @@ for _name in COMMANDS:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # chatter about metadata that is not used
     try:
         app()
     except (ArtjudgeError, OSError) as error:
