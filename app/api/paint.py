@@ -1,0 +1,143 @@
+"""Paint pictures stroke by stroke."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
+from artjudge.api.paint_settings import Settings, check_range
+from artjudge.eval.assessment import Unreadable
+from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.inputs import PictureSource
+from artjudge.painter.export import export as write_files
+from artjudge.painter.palette import PaletteSource
+from artjudge.painter.plan_file import read_plan
+from artjudge.painter.render import scaled_size
+
+
+@dataclass(frozen=True)
+class Painting:
+    path: Path
+    source: str
+    strokes: int
+    seconds: float
+    exports: tuple[Path, ...]
+    """The further files beside `path`."""
+
+
+@dataclass(frozen=True)
+class Paintings:
+    images: tuple[Painting, ...]
+    unreadable: tuple[Unreadable, ...]
+    """The sources that could not be painted, each with the reason."""
+
+
+def paint(
+    sources: PictureSource | Iterable[PictureSource],
+    output: str | os.PathLike[str],
+    *,
+    medium: str = Settings.medium,
+    strokes: int | None = None,
+    scale: float = 1.0,
+    seed: int = Settings.seed,
+    planner: str = Settings.planner,
+    brush: str | Path = Settings.brush,
+    order: str = Settings.order,
+    segment: str | Path | None = None,
+    palette: PaletteSource | None = None,
+    warmth: float = Settings.warmth,
+    density: str = Settings.density,
+    p_max: float = Settings.p_max,
+    min_brush: float | None = None,
+    max_brush: float | None = None,
+    max_error: float | None = None,
+    format: str | None = None,
+    export: Sequence[str] = (),
+    backbone_dir: Path | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Paintings:
+    """Paint each source, or render it again if it is a saved plan (a .json file).
+
+    Args:
+        sources: Files, folders, PIL images, arrays or tensors.
+        output: For one picture a file, whose suffix gives the format; else a folder, which will
+            mirror the source tree.
+        medium: oil, watercolor, pencil or pastel.
+        strokes: The most strokes to use. Each medium has its own default.
+        scale: The painting's size, in multiples of the source's.
+        seed: The same seed and settings give the same picture.
+        planner: search.
+        brush: bristle, circle, rectangle, triangle, or a folder of pictures of single strokes.
+        order: blocking-in, detail-first, background-first or alla-prima.
+        segment: How to find the subject, which gets more of the detail: kmeans-rgb, kmeans-hsv,
+            learned, adapted, or a mask file that is white on it.
+        palette: How many colours to take from the source, the colours themselves, or a picture
+            to take them from.
+        warmth: How far to move toward the colour temperature of real oils, 0 to 1.
+        density: The map that anchors are drawn from: gradient or gmm.
+        p_max: The ceiling on a pixel's sampling probability; lower spreads strokes more evenly.
+        min_brush: The least width of a stroke, in pixels of the source.
+        max_brush: The most.
+        max_error: Stop once the root mean square error, 0 to 1, is down to this.
+        format: For a folder: png (the default), jpg, svg, json, gif or mp4.
+        export: Further formats to write beside each painting.
+        backbone_dir: The folder that holds the learned segmenter's backbone.
+        progress: Called with the number of pictures done, and their total.
+    """
+    settings = Settings(
+        medium=medium,
+        strokes=strokes,
+        seed=seed,
+        planner=planner,
+        brush=brush,
+        order=order,
+        segment=segment,
+        palette=palette,
+        warmth=warmth,
+        density=density,
+        p_max=p_max,
+        min_brush=min_brush,
+        max_brush=max_brush,
+        max_error=max_error,
+    )
+    check_range("scale", scale, 0.001, 10_000)
+    pictures = collect_sources(sources, Path(output))
+    if settings != Settings() and any(map(is_plan, pictures)):
+        raise UsageError(
+            "A saved plan fixes its medium, brush and strokes. Give it only a scale and formats, "
+            "or paint the picture again."
+        )
+    exports = [export] if isinstance(export, str) else export
+    files = destinations(pictures, Path(output), format, exports)
+    inputs = [*settings.input_files(), *(picture.path for picture in pictures)]
+    refuse_overwriting(inputs, (path for paths in files for path in paths))
+    make_plan = settings.load(backbone_dir)
+
+    images, unreadable = [], []
+    report = progress or (lambda done, total: None)
+    report(0, len(pictures))
+    for done, (picture, paths) in enumerate(zip(pictures, files, strict=True), 1):
+        start = time.perf_counter()
+        try:
+            if picture.path and is_plan(picture):
+                plan = read_plan(picture.path)
+            else:
+                pixels = picture.load()
+                scaled_size((pixels.shape[1], pixels.shape[0]), scale)
+                plan = make_plan(pixels)
+            write_files(plan, paths, scale)
+        except ArtjudgeError as error:
+            if isinstance(error, UsageError) and len(pictures) == 1:
+                raise
+            unreadable.append(Unreadable(picture.name, str(error)))
+        else:
+            seconds = time.perf_counter() - start
+            images.append(
+                Painting(paths[0], picture.name, len(plan.strokes), seconds, tuple(paths[1:]))
+            )
+        report(done, len(pictures))
+    return Paintings(tuple(images), tuple(unreadable))

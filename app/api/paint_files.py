@@ -1,0 +1,104 @@
+"""What `paint` reads, and where each painting goes: never onto an input, nor onto another."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
+from artjudge.painter.export import FORMATS, check_format, format_of, is_painting
+
+
+def collect_sources(
+    sources: PictureSource | Iterable[PictureSource], output: Path
+) -> list[Picture]:
+    """The pictures and plans, less the paintings that an earlier run left in a source folder."""
+    single = isinstance(sources, (str, os.PathLike)) or hasattr(sources, "shape")
+    given = [sources] if single or not isinstance(sources, Iterable) else list(sources)
+    named = {Path(each).resolve() for each in given if isinstance(each, (str, os.PathLike))}
+    pictures = collect(given)
+    inside = output.resolve()
+    if named.isdisjoint(inside.parents) or inside in named:
+        return pictures
+    pictures = [
+        picture
+        for picture in pictures
+        if picture.path is None
+        or (path := picture.path.resolve()) in named
+        or not (path.is_relative_to(inside) and is_painting(path))
+    ]
+    if not pictures:
+        raise ArtjudgeError(f"There are only the earlier paintings in {output}. Give pictures.")
+    return pictures
+
+
+def is_plan(picture: Picture) -> bool:
+    return picture.path is not None and format_of(picture.path) == "json" and not picture.fault
+
+
+def destinations(
+    pictures: Sequence[Picture], output: Path, file_format: str | None, exports: Sequence[str]
+) -> list[list[Path]]:
+    """For each picture, its main file and then its further exports."""
+    formats = [name.lower().removeprefix(".") for name in (file_format or "png", *exports)]
+    looks_like_file = format_of(output) in FORMATS or output.suffix.lower() in PICTURE_SUFFIXES
+    if output.is_dir() or not looks_like_file:
+        if output.is_file():
+            raise UsageError(f"{output} is a file, not a folder. Choose another output.")
+        mains = [output / f"{stem}.{formats[0]}" for stem in _distinct_stems(pictures)]
+    elif len(pictures) > 1:
+        raise UsageError(f"{len(pictures)} pictures do not fit in {output}. Name a folder.")
+    elif file_format and formats[0].replace("jpeg", "jpg") != format_of(output).replace(
+        "jpeg", "jpg"
+    ):
+        raise UsageError(f"{output} is not a {formats[0]} file. Leave out the format.")
+    else:
+        formats[0], mains = format_of(output), [output]
+    for name in formats:
+        check_format(name)
+    further = [name for name in dict.fromkeys(formats) if name != formats[0]]
+    return [[main, *(main.with_suffix(f".{name}") for name in further)] for main in mains]
+
+
+def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path]) -> None:
+    """Compares the files themselves, since links and letter case can give one file two names."""
+    kept = {_identity(path) for path in inputs if path and os.path.exists(path)}  # noqa: PTH110
+    for path in outputs:
+        if path.exists() and _identity(path) in kept:
+            raise UsageError(f"Painting would overwrite the input {path}. Choose another output.")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _distinct_stems(pictures: Sequence[Picture]) -> list[str]:
+    """cat.jpg and cat.png keep their suffixes; two of cat.jpg are numbered."""
+    stems = [_stem(picture) for picture in pictures]
+    counts = Counter(map(_folded, stems))
+    taken = {stem for stem, count in counts.items() if count == 1}
+    numbers: Counter[str] = Counter()
+    for index, picture in enumerate(pictures):
+        if counts[_folded(stems[index])] > 1:
+            stem = whole = picture.relative
+            while _folded(stem) in taken:
+                numbers[whole] += 1
+                stem = f"{whole}-{numbers[whole] + 1}"
+            taken.add(_folded(stem))
+            stems[index] = stem
+    return stems
+
+
+def _stem(picture: Picture) -> str:
+    if picture.path is None:
+        return picture.key.strip("<>").replace(" ", "-")
+    return picture.relative[: -len(".json")] if is_plan(picture) else picture.key
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

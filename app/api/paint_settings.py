@@ -1,0 +1,105 @@
+"""The settings of `paint`: checked once, then made into a brief for each picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.imaging.errors import UsageError
+from artjudge.painter.brief import Brief
+from artjudge.painter.brushes import load_brush, template_files
+from artjudge.painter.density import DENSITIES
+from artjudge.painter.media import MEDIA
+from artjudge.painter.palette import PaletteSource, main_colours, palette_file, read_palette
+from artjudge.painter.passes import ORDERS, SEGMENTED_ORDERS
+from artjudge.painter.plan import MAX_STROKES, Plan
+from artjudge.painter.planners import PLANNERS
+from artjudge.painter.segment import METHODS, load_segmenter
+
+_DEFAULT_SEGMENTER = "kmeans-hsv"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that goes into a plan. `artjudge.paint` documents each."""
+
+    medium: str = "oil"
+    strokes: int | None = None
+    seed: int = 0
+    planner: str = "search"
+    brush: str | Path = "bristle"
+    order: str = "blocking-in"
+    segment: str | Path | None = None
+    palette: PaletteSource | None = None
+    warmth: float = 0.0
+    density: str = "gradient"
+    p_max: float = 0.25
+    min_brush: float | None = None
+    max_brush: float | None = None
+    max_error: float | None = None
+
+    def __post_init__(self) -> None:
+        _check_choice("medium", self.medium, MEDIA)
+        _check_choice("planner", self.planner, PLANNERS)
+        _check_choice("order", self.order, ORDERS)
+        _check_choice("density", self.density, DENSITIES)
+        if not all(isinstance(number, Integral) for number in (self.strokes or 0, self.seed)):
+            raise UsageError("The number of strokes and the seed must be whole numbers.")
+        check_range("number of strokes", self.strokes, 1, MAX_STROKES)
+        check_range("seed", self.seed, 0, math.inf)
+        check_range("warmth", self.warmth, 0, 1)
+        check_range("p_max", self.p_max, 0.0001, 1)
+        check_range("largest error", self.max_error, 0, 1)
+        check_range("smallest brush", self.min_brush, 0.1, 10_000)
+        check_range("largest brush", self.max_brush, self.min_brush or 0.1, 100_000)
+
+    def input_files(self) -> list[Path | None]:
+        mask = None if self.segment is None or self.segment in METHODS else Path(self.segment)
+        templates = [picture.path for picture in template_files(self.brush)]
+        return [mask, palette_file(self.palette), *templates]
+
+    def load(self, backbone_dir: Path | None = None) -> Callable[[NDArray[np.uint8]], Plan]:
+        """Read the brush, palette and segmenter; return what plans one picture with them."""
+        brush = load_brush(self.brush)
+        palette = None if self.palette is None else read_palette(self.palette)
+        segment = self.segment or (_DEFAULT_SEGMENTER if self.order in SEGMENTED_ORDERS else None)
+        segmenter = load_segmenter(segment, backbone_dir) if segment else None
+
+        def plan(pixels: NDArray[np.uint8]) -> Plan:
+            brief = Brief(
+                medium=self.medium,
+                strokes=int(self.strokes or MEDIA[self.medium].strokes),
+                seed=int(self.seed),
+                brush=brush,
+                order=self.order,
+                density=self.density,
+                p_max=self.p_max,
+                min_brush=self.min_brush,
+                max_brush=self.max_brush,
+                max_error=self.max_error,
+                warmth=self.warmth,
+                palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
+                foreground=segmenter(pixels) if segmenter else None,
+            )
+            return PLANNERS[self.planner](pixels, brief)
+
+        return plan
+
+
+def check_range(name: str, value: float | None, low: float, high: float) -> None:
+    if value is not None and not low <= value <= high:
+        bounds = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise UsageError(f"The {name} must be {bounds}, not {value}.")
+
+
+def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UsageError(
+            f"There is no {name} {value!r} to paint with. Choose {', '.join(choices)}."
+        )

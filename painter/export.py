@@ -1,0 +1,95 @@
+"""A plan into a file, whole or not at all. The suffix chooses the format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from artjudge.imaging.atomic import replacing
+from artjudge.imaging.errors import UsageError
+from artjudge.painter.plan import Plan
+from artjudge.painter.plan_file import plan_json
+from artjudge.painter.render import render, scaled_size, stages
+from artjudge.painter.svg import plan_svg
+
+FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
+
+_SOFTWARE = "artjudge paint"
+_GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
+_MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
+_LAST_FRAME_SECONDS = 2
+
+
+def format_of(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def check_format(name: str) -> None:
+    if name not in FORMATS:
+        raise UsageError(f"Cannot write {name!r} files. Choose {', '.join(FORMATS)}.")
+    if name == "mp4" and find_spec("av") is None:
+        raise UsageError("MP4 needs the video extra: pip install 'artjudge[video]'. Or choose GIF.")
+
+
+def export(plan: Plan, paths: Iterable[Path], scale: float) -> None:
+    picture = cache(partial(render, plan, scale))
+    for path in paths:
+        with replacing(path) as draft:
+            match format_of(path):
+                case "json":
+                    draft.write_text(plan_json(plan), "ascii")
+                case "svg":
+                    draft.write_text(plan_svg(plan, scaled_size(plan.size, scale)), "ascii")
+                case "gif":
+                    _write_gif(plan, draft, min(scale, _GIF_SIDE / max(plan.size)))
+                case "mp4":
+                    _write_mp4(plan, draft, min(scale, _MP4_SIDE / max(plan.size)))
+                case _:
+                    _write_picture(picture(), draft)
+
+
+def is_painting(path: Path) -> bool:
+    """Whether `export` wrote this picture."""
+    try:
+        with Image.open(path) as image:
+            signed = image.getexif().get(ExifTags.Base.Software) == _SOFTWARE
+            return signed or image.info.get("comment") == _SOFTWARE.encode()
+    except (OSError, Image.DecompressionBombError):
+        return False
+
+
+def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = _SOFTWARE
+    # Paint texture hardly compresses: a higher level takes four times as long, to save a tenth.
+    Image.fromarray(pixels).save(path, exif=exif, compress_level=1, quality=95, subsampling=0)
+
+
+def _write_gif(plan: Plan, path: Path, scale: float) -> None:
+    frames = [Image.fromarray(frame) for frame in stages(plan, scale, _GIF_FRAMES)]
+    # One palette, so that finished parts do not flicker.
+    palette = Image.fromarray(np.concatenate([frames[-1], *frames[::12]])).quantize()
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [_GIF_FRAME_MS] * len(rest) + [_LAST_FRAME_SECONDS * 1000]
+    timing = durations if rest else durations[0]
+    first.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=_SOFTWARE)
+
+
+def _write_mp4(plan: Plan, path: Path, scale: float) -> None:
+    import av
+
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", _MP4_RATE, {"crf": "20", "preset": "fast"})
+        # Players need even sides.
+        stream.width, stream.height = (side + side % 2 for side in scaled_size(plan.size, scale))
+        for frame in stages(plan, scale, _MP4_FRAMES):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        for _ in range(_LAST_FRAME_SECONDS * _MP4_RATE):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        container.mux(stream.encode())

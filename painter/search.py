@@ -1,0 +1,222 @@
+"""The search planner: coarse to fine, each stroke kept and refined by the error it removes."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter import fitting
+from artjudge.painter.brief import Brief
+from artjudge.painter.colour import absorbance, warmed
+from artjudge.painter.density import DENSITIES, draw_anchors
+from artjudge.painter.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand, Kit
+from artjudge.painter.media import MEDIA
+from artjudge.painter.passes import Pass, arrange
+from artjudge.painter.plan import (
+    ANGLE,
+    BLEND,
+    BLUE,
+    FIELDS,
+    GRAIN,
+    LAYER,
+    LENGTH,
+    LOAD,
+    RED,
+    WIDTH,
+    Floats,
+    Plan,
+    Strokes,
+    X,
+    Y,
+    pixels_per_point,
+)
+from artjudge.painter.study import Study, grey_of, working_copy
+from artjudge.painter.voids import covering_strokes
+
+_ROUNDS = 4
+_CANDIDATES_A_STROKE = 3
+_NUDGES = 42
+_BARE_COST = 0.03
+_LEAST_ENERGY = 1e-3
+_VOID_SHARE = 0.3
+_THINNEST = 0.7
+_TARGET, _CANVAS = np.s_[..., TARGET : TARGET + 3], np.s_[..., CANVAS : CANVAS + 3]
+_COLOUR = np.s_[..., RED : BLUE + 1]
+
+
+def plan_by_search(pixels: NDArray[np.uint8], brief: Brief) -> Plan:
+    """At most `brief.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
+    size = (pixels.shape[1], pixels.shape[0])
+    study = Study(warmed(working_copy(pixels, brief.strokes), brief.warmth))
+    easel = _Easel(study, brief, pixels_per_point(*size))
+    return Plan(brief.medium, size, easel.recipe.ground, brief.brush, easel.paint(), brief.seed)
+
+
+class _Easel:
+    """One painting in progress, on a plain model of the paint: flat colour in clean shapes."""
+
+    def __init__(self, study: Study, brief: Brief, source_zoom: float) -> None:
+        self.study, self.brief, self.source_zoom = study, brief, source_zoom
+        self.rng = np.random.default_rng(brief.seed)
+        self.medium = medium = MEDIA[brief.medium]
+        self.recipe = recipe = medium.recipe(study, brief.palette)
+        paints = recipe.paints if brief.palette is None else brief.palette
+        paints = np.zeros((0, 3), np.float32) if paints is None else paints
+        self.kit = Kit(
+            study.zoom,
+            brief.brush.outline,
+            brief.brush.templates,
+            (absorbance(paints) if medium.glazing else paints).astype(np.float64),
+            medium.glazing,
+            recipe.strongest,
+            recipe.opacity,
+            float(medium.hiding),
+        )
+        shape = study.picture.shape[:2]
+        self.foreground = None
+        self.interest = np.ones(shape, np.float32)
+        if brief.foreground is not None:
+            mask = brief.foreground.astype(np.uint8) * 255
+            self.foreground = cv2.resize(mask, shape[::-1], interpolation=cv2.INTER_AREA) > 127
+            self.interest[~self.foreground] = 0.4
+        self.density = 0.3 + study.soften(DENSITIES[brief.density](grey_of(study.picture)), 2)
+        self.sheet = np.zeros((*shape, 8), np.float32)
+        self.sheet[_CANVAS] = 0 if medium.glazing else recipe.ground
+        self.dried = np.zeros((*shape, 3), np.float32)
+        self.painted = np.zeros(shape, bool)
+        self.strokes: list[Strokes] = []
+
+    def paint(self) -> Strokes:
+        passes = arrange(self.recipe.passes, self.brief.order, self.foreground)
+        for index, each in enumerate(passes):
+            left = self.brief.strokes - len(self.strokes)
+            quota = round(left * each.share / sum(later.share for later in passes[index:]))
+            first_here = not self.painted.all(where=True if each.region is None else each.region)
+            must_cover = self.recipe.fills_voids and each.covers and first_here
+            covered = self.painted.all() or not self.recipe.fills_voids
+            if covered and self._close_enough(passes[-1].target):
+                break
+            self._set_up(each, new_layer=index > 0 and each.layer != passes[index - 1].layer)
+            self._run(each, quota, None if must_cover else passes[-1].target)
+            if must_cover:
+                self._fill_voids(each)
+        strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
+        if self.medium.glazing:
+            strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
+        return strokes.round(3)
+
+    def _set_up(self, each: Pass, new_layer: bool) -> None:
+        sheet = self.sheet
+        if self.medium.glazing and new_layer:
+            self.dried += sheet[_CANVAS]
+            sheet[_CANVAS] = 0
+        sheet[_TARGET] = np.maximum(each.target - self.dried, 0)
+        sheet[..., WEIGHT] = self.interest
+        sheet[..., BARE] = each.covers
+        if self.medium.glazing:
+            sheet[..., BARE] *= sheet[_TARGET].max(axis=2) > 0.03
+            # The eye misses a change of absorbance in the dark that it would see in the light.
+            sheet[..., WEIGHT] *= np.exp(-each.target.mean(axis=2))
+        if each.region is not None:
+            outside = ~each.region
+            sheet[..., BARE][outside] = 0
+            if self.medium.glazing:
+                sheet[_TARGET][outside] = 0
+            else:
+                sheet[..., WEIGHT][outside & ~self.painted] = 0.02
+                sheet[..., WEIGHT][outside & self.painted] = 2
+
+    def _hand(self, each: Pass) -> Hand:
+        # Fewer strokes must be broader, to cover the same canvas.
+        growth = np.sqrt(self.medium.strokes / self.brief.strokes)
+        low, high = (max(width * growth, _THINNEST / self.study.zoom) for width in each.widths)
+        low, high = (float(np.clip(width, *self._width_limits())) for width in (low, high))
+        if self.brief.brush.name == "circle":
+            return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, _BARE_COST)
+        taper = 0.0 if self.brief.brush.name in ("rectangle", "triangle") else 0.45
+        return Hand(low, high, *each.aspects, each.turn, each.bend, taper, _BARE_COST)
+
+    def _width_limits(self) -> tuple[float, float]:
+        low, high = self.brief.min_brush or 0, self.brief.max_brush or np.inf
+        return low / self.source_zoom, high / self.source_zoom
+
+    def _run(self, each: Pass, quota: int, goal: Floats | None) -> None:
+        """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
+        hand = self._hand(each)
+        hsv = cv2.cvtColor(self._seen(each.target), cv2.COLOR_RGB2HSV)
+        end = len(self.strokes) + quota
+        for rounds_left in range(_ROUNDS, 0, -1):
+            count = -(-(end - len(self.strokes)) // rounds_left)
+            if count == 0 or (goal is not None and self._close_enough(goal)):
+                return
+            candidates = self._anchors(each, hand, count * _CANDIDATES_A_STROKE + 8)
+            fitting.guess(candidates, hsv, each.directions, self.kit.zoom, hand)
+            self._place(candidates, each, hand, len(self.strokes) + count)
+
+    def _anchors(self, each: Pass, hand: Hand, count: int) -> Strokes:
+        miss = self.sheet[_TARGET] - self.sheet[_CANVAS]
+        if not self.medium.hiding:
+            miss = np.maximum(miss, 0)
+        # An error finer than the brush is not one that this brush can mend.
+        miss = self.study.soften(miss, hand.min_width / 3)
+        error = np.square(miss) @ np.ones(3, np.float32) * self.sheet[..., WEIGHT]
+        weights = error * self.density + hand.bare_cost * self.sheet[..., BARE]
+        if each.region is not None:
+            weights *= each.region
+        anchors = draw_anchors(weights, count, self.brief.p_max, self.rng)
+        strokes = np.zeros((len(anchors), len(FIELDS)))
+        strokes[:, [X, Y]] = (anchors + 0.5) / self.kit.zoom
+        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(anchors))
+        return strokes
+
+    def _place(self, candidates: Strokes, each: Pass, hand: Hand, end: int) -> None:
+        """Take the candidates in order of energy; pass over those whose work is done by now."""
+        sheet, kit = self.sheet, self.kit
+        energies = np.array([fitting.energy(c, sheet, kit, hand.bare_cost) for c in candidates])
+        for index in np.argsort(-energies, kind="stable"):
+            if len(self.strokes) == end:
+                return
+            stroke, promised = candidates[index], energies[index]
+            if fitting.energy(stroke, sheet, kit, hand.bare_cost) < promised - abs(promised) / 2:
+                continue
+            if self.rng.random() < 0.5:
+                stroke[ANGLE] += np.pi
+                stroke[fitting.BEND] *= -1
+            nudges = self.rng.standard_normal(_NUDGES)
+            if fitting.refine(stroke, sheet, kit, hand, nudges) > _LEAST_ENERGY:
+                self._lay(stroke, each)
+
+    def _lay(self, stroke: Strokes, each: Pass) -> None:
+        if each.scatter and not len(self.kit.paints):
+            colour = stroke[_COLOUR]
+            stray = self.rng.standard_normal(4) * each.scatter
+            # Pale and dark mixtures drift less than those between.
+            room = colour.mean() if self.medium.glazing else 0.2 + 3.2 * colour * (1 - colour)
+            colour[:] = np.clip(colour + room * (stray[3] + 0.6 * stray[:3]), 0, self.kit.strongest)
+        fitting.lay(stroke, self.sheet, self.kit)
+        stroke[LOAD] *= each.load
+        stroke[BLEND], stroke[LAYER] = each.blend, each.layer
+        self.strokes.append(stroke)
+
+    def _fill_voids(self, each: Pass) -> None:
+        self.painted |= True if each.region is None else each.region
+        left = self.brief.strokes - len(self.strokes)
+        # The last of the budget may all go on voids; but leave some for a region still to come.
+        budget = min(left, max(1, round(left * _VOID_SHARE)))
+        for stroke in covering_strokes(self.sheet, self.kit, each.directions, budget):
+            if self.brief.brush.name == "circle":
+                stroke[LENGTH] = stroke[WIDTH] = max(stroke[LENGTH], stroke[WIDTH])
+            stroke[WIDTH] = np.clip(stroke[WIDTH], *self._width_limits())
+            stroke[GRAIN] = self.rng.integers(100_000)
+            fitting.energy(stroke, self.sheet, self.kit, 0.0)
+            self._lay(stroke, each)
+
+    def _seen(self, image: Floats) -> Floats:
+        return np.exp(-image) if self.medium.glazing else image
+
+    def _close_enough(self, goal: Floats) -> bool:
+        if self.brief.max_error is None:
+            return False
+        miss = self._seen(self.dried + self.sheet[_CANVAS]) - self._seen(goal)
+        return bool(np.sqrt(np.square(miss).mean()) <= self.brief.max_error)

@@ -1,0 +1,49 @@
+"""What a planner learns about a picture before its first stroke."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.flow import angles, diffuse, edge_tangent_flow
+from artjudge.painter.grain import blurred
+from artjudge.painter.plan import CANVAS_SIDE, Floats, pixels_per_point
+from artjudge.painter.regions import mean_shift_regions
+
+_PIXELS_A_STROKE = 12
+_REST_ANGLE = -0.6  # a right hand's natural slant
+
+
+def working_copy(pixels: NDArray[np.uint8], strokes: int) -> Floats:
+    """The picture at the size it is planned at, which grows only for very many strokes."""
+    height, width = pixels.shape[:2]
+    area = max(CANVAS_SIDE**2, min(strokes * _PIXELS_A_STROKE, height * width))
+    factor = np.sqrt(area / (height * width))
+    size = (max(1, round(width * factor)), max(1, round(height * factor)))
+    method = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
+    return cv2.resize(pixels, size, interpolation=method).astype(np.float32) / 255
+
+
+def grey_of(picture: Floats) -> Floats:
+    return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+
+
+class Study:
+    """A picture with its regions and its flow. Sizes that the methods take are in points."""
+
+    def __init__(self, picture: Floats) -> None:
+        self.picture = picture
+        self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
+        self.regions = mean_shift_regions(picture)
+        edges = edge_tangent_flow(picture)
+        contrast = np.hypot(edges[..., 0], edges[..., 1])
+        hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
+        self._flow = diffuse(edges, hold, _REST_ANGLE)
+
+    def soften(self, image: Floats, radius: float) -> Floats:
+        return blurred(image, radius * self.zoom)
+
+    def directions(self, radius: float) -> Floats:
+        """The angle of the flow at each pixel, as a brush of this radius feels it."""
+        return angles(self.soften(self._flow, radius))

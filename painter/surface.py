@@ -1,0 +1,38 @@
+"""What every medium's canvas or paper has in common. It is given strokes, never the source."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.grain import noise_table
+from artjudge.painter.plan import Plan, Strokes, pixels_per_point
+
+
+class Surface(ABC):
+    def __init__(self, plan: Plan, width: int, height: int) -> None:
+        self.shape = (height, width)
+        self.zoom = pixels_per_point(width, height)
+        self.ground = np.array(plan.ground, np.float32)
+        self.outline, self.templates = plan.brush.outline, plan.brush.templates
+        self.rough = 1.0 if plan.brush.name == "bristle" else 0.15
+        """How ragged a stroke's edge is: any brush but the bristle keeps its shape."""
+        self.noise = noise_table(plan.seed)
+        self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Make the blank surface."""
+
+    @abstractmethod
+    def lay(self, strokes: Strokes) -> None:
+        """Add strokes, all of one layer."""
+
+    def settle(self) -> None:  # noqa: B027 - oil has nothing to do
+        """Finish a layer: let it dry, or rub it in."""
+
+    @abstractmethod
+    def view(self) -> NDArray[np.uint8]:
+        """The picture as it stands, (H, W, 3) sRGB."""
