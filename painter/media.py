@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from artjudge.painter import recipes
 from artjudge.painter.oil import OilCanvas
 from artjudge.painter.passes import Recipe
+from artjudge.painter.pastel import PastelPaper
+from artjudge.painter.pencil import PencilPaper
 from artjudge.painter.plan import Floats
 from artjudge.painter.study import Study
 from artjudge.painter.surface import Surface
+from artjudge.painter.watercolor import WatercolorPaper
 
 
 @dataclass(frozen=True)
@@ -27,4 +30,7 @@ class Medium:
 
 MEDIA = {
     "oil": Medium(3000, recipes.oil, OilCanvas),
+    "watercolor": Medium(3000, recipes.watercolor, WatercolorPaper, glazing=True),
+    "pencil": Medium(4000, recipes.pencil, PencilPaper, glazing=True, hiding=False),
+    "pastel": Medium(3500, recipes.pastel, PastelPaper),
 }

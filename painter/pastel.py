@@ -1,0 +1,112 @@
+"""Soft pastel on toned paper: chalk breaks on the tooth, and a finger rubs it into the hollows."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter import footprint
+from artjudge.painter.footprint import clamp, compiled, helper
+from artjudge.painter.grain import blurred, noise
+from artjudge.painter.hatching import hatch_lines, hatch_pressure
+from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
+from artjudge.painter.surface import Surface
+
+_RUB = 3
+_FINGER = 2.2  # points that rubbing spreads the dust
+_SPACING = 3.4
+_TIP = 2.5
+_SIDE_ON = 13.0  # a wider stroke is made with the side of the stick, a narrower one with its end
+
+
+class PastelPaper(Surface):
+    def prepare(self) -> None:
+        self.chalk = np.zeros((*self.shape, 4), np.float32)
+        self.chalk[..., :3] = self.ground
+
+    def lay(self, strokes: Strokes) -> None:
+        for stroke in strokes:
+            _drag(
+                self.chalk, stroke, self.zoom, self.outline, self.templates, self.noise, self.rough
+            )
+
+    def settle(self) -> None:
+        _rub(self.chalk, blurred(self.chalk, _FINGER * self.zoom), self.zoom, self.noise)
+
+    def view(self) -> NDArray[np.uint8]:
+        return _matt(self.chalk, self.zoom, self.noise)
+
+
+@helper
+def _tooth(table: Floats, x: float, y: float) -> float:
+    """Pits pressed into the sheet, with a finer grit on top."""
+    return 0.8 * noise(table, x * 0.5 + y * 0.1, y * 0.62) + 0.6 * noise(table, x * 1.2, y * 1.2)
+
+
+@compiled
+def _drag(
+    chalk: Floats,
+    stroke: Strokes,
+    zoom: float,
+    outline: NDArray[np.float64],
+    templates: NDArray[np.uint8],
+    table: Floats,
+    rough: float,
+) -> None:
+    crumble = (0.5 + 0.1 * stroke[WIDTH] * rough) * zoom
+    frame = footprint.frame_of(stroke, zoom, crumble + 1)
+    lines = hatch_lines(frame, _SPACING * zoom, table)
+    hatched = 0.0 if len(lines) == 1 or stroke[WIDTH] > _SIDE_ON else 0.75 * rough
+    origin = frame.grain * 0.37
+    force = stroke[LOAD] * (1 + 0.13 * noise(table, origin, 5.0))
+    top, bottom = footprint.rows(frame, chalk.shape[0])
+    for row in range(top, bottom):
+        left, right = footprint.columns(frame, row, chalk.shape[1])
+        for column in range(left, right):
+            along, across = footprint.locate(frame, column, row)
+            inside = footprint.depth(frame, outline, along, across)
+            if inside < -crumble:
+                continue
+            ahead = along * frame.half_length / zoom
+            streak = noise(table, origin + across / zoom * 0.55, origin * 0.61 + ahead * 0.05)
+            pressure = force * clamp(inside / crumble / 2 + 0.6, 0.0, 1.0)
+            pressure *= 1 + 0.16 * streak - 0.2 * along
+            if hatched:
+                line = hatch_pressure(frame, lines, _TIP * zoom, along, across)
+                pressure *= 1 + hatched * (1.15 * line - 1)
+            if len(templates):
+                pressure *= footprint.stencil(frame, templates, along, across)
+            tooth = _tooth(table, column / zoom, row / zoom)
+            caught = clamp((pressure - 0.52 + 0.21 * tooth) * 2.6 + 0.5, 0.0, 1.0)
+            alpha = (0.82 * caught + 0.15 * clamp(pressure, 0.0, 1.0)) * clamp(
+                pressure * 6, 0.0, 1.0
+            )
+            for channel in range(3):
+                change = stroke[RED + channel] - chalk[row, column, channel]
+                chalk[row, column, channel] += alpha * change
+            chalk[row, column, _RUB] += alpha * (stroke[BLEND] - chalk[row, column, _RUB])
+
+
+@compiled
+def _rub(chalk: Floats, spread: Floats, zoom: float, table: Floats) -> None:
+    for row in range(chalk.shape[0]):
+        for column in range(chalk.shape[1]):
+            uneven = 1 + 0.35 * noise(table, column / zoom * 0.02, row / zoom * 0.02)
+            share = clamp(spread[row, column, _RUB] * uneven, 0.0, 0.95)
+            for channel in range(3):
+                change = spread[row, column, channel] - chalk[row, column, channel]
+                chalk[row, column, channel] += share * change
+            chalk[row, column, _RUB] = 0
+
+
+@compiled
+def _matt(chalk: Floats, zoom: float, table: Floats) -> NDArray[np.uint8]:
+    """Dust scatters light, so nothing shines and nothing is quite black."""
+    picture = np.empty((chalk.shape[0], chalk.shape[1], 3), np.uint8)
+    for row in range(chalk.shape[0]):
+        for column in range(chalk.shape[1]):
+            tooth = _tooth(table, column / zoom, row / zoom)
+            for channel in range(3):
+                value = 0.04 + 0.005 * tooth + chalk[row, column, channel] * (0.95 + 0.012 * tooth)
+                picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
+    return picture
