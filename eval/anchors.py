@@ -40,14 +40,11 @@ class Anchor:
 class Anchors:
     """Out-of-fold scores of a judge's training pictures, and the widths of its kernels."""
 
-    media: tuple[str, ...]
-    brushworks: tuple[str, ...]
     labels: NDArray[np.int32]
-    """Index into `media`."""
-    scores: Floats
-    """(pictures, media)."""
-    brushwork_scores: Floats
-    """(pictures, brushworks)."""
+    """For each picture, the place of its class among the keys of `scores`."""
+    scores: Mapping[str, Floats]
+    """For each medium, every picture's score as that medium."""
+    brushwork_scores: Mapping[str, Floats]
     widths: Mapping[str, float]
     """For `embedding` and `colour_texture`."""
 
@@ -57,11 +54,12 @@ class Anchors:
         seen = [each for _, each in held_out]
         features = Features.of(seen)
         return cls(
-            tuple(judge.media),
-            tuple(judge.brushworks),
             np.array([judge.media.index(label) for label, _ in held_out], np.int32),
-            np.array([[each.score(medium) for medium in judge.media] for each in seen]),
-            np.array([[brushwork_score(each, kind) for kind in judge.brushworks] for each in seen]),
+            {name: np.array([each.score(name) for each in seen]) for name in judge.media},
+            {
+                name: np.array([brushwork_score(each, name) for each in seen])
+                for name in judge.brushworks
+            },
             {
                 "embedding": kernel_width(features.embedding),
                 "colour_texture": kernel_width(features.colour_texture),
@@ -71,42 +69,33 @@ class Anchors:
     @classmethod
     def read(cls, folder: Path) -> Anchors:
         header, arrays = read_model(folder / ANCHORS_FILE, _KIND)
-        return cls(
-            tuple(header["media"]),
-            tuple(header["brushworks"]),
-            arrays["labels"],
-            arrays["scores"].astype(np.float64),
-            arrays["brushwork_scores"].astype(np.float64),
-            header["widths"],
-        )
+        rows = iter(arrays["scores"].astype(np.float64))
+        scores = {name: next(rows) for name in header["media"]}
+        brushwork_scores = {name: next(rows) for name in header["brushworks"]}
+        return cls(arrays["labels"], scores, brushwork_scores, header["widths"])
 
     def write(self, folder: Path) -> None:
-        header = {"media": self.media, "brushworks": self.brushworks, "widths": self.widths}
-        arrays = {
-            "labels": self.labels,
-            "scores": self.scores.astype(np.float16),
-            "brushwork_scores": self.brushwork_scores.astype(np.float16),
+        header = {
+            "media": list(self.scores),
+            "brushworks": list(self.brushwork_scores),
+            "widths": self.widths,
         }
-        write_model(folder / ANCHORS_FILE, _KIND, header, arrays)
+        scores = np.array([*self.scores.values(), *self.brushwork_scores.values()], np.float16)
+        write_model(folder / ANCHORS_FILE, _KIND, header, {"labels": self.labels, "scores": scores})
 
-    def scores_of(self, label: str, medium: str) -> Floats:
-        """The scores as `medium` of the real works of `label`; none if it is no class."""
-        return self.scores[self._rows(label), self.media.index(medium)]
-
-    def brushwork_scores_of(self, label: str, medium: str) -> Floats:
-        return self.brushwork_scores[self._rows(label), self.brushworks.index(medium)]
+    def rows(self, label: str) -> NDArray[np.bool_]:
+        """Which pictures are real works of `label`: none, if it is no class of the judge."""
+        return self.labels == (list(self.scores).index(label) if label in self.scores else -1)
 
     def threshold(self, medium: str) -> float:
         """The gate's default: midway from real works of `medium` to the class most taken for it."""
-        others = [self.scores_of(label, medium) for label in self.media if label != medium]
-        rival = max((each.mean() for each in others if len(each) >= _FEWEST_RIVALS), default=0.0)
-        own = self.scores_of(medium, medium)
+        by_class = {label: self.scores[medium][self.rows(label)] for label in self.scores}
+        own = by_class.pop(medium)
+        rivals = [each.mean() for each in by_class.values() if len(each) >= _FEWEST_RIVALS]
+        rival = max(rivals, default=0.0)
         # Where a judge cannot tell the two apart, it is better that neither passes than both.
         real = max(own.mean(), rival) if len(own) else 1.0
         return round(float(real + rival) / 2, 2)
-
-    def _rows(self, label: str) -> NDArray[np.bool_]:
-        return self.labels == (self.media.index(label) if label in self.media else -1)
 
 
 def mean_anchor(values: Floats) -> Anchor | None:

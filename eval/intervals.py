@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, stdtrit
 
 LEVEL = 0.95
-_MOST_PICTURES = 100_000
+MOST_PICTURES = 100_000
 # Half a picture, as in Jeffreys' interval for a proportion.
 _UNSEEN_WEIGHT = 0.5
 
@@ -53,8 +53,8 @@ def pictures_to_settle(scores: ArrayLike, threshold: float) -> int | None:
         estimate = _bounded(mean, variance, count, LEVEL)
         return estimate.low >= threshold or estimate.high < threshold
 
-    count = bisect_left(range(_MOST_PICTURES), True, lo=len(values), key=settled)
-    return count if count < _MOST_PICTURES else None
+    count = bisect_left(range(MOST_PICTURES), True, lo=len(values), key=settled)
+    return count if count < MOST_PICTURES else None
 
 
 def student_interval(values: ArrayLike, level: float = LEVEL) -> Estimate:

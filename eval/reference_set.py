@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from artjudge.eval.distance import Floats
 from artjudge.eval.verdicts import JudgeId
-from artjudge.weights.store import read_model, write_model
+from artjudge.weights.store import Arrays, read_model, write_model
 
 if TYPE_CHECKING:
     from artjudge.eval.assessment import Assessment
@@ -45,6 +46,18 @@ class Features:
                 for name in assessments[0].traits
             },
         )
+
+
+@dataclass(frozen=True)
+class SetInfo:
+    """Which references a result was measured against."""
+
+    name: str
+    kind: str
+    count: int
+    artists: int
+    """How many are known by name."""
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -96,7 +109,7 @@ class ReferenceSet:
             "pictures": self.pictures,
             "traits": list(features.traits),
         }
-        arrays = {
+        arrays: Arrays = {
             "artists": self.artists,
             "embedding": features.embedding.astype(np.float16),
             "colour_texture": features.colour_texture.astype(np.float16),
@@ -108,6 +121,7 @@ class ReferenceSet:
     def __len__(self) -> int:
         return len(self.pictures)
 
-    @property
-    def artist_count(self) -> int:
-        return int(self.artists.max()) + 1
+    def info(self) -> SetInfo:
+        rounded = self.features.embedding.astype(np.float16)
+        fingerprint = hashlib.sha256(rounded.tobytes()).hexdigest()[:16]
+        return SetInfo(self.name, self.kind, len(self), int(self.artists.max()) + 1, fingerprint)

@@ -12,6 +12,7 @@ from artjudge.eval.distance import FEWEST_PICTURES
 from artjudge.eval.names import file_name, plain_name
 from artjudge.eval.reference_set import SUFFIX, ReferenceSet
 from artjudge.eval.verdicts import JudgeId
+from artjudge.imaging.errors import UsageError
 
 if TYPE_CHECKING:
     from artjudge.eval.assessment import Assessment
@@ -52,6 +53,22 @@ def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Asse
     for path in stale:
         if ReferenceSet.read(path).kind != "folder":  # one that the user built here is theirs
             path.unlink()
+
+
+def own_set(judge: Judge, name: str) -> ReferenceSet | None:
+    path = set_file(references_folder(judge), name)
+    return read_set(judge, path) if path.exists() else None
+
+
+def read_set(judge: Judge, path: Path) -> ReferenceSet:
+    """Another judge's features lie in another space, so its sets are refused."""
+    stored = ReferenceSet.read(path)
+    if stored.judge.fingerprint != judge.fingerprint:
+        raise UsageError(
+            f"{path} was built with the judge {stored.judge}, not {JudgeId.of(judge)}. Choose that "
+            "one with --judge, or build the set again with `artjudge references FOLDER -o DIR`."
+        )
+    return stored
 
 
 def set_file(folder: Path, name: str) -> Path:

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from artjudge.imaging.patches import Box
+
 if TYPE_CHECKING:
     from artjudge.eval.assessment import Assessment
     from artjudge.eval.judge import Judge
-    from artjudge.imaging.patches import Box
 
 SCHEMA = 1
 """Version of every JSON document, saved runs included."""
@@ -81,6 +82,13 @@ class Verdict:
             bool(seen.brushwork_applies),
             tuple(patches),
         )
+
+    @property
+    def brushwork_words(self) -> str:
+        """Brushwork and its probability, or nothing where no brushwork class fits the picture."""
+        if self.brushwork is None or not self.brushwork_applies:
+            return ""
+        return f"{self.brushwork} {self.brushwork_probabilities[self.brushwork]:.2f}"
 
 
 def brushwork_score(seen: Assessment | Verdict, medium: str) -> float:

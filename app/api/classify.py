@@ -1,0 +1,56 @@
+"""`artjudge.classify`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from artjudge.eval.assessment import Unreadable
+from artjudge.eval.classification import Classification, classify_pictures
+from artjudge.eval.judge import load_judge
+from artjudge.eval.judging import Pictures, Progress
+from artjudge.eval.outputs import PathLike, check_outputs
+from artjudge.eval.sorting import Sorter
+from artjudge.eval.verdicts import Verdict
+from artjudge.imaging.errors import UsageError
+from artjudge.imaging.inputs import collect
+
+
+def classify(
+    pictures: Pictures,
+    *,
+    sort_into: PathLike | None = None,
+    copy: bool = False,
+    report: PathLike | None = None,
+    on_picture: Callable[[Verdict | Unreadable], None] | None = None,
+    keep: bool = True,
+    judge: str | Path | None = None,
+    backbone_dir: Path | None = None,
+    device: str = "auto",
+    cache: bool = True,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> Classification:
+    """The medium and brushwork of each picture.
+
+    `sort_into` links each file, or with `copy` copies it, into a folder for its medium.
+    `on_picture` is handed each result as it comes. With `keep=False` and no report, the result
+    has no `images`, so that memory stays flat for any number of pictures.
+    """
+    if copy and sort_into is None:
+        raise UsageError("--copy says how to sort: give --sort-into DIR too.")
+    found = collect(pictures)
+    check_outputs({"--report": report}, found)
+    sorter = None if sort_into is None else Sorter(Path(sort_into), copy)
+    if sorter:
+        found = sorter.unsorted(found)
+    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    keep = keep or report is not None
+    result = classify_pictures(
+        loaded, found, sorter=sorter, on_picture=on_picture, keep=keep, progress=progress
+    )
+    if report is not None:
+        from artjudge.eval.report import write_classification  # a plain run starts faster without
+
+        write_classification(report, result, loaded, found)
+    return result

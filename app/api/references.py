@@ -1,0 +1,38 @@
+"""`artjudge.references`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from artjudge.eval.judge import load_judge
+from artjudge.eval.judging import Progress
+from artjudge.eval.outputs import PathLike
+from artjudge.eval.reference_folders import References, build_sets, list_built_sets, list_own_sets
+from artjudge.imaging.errors import ArtjudgeError, UsageError
+
+
+def references(
+    folder: PathLike | None = None,
+    output: PathLike | None = None,
+    *,
+    judge: str | Path | None = None,
+    backbone_dir: Path | None = None,
+    device: str = "auto",
+    cache: bool = True,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> References:
+    """List the judge's reference sets, or those in `folder`; with `output`, build sets from it.
+
+    `folder` may be flat, a WikiArt-style tree of movements, or in the DRAM layout.
+    """
+    if folder is None and output is not None:
+        raise UsageError("Give the folder of pictures too: artjudge references FOLDER -o DIR.")
+    if folder is not None and not Path(folder).is_dir():
+        raise ArtjudgeError(f"{folder} is no folder. Give one, or none to list the judge's sets.")
+    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    if folder is None:
+        return list_own_sets(loaded)
+    if output is None:
+        return list_built_sets(loaded, Path(folder))
+    return build_sets(loaded, Path(folder), Path(output), progress)

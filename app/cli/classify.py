@@ -1,0 +1,79 @@
+"""`artjudge classify`."""
+
+from __future__ import annotations
+
+import io
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import artjudge
+from artjudge.cli import options
+from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
+from artjudge.cli.results import note_written, show, show_notes
+
+
+def command(
+    paths: options.PathsArgument,
+    as_json: JsonOption = False,
+    as_jsonl: Annotated[
+        bool, typer.Option("--jsonl", help="Print one JSON line a picture, as each is judged.")
+    ] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print one CSV row a picture, as each is judged.")
+    ] = False,
+    sort_into: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Link each picture into DIR/<medium> or DIR/uncertain."),
+    ] = None,
+    copy: Annotated[bool, typer.Option("--copy", help="Sort by copying, not by linking.")] = False,
+    report: options.ReportOption = None,
+    judge: options.JudgeOption = None,
+    backbone_dir: options.BackboneDirOption = None,
+    device: options.DeviceOption = "auto",
+    cache: options.CacheOption = True,
+    ray: options.RayOption = None,
+) -> None:
+    """Name the medium and the brushwork of each picture."""
+    from artjudge.eval.streams import CsvRows, JsonLines
+
+    if as_json + as_jsonl + as_csv > 1:
+        raise artjudge.UsageError("Choose one of --json, --jsonl and --csv.")
+    for flag, given in ((".csv", as_csv), (".jsonl", as_jsonl)):
+        if given and paths[-1].suffix.lower() == flag:
+            option = f"--{flag[1:]}"
+            raise artjudge.UsageError(
+                f"{option} prints its rows. For a file: {option} > {paths[-1]}"
+            )
+    if as_csv and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    stream = CsvRows(sys.stdout) if as_csv else JsonLines(sys.stdout) if as_jsonl else None
+    rows_show_progress = stream and sys.stdout.isatty()
+    with nullcontext() if rows_show_progress else progress_bar("Judging") as progress:
+        result = artjudge.classify(
+            paths,
+            sort_into=sort_into,
+            copy=copy,
+            report=report,
+            on_picture=stream,
+            keep=stream is None,
+            judge=judge,
+            backbone_dir=backbone_dir,
+            device=device,
+            cache=cache,
+            ray=ray,
+            progress=progress,
+        )
+    if isinstance(stream, CsvRows):
+        stream.write_waiting()
+    if stream:
+        show_notes(result)
+    else:
+        show(result, as_json)
+    if sort_into:
+        note(f"Sorted {result.summary.count:,} into {sort_into}")
+    note_written(report)
+    raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -1,0 +1,80 @@
+"""`artjudge gate`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import artjudge
+from artjudge.cli import options
+from artjudge.cli.console import GATE_FAILED, INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.results import note_written, show
+
+_STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
+
+
+def _limit(text: str, metavar: str = "X") -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="Limits")
+
+
+def command(
+    paths: options.PathsArgument,
+    medium: Annotated[str | None, typer.Option(help="What the pictures should pass as.")] = None,
+    min_score: Annotated[
+        float | None, _limit("Floor on the score. `artjudge references` lists the defaults.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, _limit("Also fail on a real drop from this saved run.", "RUN.json")
+    ] = None,
+    min_brushwork: Annotated[float | None, _limit("Floor on the brushwork score.")] = None,
+    max_distance: Annotated[float | None, _limit("Ceiling on the reference distance.")] = None,
+    min_psnr: Annotated[float | None, _limit("Floor on PSNR against --sources.", "DB")] = None,
+    min_ssim: Annotated[float | None, _limit("Floor on SSIM against --sources.")] = None,
+    references: options.ReferencesOption = None,
+    sources: options.SourcesOption = None,
+    save: options.SaveOption = None,
+    report: options.ReportOption = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE.xml", help="Write JUnit XML.")] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="FILE.md", help="Write a Markdown summary.")
+    ] = None,
+    as_json: JsonOption = False,
+    judge: options.JudgeOption = None,
+    backbone_dir: options.BackboneDirOption = None,
+    device: options.DeviceOption = "auto",
+    cache: options.CacheOption = True,
+    ray: options.RayOption = None,
+) -> None:
+    """Score pictures, then pass (exit 0) only if the whole interval clears every limit.
+
+    Exits 1 on a fail or an inconclusive result, and 3 if anything could not be judged.
+    Options that are not given are read from the tool.artjudge table of pyproject.toml.
+    """
+    with progress_bar("Judging") as progress:
+        result = artjudge.gate(
+            paths,
+            medium,
+            min_score=min_score,
+            min_brushwork=min_brushwork,
+            max_distance=max_distance,
+            min_psnr=min_psnr,
+            min_ssim=min_ssim,
+            baseline=baseline,
+            references=references,
+            sources=sources,
+            save=save,
+            report=report,
+            junit=junit,
+            markdown=markdown,
+            judge=judge,
+            backbone_dir=backbone_dir,
+            device=device,
+            cache=cache,
+            ray=ray,
+            progress=progress,
+        )
+    show(result, as_json)
+    note_written(save, report, junit, markdown)
+    raise typer.Exit(_STATUS[result.outcome])

@@ -1,0 +1,48 @@
+"""`artjudge references`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import artjudge
+from artjudge.cli import options
+from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.results import show
+
+
+def command(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FOLDER]",
+            help="Real works to build from: a flat folder, a WikiArt-style tree or the DRAM "
+            "layout. Without -o, a folder of built sets to list.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Where to build the sets.")
+    ] = None,
+    as_json: JsonOption = False,
+    judge: options.JudgeOption = None,
+    backbone_dir: options.BackboneDirOption = None,
+    device: options.DeviceOption = "auto",
+    cache: options.CacheOption = True,
+    ray: options.RayOption = None,
+) -> None:
+    """List the judge's reference sets, or build new ones from your own pictures."""
+    with progress_bar("Judging") as progress:
+        result = artjudge.references(
+            folder,
+            output,
+            judge=judge,
+            backbone_dir=backbone_dir,
+            device=device,
+            cache=cache,
+            ray=ray,
+            progress=progress,
+        )
+    show(result, as_json)
+    raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -1,0 +1,45 @@
+"""`artjudge score`."""
+
+from __future__ import annotations
+
+import typer
+
+import artjudge
+from artjudge.cli import options
+from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.results import note_written, show
+
+
+def command(
+    paths: options.PathsArgument,
+    medium: options.MediumOption,
+    references: options.ReferencesOption = None,
+    sources: options.SourcesOption = None,
+    save: options.SaveOption = None,
+    report: options.ReportOption = None,
+    as_json: JsonOption = False,
+    judge: options.JudgeOption = None,
+    backbone_dir: options.BackboneDirOption = None,
+    device: options.DeviceOption = "auto",
+    cache: options.CacheOption = True,
+    ray: options.RayOption = None,
+) -> None:
+    """Score how well pictures pass as a medium, and how near they lie to real works."""
+    with progress_bar("Judging") as progress:
+        result = artjudge.score(
+            paths,
+            medium,
+            references=references,
+            sources=sources,
+            save=save,
+            report=report,
+            judge=judge,
+            backbone_dir=backbone_dir,
+            device=device,
+            cache=cache,
+            ray=ray,
+            progress=progress,
+        )
+    show(result, as_json)
+    note_written(save, report)
+    raise typer.Exit(0 if result.complete else INCOMPLETE)

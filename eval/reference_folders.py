@@ -1,0 +1,205 @@
+"""Reference sets from users' folders: building them, listing them and finding the one asked for."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from artjudge.eval.anchors import ANCHORS_FILE, Anchors
+from artjudge.eval.assessment import Assessment, Unreadable
+from artjudge.eval.classification import unreadable_notes
+from artjudge.eval.display import Result, Table
+from artjudge.eval.distance import FEWEST_PICTURES
+from artjudge.eval.judging import Progress, assess_all, some
+from artjudge.eval.names import choose, plain_name
+from artjudge.eval.outputs import PathLike
+from artjudge.eval.reference_set import SUFFIX, ReferenceSet, SetInfo
+from artjudge.eval.references import own_set, read_set, references_folder, set_file, set_files
+from artjudge.eval.verdicts import JudgeId
+from artjudge.imaging.copies import copy_groups
+from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.inputs import collect
+
+if TYPE_CHECKING:
+    from artjudge.eval.judge import Judge
+
+ALL = "all"
+"""The set of every picture in a folder, beside one for each of its subfolders."""
+
+_SPLITS = frozenset({"train", "test"})
+_MASKS = "labels"
+
+
+@dataclass(frozen=True)
+class Listed(SetInfo):
+    use: str
+    """What to give to `--references`."""
+    threshold: float | None
+    """The gate's default `--min-score`, for a medium's own set."""
+
+
+@dataclass(frozen=True)
+class References(Result):
+    judge: JudgeId
+    sets: tuple[Listed, ...]
+    unreadable: tuple[Unreadable, ...] = ()
+    too_small: tuple[str, ...] = ()
+    """Subfolders with too few pictures for a set of their own."""
+
+    def tables(self) -> list[Table]:
+        rows = [
+            (
+                each.use,
+                each.kind,
+                f"{each.count:,}",
+                f"{each.artists:,}" if each.artists else "",
+                "" if each.threshold is None else f"{each.threshold:.2f}",
+            )
+            for each in self.sets
+        ]
+        headers = ("--references", "Kind", "Pictures", "Artists", "Default --min-score")
+        return [Table(f"Reference sets for the judge {self.judge}", headers, rows)]
+
+    def notes(self) -> list[str]:
+        small = f"Under {FEWEST_PICTURES} pictures, so only in '{ALL}': {some(self.too_small)}"
+        return unreadable_notes(self.unreadable) + [small] * bool(self.too_small)
+
+
+def list_own_sets(judge: Judge) -> References:
+    folder = references_folder(judge)
+    anchors = Anchors.read(folder)
+    infos = [read_set(judge, path).info() for path in set_files(folder)]
+    listed = [
+        Listed(
+            **vars(info),
+            use=info.name,
+            threshold=anchors.threshold(info.name) if info.kind == "medium" else None,
+        )
+        for info in sorted(infos, key=lambda info: info.kind)
+    ]
+    return References(JudgeId.of(judge), tuple(listed))
+
+
+def list_built_sets(judge: Judge, folder: Path) -> References:
+    if not (paths := set_files(folder)):
+        raise UsageError(f"{folder} holds no reference sets. To build some from it, add -o DIR.")
+    listed = [_listed(read_set(judge, path), path) for path in paths]
+    return References(JudgeId.of(judge), tuple(listed))
+
+
+def build_sets(judge: Judge, folder: Path, output: Path, progress: Progress | None) -> References:
+    """Write a set of all the pictures, and one for each movement or other subfolder."""
+    if output.exists() and not output.is_dir():
+        raise UsageError(f"-o {output} is a file. Give a folder.")
+    if (output / ANCHORS_FILE).exists():
+        raise UsageError(f"-o {output} holds a judge's own sets. Give another folder.")
+    works, unreadable = _assess_folder(judge, folder, progress)
+    groups = defaultdict(list)
+    for group, artist, seen in works:
+        for name in dict.fromkeys([ALL, group or ALL]):
+            groups[name].append((artist, seen))
+    sets = {
+        set_file(output, name): ReferenceSet.of(name, "folder", JudgeId.of(judge), members)
+        for name, members in groups.items()
+        if len(members) >= FEWEST_PICTURES
+    }
+    for path in filter(Path.exists, sets):
+        ReferenceSet.read(path)  # refuses any other file, which must not be overwritten
+    for path, built in sets.items():
+        built.write(path)
+    return References(
+        JudgeId.of(judge),
+        tuple(_listed(built, path) for path, built in sets.items()),
+        tuple(unreadable),
+        tuple(name for name in groups if set_file(output, name) not in sets),
+    )
+
+
+def find_references(
+    judge: Judge, medium: str, wanted: PathLike | None, progress: Progress | None
+) -> tuple[ReferenceSet | None, list[Unreadable]]:
+    """The set that `--references` means, and the files of a picture folder that were unreadable."""
+    if wanted is None:
+        return own_set(judge, medium), []
+    path = Path(wanted)
+    own = {each.name: each for each in map(ReferenceSet.read, set_files(references_folder(judge)))}
+    # A bare name is the judge's set even beside a folder of that name, which often holds the very
+    # pictures being scored. `./oil`, or a Path, is the folder.
+    if isinstance(wanted, str) and plain_name(wanted) in map(plain_name, own):
+        return own_set(judge, choose(wanted, own, "reference set")), []
+    if path.is_dir() and (stored := set_files(path)):
+        preferred = [set_file(path, plain_name(medium)), set_file(path, ALL)]
+        chosen = next(filter(Path.exists, preferred), stored[0] if len(stored) == 1 else None)
+        if chosen is None:
+            names = some([str(each.with_suffix("")) for each in stored])
+            raise UsageError(f"{path} holds several reference sets. Give one of: {names}.")
+        return read_set(judge, chosen), []
+    if path.is_dir():
+        works, unreadable = _assess_folder(judge, path, progress)
+        members = [(artist, seen) for _, artist, seen in works]
+        return ReferenceSet.of(str(path), "folder", JudgeId.of(judge), members), unreadable
+    spellings = (
+        path,
+        path.parent / (path.name + SUFFIX),
+        set_file(path.parent, plain_name(path.name)),
+    )
+    if file := next(filter(Path.is_file, spellings), None):
+        return read_set(judge, file), []
+    beside = [str(each.with_suffix("")) for each in set_files(path.parent)]
+    name = choose(os.fspath(wanted), [*own, *beside], "reference set or folder")
+    return find_references(judge, medium, name, progress)
+
+
+def place_works(relatives: Sequence[str]) -> list[tuple[str, str] | None]:
+    """The (group, artist) of each picture, "" where unknown, or None for a mask.
+
+    Reads `<movement>/<artist>/<name>`, WikiArt's `<movement>/<artist-name>_<title>`, and DRAM's
+    `{train,test}/<movement>/<artist>/<name>` with its masks under `labels/`.
+    """
+    paths = [PurePosixPath(relative) for relative in relatives]
+    tops = {path.parts[0].lower() for path in paths if len(path.parts) > 1}
+    in_splits = bool(tops & _SPLITS) and tops <= _SPLITS | {_MASKS}
+    places: list[tuple[str, str] | None] = []
+    for path in paths:
+        folders = path.parts[:-1]
+        if _MASKS in map(str.lower, folders):
+            places.append(None)
+            continue
+        folders = folders[1:] if in_splits else folders
+        prefix, underscore, _ = path.name.partition("_")
+        wikiart = underscore and "-" in prefix and prefix.replace("-", "").isalpha()
+        artist = folders[-1] if len(folders) > 1 else prefix if wikiart else ""
+        places.append((plain_name(folders[0]) if folders else "", plain_name(artist)))
+    return places
+
+
+def _assess_folder(
+    judge: Judge, folder: Path, progress: Progress | None
+) -> tuple[list[tuple[str, str, Assessment]], list[Unreadable]]:
+    """(group, artist, assessment) for each artwork in `folder`, less copies."""
+    pictures = collect(folder)
+    places = place_works([each.relative for each in pictures])
+    placed = {picture: place for picture, place in zip(pictures, places, strict=True) if place}
+    if not placed:
+        raise ArtjudgeError(f"{folder} holds only masks, under {_MASKS}/. Give the artworks.")
+    seen, unreadable = assess_all(judge, list(placed), progress)
+    seen.sort(key=lambda each: each.digest)
+    originals: dict[int, Assessment] = {}
+    for group, each in zip(copy_groups(np.stack([s.signature for s in seen])), seen, strict=True):
+        originals.setdefault(group, each)
+    if len(originals) < FEWEST_PICTURES:
+        raise ArtjudgeError(
+            f"References need {FEWEST_PICTURES} distinct pictures, and {folder} has "
+            f"{len(originals)}. Add more: twenty or more give a useful distance."
+        )
+    return [(*placed[each.picture], each) for each in originals.values()], unreadable
+
+
+def _listed(stored: ReferenceSet, path: Path) -> Listed:
+    return Listed(**vars(stored.info()), use=str(path.with_suffix("")), threshold=None)

@@ -1,0 +1,95 @@
+"""A judge whose verdicts are drawn at random, for testing the statistics on sets of any size.
+
+What the real judge makes of real pictures is tested through the program, in tests/app.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from artjudge.eval.assessment import Assessment
+from artjudge.eval.references import write_judge_references
+from artjudge.eval.scoring import Scorer
+from artjudge.imaging.copies import signature
+from artjudge.imaging.inputs import Picture
+from artjudge.imaging.labels import Labelled
+
+SIGNATURE_LENGTH = len(signature(np.zeros((8, 8, 3), np.uint8)))
+BOXES = ((0.0, 0.0, 0.5, 0.5), (0.5, 0.5, 1.0, 1.0))
+
+
+@dataclass
+class DrawnJudge:
+    folder: Path
+    media: tuple = ("oil", "pencil", "photo")
+    brushworks: tuple = ("pencil", "ink")
+    name: str = "drawn"
+    version: str = "1"
+    fingerprint: str = "f" * 16
+    backbone: str = "none@0"
+
+    def draw(self, medium, count, seed=0, scores=None, names=None):
+        """Assessments of pictures of `medium`; `scores` fixes their probability of being it."""
+        place = self.media.index(medium)
+        random = np.random.default_rng([seed, place])
+        scores = random.beta(2, 0.4, count) if scores is None else np.broadcast_to(scores, count)
+        names = names or [f"{number}.png" for number in range(count)]
+        drawn = []
+        for name, score in zip(names, scores, strict=True):
+            rest = (1 - score) / (len(self.media) - 1)
+            chances = {each: score if each == medium else rest for each in self.media}
+            brush = dict(zip(self.brushworks, (score, 1 - score), strict=False))
+            drawn.append(
+                Assessment(
+                    picture=Picture(f"{medium}-{seed}/{name}", name, None),
+                    digest=hashlib.sha256(random.bytes(8)).hexdigest(),
+                    medium=max(chances, key=chances.get),
+                    probabilities=chances,
+                    familiarity=1.0,
+                    doubt="a close call" if 0.3 < score < 0.6 else None,
+                    patch_boxes=BOXES,
+                    patch_probabilities=(chances, chances),
+                    brushwork=max(brush, key=brush.get, default=None),
+                    brushwork_probabilities=brush,
+                    brushwork_applies=medium in brush,
+                    traits={
+                        "saturation": random.normal(50 - 20 * place, 5),
+                        "colour_temperature": random.normal(5000, 500),
+                        "texture": random.normal(8, 2),
+                    },
+                    embedding=(random.normal(size=16) + 3 * np.eye(16)[place]).astype("f"),
+                    colour_texture=(random.random(6) + place / 3).astype("f"),
+                    signature=random.normal(size=SIGNATURE_LENGTH).astype("f"),
+                )
+            )
+        return drawn
+
+    def write_references(self, count, movement=""):
+        held_out = [
+            (Labelled(seen.picture, medium, f"artist {n % 12}", "train", 1, "", movement), seen)
+            for medium in self.media
+            for n, seen in enumerate(self.draw(medium, count, seed=999))
+        ]
+        write_judge_references(self, held_out)
+        return self
+
+
+@pytest.fixture(scope="session")
+def new_drawn_judge():
+    return DrawnJudge
+
+
+@pytest.fixture(scope="session")
+def drawn_judge(tmp_path_factory):
+    return DrawnJudge(tmp_path_factory.mktemp("judge")).write_references(120, "Post_Impressionism")
+
+
+@pytest.fixture(scope="session")
+def score_drawn(drawn_judge):
+    def score(seen, medium="oil", references=None, unreadable=()):
+        return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, {}, ())
+
+    return score

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from artjudge import UsageError
+from artjudge.eval.comparison import compare_runs
+
+
+def test_runs_are_ranked_and_only_real_gaps_are_called(drawn_judge, score_drawn):
+    runs = {
+        name: score_drawn(drawn_judge.draw(medium, 30, seed))
+        for seed, (name, medium) in enumerate([("photos", "photo"), ("A", "oil"), ("B", "oil")])
+    }
+    for by in ("score", "distance"):
+        result = compare_runs(runs, by)
+        assert result.ranking[2] == "photos"
+        assert {each.verdict for each in result.differences} == {
+            "A beats photos",
+            "B beats photos",
+            "cannot tell",
+        }
+    with pytest.raises(UsageError, match="--by score"):
+        compare_runs(runs, "brushwork")
+
+
+def test_shared_names_are_paired_and_more_runs_widen_the_intervals(drawn_judge, score_drawn):
+    scores = np.linspace(0.2, 0.9, 16)
+    better = score_drawn(drawn_judge.draw("oil", 16, 1, scores + np.tile([0.03, 0.07], 8)))
+    same_names = score_drawn(drawn_judge.draw("oil", 16, 2, scores))
+    other_names = score_drawn(drawn_judge.draw("oil", 16, 2, scores, list("abcdefghijklmnop")))
+
+    (paired,) = compare_runs({"A": better, "B": same_names}, "score").differences
+    (unpaired,) = compare_runs({"A": better, "B": other_names}, "score").differences
+    assert (paired.pairs, paired.verdict) == (16, "A beats B")
+    assert (unpaired.pairs, unpaired.verdict) == (0, "cannot tell")
+    among_three = compare_runs({"A": better, "B": same_names, "C": other_names}, "score")
+    assert among_three.differences[0].difference.low < paired.difference.low
+
+
+def test_distances_to_different_references_are_not_compared(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 5)
+    runs = {"A": score_drawn(seen), "B": score_drawn(seen, references="pencil")}
+    assert "Reference distance" not in compare_runs(runs, "score").tables()[0].headers
+    with pytest.raises(UsageError, match="different references"):
+        compare_runs(runs, "distance")

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from skimage import data, metrics
+
+from artjudge.eval.fidelity import fidelity_interval, pixel_fidelity
+
+SOURCE = data.astronaut()[:256, 128:384]
+
+
+def test_measures_agree_with_scikit_image_after_averaging_down():
+    painting = np.roll(SOURCE, 2, axis=0)
+    found = pixel_fidelity(painting.repeat(3, axis=0).repeat(3, axis=1), SOURCE)
+    assert found["psnr"] == pytest.approx(metrics.peak_signal_noise_ratio(SOURCE, painting))
+    ssim = metrics.structural_similarity(SOURCE, painting, channel_axis=2)
+    assert found["ssim"] == pytest.approx(ssim, abs=1e-4)
+
+
+@pytest.mark.parametrize("picture", [SOURCE, SOURCE[:2, :3]], ids=["whole", "tiny"])
+def test_a_copy_is_perfect_and_finite(picture):
+    assert pixel_fidelity(picture, picture) == {"mse": 0, "local_mse": 0, "psnr": 100, "ssim": 1}
+
+
+def test_local_mse_sees_an_error_gathered_in_one_place():
+    grey = np.full((160, 160, 3), 100, np.uint8)
+    gathered = grey.copy()
+    gathered[:40, :40] += 40
+    local, spread = pixel_fidelity(gathered, grey), pixel_fidelity(grey + 10, grey)
+    assert local["mse"] == pytest.approx(spread["mse"], rel=1e-4)
+    assert local["local_mse"] > 9 * spread["local_mse"]
+
+
+@pytest.mark.parametrize("values", [[0.02], [0.001, 0.9], [0.0, 0.0]])
+def test_intervals_stay_in_the_range_of_the_measure(values):
+    estimate = fidelity_interval("mse", values)
+    assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from artjudge.eval.intervals import (
+    difference,
+    paired_difference,
+    pictures_to_settle,
+    score_interval,
+)
+
+scores = st.lists(st.floats(0, 1), min_size=1, max_size=40)
+
+
+@given(scores)
+def test_interval_holds_the_mean_within_the_unit_range_and_mirrors(values):
+    estimate, mirrored = score_interval(values), score_interval(1 - np.array(values))
+    assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1
+    assert estimate.high - estimate.low > 0.01
+    assert estimate.low == pytest.approx(1 - mirrored.high, abs=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(0.3, 0.3), (1.2, 0.2), (0.1, 2)])
+@pytest.mark.parametrize("count", [10, 50])
+def test_interval_covers_skewed_scores(shape, count):
+    truth = shape[0] / sum(shape)
+    estimates = map(score_interval, np.random.default_rng(0).beta(*shape, (1000, count)))
+    assert np.mean([each.low <= truth <= each.high for each in estimates]) >= 0.93
+
+
+def test_one_perfect_picture_proves_little():
+    assert score_interval([1.0]).low < 0.1
+    assert score_interval([1.0] * 20).low > 0.85
+
+
+def test_the_count_to_settle_is_the_first_that_does():
+    values = [0.2, 0.9]
+    needed = pictures_to_settle(values, 0.5)
+    pairs = -(-needed // 2)
+    assert score_interval(values * pairs).low >= 0.5 > score_interval(values * (pairs - 1)).low
+    assert pictures_to_settle(values, 0.55) is None
+
+
+def test_pairing_finds_a_small_steady_drop_that_whole_sets_hide():
+    before = np.linspace(0.1, 0.9, 12)
+    assert paired_difference(before - 0.04, before).high < 0
+    assert difference(score_interval(before - 0.04), score_interval(before)).high > 0
+
+
+@given(scores)
+def test_a_run_never_differs_from_itself(values):
+    change = paired_difference(values, values)
+    assert change.low < change.value == 0 < change.high
+
+
+def test_one_method_is_seldom_called_different_from_itself():
+    draws = np.random.default_rng(1).beta(0.8, 0.3, (1000, 2, 10))
+    for compare in (paired_difference, lambda *sets: difference(*map(score_interval, sets))):
+        found = [compare(*each) for each in draws]
+        assert np.mean([each.low > 0 or each.high < 0 for each in found]) <= 0.06

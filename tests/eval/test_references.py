@@ -1,0 +1,75 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from artjudge import UsageError
+from artjudge.eval.names import file_name
+from artjudge.eval.reference_folders import list_own_sets, place_works
+from artjudge.eval.scoring import Scorer
+
+
+def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):
+    listed = {each.name: each for each in list_own_sets(drawn_judge).sets}
+    assert set(listed) == {"oil", "pencil", "photo", "post-impressionism"}
+    assert (listed["oil"].count, listed["oil"].artists) == (120, 12)
+    assert listed["oil"].threshold == pytest.approx((5 / 6 + 1 / 12) / 2, abs=0.03)
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_any_class_names_few_pictures_and_no_photographs(new_drawn_judge, tmp_path, count):
+    media = ("../a", "A/b", "a/B", "judge.anchors", "水墨")
+    judge = new_drawn_judge(tmp_path, media, ()).write_references(count)
+    assert [path.name for path in tmp_path.iterdir()] == ["references"]
+    for medium in media:
+        result = Scorer.of(judge, medium).summarise(judge.draw(medium, 4), (), {}, ())
+        assert (result.references and result.references.name) == (medium if count > 2 else None)
+        assert result.summary.score.real.count == count
+        assert result.summary.score.photographs is None
+
+
+def test_training_again_drops_the_sets_of_old_classes(new_drawn_judge, tmp_path):
+    new_drawn_judge(tmp_path).write_references(4)
+    judge = new_drawn_judge(tmp_path, ("oil", "ink"), fingerprint="new").write_references(4)
+    assert {each.name for each in list_own_sets(judge).sets} == {"oil", "ink"}
+
+
+def test_a_set_from_another_judge_is_refused(drawn_judge, new_drawn_judge, tmp_path):
+    other = new_drawn_judge(tmp_path / "other", fingerprint="other").write_references(4)
+    shutil.copy(other.folder / "references" / "oil.safetensors", tmp_path)
+    with pytest.raises(UsageError, match="build the set again"):
+        Scorer.of(drawn_judge, "oil", tmp_path)
+    same = replace(drawn_judge, fingerprint="other", folder=other.folder)
+    assert len(Scorer.of(same, "oil", tmp_path / "oil").references) == 4
+
+
+@given(st.text(), st.text())
+def test_file_names_are_safe_and_distinct(one, other):
+    assert file_name(one) and not set(file_name(one)) & set('/\\.:*?"<>|\0')
+    assert (file_name(one).lower() == file_name(other).lower()) == (one == other)
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        {"a.jpg": ("", ""), "IMG_1.jpg": ("", "")},
+        {
+            "Post_Impressionism/paul-gauguin_self-portrait-1889.jpg": (
+                "post-impressionism",
+                "paul-gauguin",
+            ),
+            "Realism/Ilya Repin/1.jpg": ("realism", "ilya-repin"),
+        },
+        {
+            "train/realism/repin/1.jpg": ("realism", "repin"),
+            "test/realism/corot/2.jpg": ("realism", "corot"),
+            "test/labels/realism/corot/2.png": None,
+            "labels/realism/corot/2.png": None,
+        },
+    ],
+    ids=["flat", "wikiart", "dram"],
+)
+def test_layouts(places):
+    assert place_works(list(places)) == list(places.values())

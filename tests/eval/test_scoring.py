@@ -1,0 +1,87 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from artjudge import ArtjudgeError, UsageError
+from artjudge.eval.runs import check_run, load_run, save_run
+
+
+def renamed(seen, name):
+    return replace(seen, picture=replace(seen.picture, name=name, relative=name))
+
+
+def test_real_works_and_photographs_land_on_their_anchors(drawn_judge, score_drawn):
+    for medium, anchor in (("oil", "real"), ("photo", "photographs")):
+        summary = score_drawn(drawn_judge.draw(medium, 60)).summary
+        for measure in (summary.score, summary.reference_distance, summary.colour_texture_distance):
+            assert measure.low <= getattr(measure, anchor).value <= measure.high
+    assert summary.traits["saturation"].words == "much greyer"
+    assert summary.traits["texture"].words == "no clear gap"
+
+
+def test_only_a_brushwork_class_gets_a_brushwork_score(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("pencil", 5, scores=0.75)
+    assert score_drawn(seen, "pencil").summary.brushwork_score.value == pytest.approx(0.75)
+    assert score_drawn(seen, "oil").summary.brushwork_score is None
+
+
+def test_copies_count_once_and_cover_little(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 6)
+    padded = score_drawn(seen + [renamed(seen[0], f"copy {n}.png") for n in range(40)])
+    plain = score_drawn(seen)
+    assert padded.summary.count == 6
+    assert padded.summary.score.low == pytest.approx(plain.summary.score.low)
+    assert padded.summary.reference_distance == plain.summary.reference_distance
+    assert padded.summary.coverage.value < padded.summary.coverage.expected / 2
+    assert padded.images[-1].copy_of == seen[0].picture.name
+
+
+def test_order_changes_no_figure(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 15)
+    forward, backward = score_drawn(seen).summary, score_drawn(seen[::-1]).summary
+    assert forward.reference_distance == backward.reference_distance
+    assert forward.score.low == pytest.approx(backward.score.low, abs=1e-12)
+
+
+def test_pictures_in_the_references_are_named(drawn_judge, score_drawn):
+    result = score_drawn(drawn_judge.draw("oil", 4) + drawn_judge.draw("oil", 120, seed=999)[7:8])
+    assert [each.in_references for each in result.images] == [None] * 4 + ["7.png"]
+    assert any("references" in note and "oil-999/7.png" in note for note in result.notes())
+
+
+def test_one_picture_has_a_score_but_no_distance(drawn_judge, score_drawn):
+    result = score_drawn(drawn_judge.draw("oil", 1, scores=0.9))
+    assert result.summary.score.value == pytest.approx(0.9)
+    assert result.summary.reference_distance is None
+    json.dumps(result.to_dict(), allow_nan=False)
+
+
+def test_names_are_forgiving_and_typos_get_a_suggestion(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 3)
+    result = score_drawn(seen, "Oil", "post impressionism")
+    assert (result.medium, result.references.name) == ("oil", "post-impressionism")
+    with pytest.raises(UsageError, match="Did you mean 'pencil'"):
+        score_drawn(seen, "pensil")
+    with pytest.raises(UsageError, match="Did you mean 'post-impressionism'"):
+        score_drawn(seen, "oil", "postimpresionism")
+
+
+def test_a_saved_run_comes_back_whole(drawn_judge, score_drawn, tmp_path):
+    result = score_drawn(drawn_judge.draw("pencil", 5), "pencil")
+    save_run(result, tmp_path / "run.json")
+    assert load_run(tmp_path / "run.json") == result
+    with pytest.raises(UsageError, match="score its pictures again"):
+        check_run("run.json", result, replace(result.judge, fingerprint="other"), "pencil")
+    with pytest.raises(UsageError, match="--medium pencil"):
+        check_run("run.json", result, result.judge, "oil")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("{", "Cannot read"), ("[]", "not a saved run"), ('{"schema": 2}', "Upgrade artjudge")],
+)
+def test_other_files_are_refused_as_runs(tmp_path, text, cause):
+    (tmp_path / "run.json").write_text(text)
+    with pytest.raises(ArtjudgeError, match=cause):
+        load_run(tmp_path / "run.json")
