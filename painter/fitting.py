@@ -69,6 +69,32 @@ class Kit(NamedTuple):
 
 
 @compiled
+def misses(sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float) -> Floats:
+    """How much each square of `cell` pixels calls for a stroke: its error, times its density."""
+    height, width = density.shape
+    sums = np.zeros(((height - 1) // cell + 1, (width - 1) // cell + 1, 5), np.float32)
+    for row in range(height):
+        for index in range(sums.shape[1]):
+            for column in range(index * cell, min((index + 1) * cell, width)):
+                for channel in range(3):
+                    miss = (
+                        sheet[row, column, TARGET + channel] - sheet[row, column, CANVAS + channel]
+                    )
+                    sums[row // cell, index, channel] += miss
+                sums[row // cell, index, 3] += sheet[row, column, WEIGHT] * density[row, column]
+                sums[row // cell, index, 4] += sheet[row, column, BARE]
+    calls = np.empty(sums.shape[:2], np.float32)
+    for row in range(sums.shape[0]):
+        for column in range(sums.shape[1]):
+            error = 0.0
+            for channel in range(3):
+                miss = sums[row, column, channel] / cell**2
+                error += miss * miss if hiding or miss > 0 else 0.0
+            calls[row, column] = error * sums[row, column, 3] + bare_cost * sums[row, column, 4]
+    return calls
+
+
+@compiled
 def guess(strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, hand: Hand) -> None:
     """Give each anchor its angle and bend from the flow, and its lengths from HSV (4.5.2)."""
     height, width = directions.shape
@@ -221,6 +247,17 @@ def refine(
                 trial[field] = stroke[field]
         best = removed if removed > best else best
     return best
+
+
+@compiled
+def stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
+    """Shift the colour by `amounts`: red, green, blue, and all three. Pale and dark shift least."""
+    depth = (stroke[RED] + stroke[GREEN] + stroke[BLUE]) / 3
+    for channel in range(3):
+        value = stroke[RED + channel]
+        room = depth if kit.glazing else 0.2 + 3.2 * value * (1 - value)
+        value += room * (amounts[3] + 0.6 * amounts[channel])
+        stroke[RED + channel] = clamp(value, 0.0, kit.strongest)
 
 
 @compiled

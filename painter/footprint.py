@@ -108,7 +108,7 @@ def place(frame: Frame, along: float, across: float) -> tuple[float, float]:
 @helper
 def depth(frame: Frame, outline: NDArray[np.float64], along: float, across: float) -> float:
     """About how many pixels inside the outline a place is; negative outside."""
-    share = outline[np.uint64((clamp(along, -1.0, 1.0) + 1) * 0.5 * (len(outline) - 1))]
+    share = outline[np.uint64(int((clamp(along, -1.0, 1.0) + 1) * 0.5 * (len(outline) - 1)))]
     side = share * frame.half_width * (1 + frame.taper * along) - abs(across)
     end = (1 - abs(along)) * frame.half_length
     return side if side < end else end

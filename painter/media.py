@@ -29,8 +29,8 @@ class Medium:
 
 
 MEDIA = {
-    "oil": Medium(3000, recipes.oil, OilCanvas),
-    "watercolor": Medium(3000, recipes.watercolor, WatercolorPaper, glazing=True),
-    "pencil": Medium(4000, recipes.pencil, PencilPaper, glazing=True, hiding=False),
+    "oil": Medium(2500, recipes.oil, OilCanvas),
+    "watercolor": Medium(2200, recipes.watercolor, WatercolorPaper, glazing=True),
+    "pencil": Medium(3500, recipes.pencil, PencilPaper, glazing=True, hiding=False),
     "pastel": Medium(3500, recipes.pastel, PastelPaper),
 }

@@ -9,19 +9,20 @@ from numpy.typing import NDArray
 
 from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
-from artjudge.painter.grain import noise
-from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
+from artjudge.painter.grain import grit, noise
+from artjudge.painter.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Strokes
 from artjudge.painter.surface import Surface
 
-_HEIGHT = 3
-_STATIONS, _LANES = 12, 14
+_HEIGHT, _FRAY, _CRISPNESS, _SUPPLY = 3, 4, 5, 6
+_TUFTS = 12
+_LANES_A_PIXEL = 1.6
+_MOST_LANES = 8192
 _THREAD = 1.9  # points from one thread of the canvas to the next
 
 
 class OilCanvas(Surface):
     def prepare(self) -> None:
-        self.paint = np.zeros((*self.shape, 4), np.float32)
-        self.paint[..., :3] = self.ground
+        self.paint = self.primed()
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
@@ -34,38 +35,89 @@ class OilCanvas(Surface):
 
 
 @compiled
-def _carried(paint: Floats, stroke: Strokes, zoom: float, table: Floats) -> Floats:
+def _carried(paint: Floats, stroke: Strokes, zoom: float, table: Floats, stations: int) -> Floats:
     """The colour on each tuft of the brush along its way: its own, and what it has picked up."""
     frame = footprint.frame_of(stroke, zoom, 0.0)
-    carried = np.empty((_STATIONS + 1, _LANES + 1, 3), np.float32)
-    tufts = clamp(stroke[WIDTH] / 2.5, 1.0, 7.0) / _LANES
-    for lane in range(_LANES + 1):
-        here = frame.grain * 0.37 + lane * tufts
+    carried = np.empty((stations + 1, _TUFTS + 1, 3), np.float32)
+    spread = clamp(stroke[WIDTH] / 3.5, 0.8, 5.0) / _TUFTS
+    for tuft in range(_TUFTS + 1):
+        here = frame.grain * 0.37 + tuft * spread
         thirst = stroke[BLEND] * clamp(0.55 + 0.35 * noise(table, here, 11.0), 0.0, 1.0)
-        for station in range(_STATIONS + 1):
-            way = station / _STATIONS
-            across = (2 * lane / _LANES - 1) * frame.half_width
-            x, y = footprint.place(frame, 2 * way - 1, across)
-            row = int(clamp(y, 0, paint.shape[0] - 1))
-            column = int(clamp(x, 0, paint.shape[1] - 1))
-            shade = 0.022 * noise(table, here, 23.0 + way * 0.7)
-            for channel in range(3):
-                own = stroke[RED + channel]
-                streak = shade + 0.01 * noise(table, here, 37.0 + 9 * channel + way * 0.5)
-                own += streak * (0.3 + 2.8 * own * (1 - own))
-                held = carried[station - 1, lane, channel] if station else own
+        across = (2 * tuft / _TUFTS - 1) * frame.half_width
+        for channel in range(3):
+            # Paint is never mixed quite through.
+            streak = 0.022 * noise(table, here, 23.0) + 0.01 * noise(
+                table, here, 37.0 + 9 * channel
+            )
+            own = stroke[RED + channel]
+            held = own = own + streak * (0.3 + 2.8 * own * (1 - own))
+            for station in range(stations + 1):
+                way = station / stations
+                x, y = footprint.place(frame, 2 * way - 1, across)
+                row = int(clamp(y, 0, paint.shape[0] - 1))
+                column = int(clamp(x, 0, paint.shape[1] - 1))
                 # Fresh paint keeps coming out of the brush, less and less.
-                held += (own - held) * (0.6 - 0.35 * way)
-                held += (paint[row, column, channel] - held) * thirst * 0.35
-                carried[station, lane, channel] = held
+                held += (own - held) * (0.7 - 0.35 * way)
+                held += (paint[row, column, channel] - held) * thirst * 0.4
+                carried[station, tuft, channel] = held
     return carried
+
+
+@compiled
+def _track(
+    paint: Floats,
+    stroke: Strokes,
+    frame: footprint.Frame,
+    zoom: float,
+    table: Floats,
+    rough: float,
+) -> Floats:
+    """The mark in the stroke's own coordinates: (stations along, lanes across, 8).
+
+    Bristle tracks change slowly along a stroke, so a few stations stand for all its pixels.
+    """
+    width, origin = stroke[WIDTH], frame.grain * 0.37
+    stations = int(clamp(stroke[LENGTH] / 4, 4, 14))
+    reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
+    lanes = int(clamp(2 * reach * _LANES_A_PIXEL, 2, _MOST_LANES))
+    carried = _carried(paint, stroke, zoom, table, stations)
+    track = np.empty((stations + 1, lanes, 8), np.float32)
+    hair = 1 / clamp(0.6 + 0.06 * width, 0.6, 1.7) / zoom
+    body = clamp(0.2 + 0.03 * width, 0.25, 0.55) * math.exp(0.6 * noise(table, origin, 3.0))
+    # Lights are laid on thick, and darks thin.
+    body *= 0.45 + 0.3 * (stroke[RED] + stroke[RED + 1] + stroke[RED + 2])
+    dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.6 * noise(table, origin, 7.0), 0.0, 2.0)
+    # One flank is pressed into the wet paint beside it, the other is left crisp.
+    soft = stroke[BLEND] * 0.2 * frame.half_width * rough
+    flank = clamp(noise(table, origin, 5.0), -1.0, 1.0)
+    for station in range(stations + 1):
+        way = station / stations
+        along = 2 * way - 1
+        splay = 1 / (1 + frame.taper * along)
+        for lane in range(lanes):
+            across = ((2 * lane + 1) / lanes - 1) * reach * splay
+            side = clamp(across / frame.half_width, -1.0, 0.999)
+            bristle = noise(table, origin + across * hair, origin + way * stroke[LENGTH] * 0.05)
+            tuft = (side + 1) / 2 * _TUFTS
+            for channel in range(3):
+                colour = carried[station, int(tuft), channel]
+                colour += (carried[station, int(tuft) + 1, channel] - colour) * (tuft - int(tuft))
+                track[station, lane, channel] = colour * (1 + 0.008 * bristle)
+            # The brush ploughs paint to its rim, and leaves most where it lands.
+            ridge = 1 + 0.45 * side**4 + 0.2 * bristle
+            track[station, lane, _HEIGHT] = body * (1.2 - 0.7 * way) * ridge
+            track[station, lane, _FRAY] = (frame.margin - 1) * bristle * (0.22 + 0.6 * along**2)
+            feather = 1 + soft * clamp(1 + flank * side + along, 0.0, 3.0)
+            track[station, lane, _CRISPNESS] = 1 / feather
+            track[station, lane, _SUPPLY] = 3.2 - dry * way * way * (6 - 1.3 * bristle)
+    return track
 
 
 @helper
 def _weave(table: Floats, x: float, y: float) -> float:
     """The height of the bare canvas, about -1 to 1: uneven threads, over and under."""
     x, y = x / _THREAD, y / _THREAD
-    warp, weft = noise(table, x * 1.1, y * 0.14), noise(table, x * 0.14 + 40, y * 1.1)
+    warp, weft = grit(table, x * 1.1, y * 0.25), grit(table, x * 0.25 + 40, y * 1.1)
     over = (abs(x - 2 * math.floor(x / 2) - 1) - 0.5) * (abs(y - 2 * math.floor(y / 2) - 1) - 0.5)
     return 2.0 * over + (0.3 + over) * warp + (0.3 - over) * weft
 
@@ -80,17 +132,11 @@ def _brush(
     table: Floats,
     rough: float,
 ) -> None:
-    carried = _carried(paint, stroke, zoom, table)
-    width, point = stroke[WIDTH], 1 / zoom
-    fray = rough * clamp(0.07 * width, 0.15, 0.9) * zoom
-    frame = footprint.frame_of(stroke, zoom, 2 * fray + 1)
-    origin = frame.grain * 0.37
-    hair = 1 / clamp(0.55 + 0.05 * width, 0.6, 1.5)
-    body = clamp(0.25 + 0.05 * width, 0.3, 0.8) * (1 + 0.45 * noise(table, origin, 3.0))
-    dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.6 * noise(table, origin, 7.0), 0.0, 2.0)
-    # One flank is pressed into the wet paint beside it, the other is left crisp.
-    soft = stroke[BLEND] * 0.2 * frame.half_width * rough
-    flank = clamp(noise(table, origin, 5.0), -1.0, 1.0) / frame.half_width
+    fray = rough * clamp(0.14 * stroke[WIDTH], 0.3, 1.8) * zoom
+    frame = footprint.frame_of(stroke, zoom, fray + 1)
+    track = _track(paint, stroke, frame, zoom, table, rough)
+    stations, lanes = track.shape[0] - 1, track.shape[1]
+    reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
     top, bottom = footprint.rows(frame, paint.shape[0])
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, paint.shape[1])
@@ -99,35 +145,31 @@ def _brush(
             inside = footprint.depth(frame, outline, along, across)
             if inside < -frame.margin:
                 continue
-            ahead = along * frame.half_length * point
-            splay = across * point / (1 + frame.taper * clamp(along, -1.0, 1.0))
-            track = noise(table, origin + splay * hair, origin * 0.61 + ahead * 0.06)
-            inside += fray * track * (0.45 + 1.3 * along * along)
-            feather = 1 + soft * clamp(1 + flank * across + along, 0.0, 3.0)
-            alpha = clamp(inside / feather + 0.5, 0.0, 1.0)
-            if alpha == 0:
-                continue
-            way = clamp((along + 1) / 2, 0.0, 0.9999)
-            spent = dry * way * way
-            if spent > 0.04:
-                tooth = 0.2 * track + 0.25 * _weave(table, column * point, row * point)
-                alpha *= clamp((0.75 + tooth - 1.6 * spent) * 2.5 + 0.5, 0.0, 1.0)
+            station = clamp((along + 1) / 2, 0.0, 0.9999) * stations
+            i = np.uint64(int(station))
+            j = np.uint64(int(clamp((across / reach + 1) / 2, 0.0, 0.9999) * lanes))
+            part = np.float32(station - int(station))
+            inside += _between(track, i, j, _FRAY, part)
+            alpha = clamp(inside * _between(track, i, j, _CRISPNESS, part) + 0.5, 0.0, 1.0)
+            supply = _between(track, i, j, _SUPPLY, part)
+            if supply < 1.8 and alpha > 0:  # a brush running dry touches only the threads' crests
+                alpha *= clamp(supply + 0.7 * _weave(table, column / zoom, row / zoom), 0.0, 1.0)
             if len(templates):
                 alpha *= footprint.stencil(frame, templates, along, across)
-            lane = clamp((across / frame.half_width + 1) / 2, 0.0, 0.9999) * _LANES
-            station = way * _STATIONS
-            i, j, y, x = int(station), int(lane), np.uint64(row), np.uint64(column)
-            station, lane = station - i, lane - j
+            y, x, share = np.uint64(row), np.uint64(column), np.float32(alpha)
             for channel in range(3):
-                near, far = carried[i, j, channel], carried[i + 1, j, channel]
-                near += (carried[i, j + 1, channel] - near) * lane
-                far += (carried[i + 1, j + 1, channel] - far) * lane
-                colour = (near + (far - near) * station) * (1 + 0.012 * track)
-                paint[y, x, channel] += alpha * (colour - paint[y, x, channel])
-            # The brush ploughs paint to its rim, and leaves most where it lands.
-            rim = clamp(1 - inside * point / (0.6 + 0.12 * width), 0.0, 1.0)
-            height = body * (1.1 - 0.6 * way) * (1 + 0.5 * rim + 0.24 * track)
-            paint[y, x, _HEIGHT] += alpha * (height - 0.72 * paint[y, x, _HEIGHT])
+                change = _between(track, i, j, channel, part) - paint[y, x, channel]
+                paint[y, x, channel] += share * change
+            flattened = np.float32(0.72) * paint[y, x, _HEIGHT]
+            paint[y, x, _HEIGHT] += share * (_between(track, i, j, _HEIGHT, part) - flattened)
+
+
+@helper
+def _between(
+    track: Floats, station: np.uint64, lane: np.uint64, channel: int, part: np.float32
+) -> np.float32:
+    here = track[station, lane, channel]
+    return here + (track[station + np.uint64(1), lane, channel] - here) * part
 
 
 @compiled

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
-from artjudge.painter.grain import blurred, noise
+from artjudge.painter.grain import blurred, grit, noise
 from artjudge.painter.hatching import hatch_lines, hatch_pressure
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 from artjudge.painter.surface import Surface
@@ -21,8 +21,7 @@ _SIDE_ON = 13.0  # a wider stroke is made with the side of the stick, a narrower
 
 class PastelPaper(Surface):
     def prepare(self) -> None:
-        self.chalk = np.zeros((*self.shape, 4), np.float32)
-        self.chalk[..., :3] = self.ground
+        self.chalk = self.primed()
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
@@ -34,13 +33,13 @@ class PastelPaper(Surface):
         _rub(self.chalk, blurred(self.chalk, _FINGER * self.zoom), self.zoom, self.noise)
 
     def view(self) -> NDArray[np.uint8]:
-        return _matt(self.chalk, self.zoom, self.noise)
+        return _matt(self.chalk, self.ground, self.zoom, self.noise)
 
 
 @helper
 def _tooth(table: Floats, x: float, y: float) -> float:
     """Pits pressed into the sheet, with a finer grit on top."""
-    return 0.8 * noise(table, x * 0.5 + y * 0.1, y * 0.62) + 0.6 * noise(table, x * 1.2, y * 1.2)
+    return 0.85 * grit(table, x * 0.52 + y * 0.1, y * 0.6) + 0.5 * grit(table, x * 1.2, y * 1.2)
 
 
 @compiled
@@ -53,7 +52,7 @@ def _drag(
     table: Floats,
     rough: float,
 ) -> None:
-    crumble = (0.5 + 0.1 * stroke[WIDTH] * rough) * zoom
+    crumble = (0.7 + 0.13 * stroke[WIDTH] * rough) * zoom
     frame = footprint.frame_of(stroke, zoom, crumble + 1)
     lines = hatch_lines(frame, _SPACING * zoom, table)
     hatched = 0.0 if len(lines) == 1 or stroke[WIDTH] > _SIDE_ON else 0.75 * rough
@@ -77,9 +76,9 @@ def _drag(
             if len(templates):
                 pressure *= footprint.stencil(frame, templates, along, across)
             tooth = _tooth(table, column / zoom, row / zoom)
-            caught = clamp((pressure - 0.52 + 0.21 * tooth) * 2.6 + 0.5, 0.0, 1.0)
-            alpha = (0.82 * caught + 0.15 * clamp(pressure, 0.0, 1.0)) * clamp(
-                pressure * 6, 0.0, 1.0
+            caught = clamp((pressure - 0.5 + 0.24 * tooth) * 1.9 + 0.5, 0.0, 1.0)
+            alpha = (0.75 * caught + 0.15 * clamp(pressure, 0.0, 1.0)) * clamp(
+                pressure * 5, 0.0, 1.0
             )
             for channel in range(3):
                 change = stroke[RED + channel] - chalk[row, column, channel]
@@ -100,13 +99,17 @@ def _rub(chalk: Floats, spread: Floats, zoom: float, table: Floats) -> None:
 
 
 @compiled
-def _matt(chalk: Floats, zoom: float, table: Floats) -> NDArray[np.uint8]:
-    """Dust scatters light, so nothing shines and nothing is quite black."""
+def _matt(chalk: Floats, paper: Floats, zoom: float, table: Floats) -> NDArray[np.uint8]:
+    """Dust scatters light, so nothing is quite black; and it never wholly fills the pits."""
     picture = np.empty((chalk.shape[0], chalk.shape[1], 3), np.uint8)
     for row in range(chalk.shape[0]):
         for column in range(chalk.shape[1]):
-            tooth = _tooth(table, column / zoom, row / zoom)
+            x, y = column / zoom, row / zoom
+            tooth = _tooth(table, x, y)
+            open_pit = clamp(-0.13 * (tooth + 0.3 * noise(table, x * 0.04, y * 0.025)), 0.0, 0.6)
             for channel in range(3):
-                value = 0.04 + 0.005 * tooth + chalk[row, column, channel] * (0.95 + 0.012 * tooth)
+                value = chalk[row, column, channel]
+                value += open_pit * (paper[channel] - value)
+                value = 0.04 + 0.006 * tooth + value * (0.95 + 0.018 * tooth)
                 picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
     return picture

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
-from artjudge.painter.grain import noise
+from artjudge.painter.grain import grit, noise
 from artjudge.painter.hatching import hatch_lines, hatch_pressure
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 from artjudge.painter.surface import Surface
 
 _SPACING = 2.1  # points between hatched lines
 _TIP = 1.25
-_SHEEN = 0.13  # graphite shines, so it is never black
+_SHEEN = 0.17  # graphite shines, so it is never black
 
 
 class PencilPaper(Surface):
@@ -35,7 +35,7 @@ class PencilPaper(Surface):
 
 @helper
 def _tooth(table: Floats, x: float, y: float) -> float:
-    return noise(table, x * 0.95, y * 0.75)
+    return grit(table, x * 0.95, y * 0.8)
 
 
 @compiled
@@ -58,7 +58,7 @@ def _draw(
     for channel in range(3):
         colour[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
     # A light touch marks only the peaks of the paper; a hard one reaches its valleys.
-    catch = 0.62 - 0.35 * clamp(stroke[LOAD] * concentration, 0.0, 1.0)
+    catch = 0.42 - 0.25 * clamp(stroke[LOAD] * concentration, 0.0, 1.0)
     rubbed, origin = stroke[BLEND], frame.grain * 0.37
     top, bottom = footprint.rows(frame, lead.shape[0])
     for row in range(top, bottom):
@@ -75,7 +75,7 @@ def _draw(
             line *= 1 + 0.2 * noise(table, origin + across / zoom * 0.4, 9 + ahead * 0.09)
             tooth = _tooth(table, column / zoom, row / zoom)
             deposit = (1 - rubbed) * line * clamp(1 + catch * tooth, 0.0, 2.5)
-            deposit += rubbed * clamp(inside / fade / 2 + 0.5, 0.0, 1.0) * (1 + 0.2 * tooth)
+            deposit += rubbed * clamp(inside / fade / 2 + 0.5, 0.0, 1.0) * (1 + 0.13 * tooth)
             if len(templates):
                 deposit *= footprint.stencil(frame, templates, along, across)
             for channel in range(3):
@@ -88,7 +88,7 @@ def _on_paper(lead: Floats, paper: Floats, zoom: float, table: Floats) -> NDArra
     for row in range(lead.shape[0]):
         for column in range(lead.shape[1]):
             x, y = column / zoom, row / zoom
-            light = 1 - 0.009 * _tooth(table, x, y) + 0.004 * noise(table, x * 0.02, y * 0.02)
+            light = 1 - 0.007 * _tooth(table, x, y) + 0.004 * noise(table, x * 0.02, y * 0.02)
             for channel in range(3):
                 passed = math.exp(-lead[row, column, channel] / (1 - _SHEEN))
                 value = paper[channel] * light * (_SHEEN + (1 - _SHEEN) * passed)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from artjudge.painter.colour import absorbance, as_ground, saturated
@@ -10,157 +12,161 @@ from artjudge.painter.plan import Floats
 from artjudge.painter.study import Study, grey_of
 
 _GRAPHITE = np.array([[0.2, 0.2, 0.21]], np.float32)
-_PASTEL_PAPER = np.array([0.5, 0.44, 0.38], np.float32)
+_PASTEL_PAPER = np.array([0.56, 0.48, 0.44], np.float32)
 _UMBER = np.array([0.25, 0.16, 0.1], np.float32)
+_WARM, _GREEN = np.array([[1.0, 0.1, -1.1], [-0.5, 0.6, -0.3]], np.float32)
+_HATCHING_ANGLE = -0.95
+
+_lines, _masses, _form = (partial(Pass, role) for role in Role)
 
 
 def oil(study: Study, palette: Floats | None) -> Recipe:
     """Lines in umber on a toned canvas, the masses, a full coat, then ever smaller touches."""
-    picture = study.picture
-    tone = _nearest(picture.mean(axis=(0, 1)), palette)
-    lines = np.clip(study.regions.borders * 4 - 0.5, 0, 1)[..., None]
-    broad, middle, fine = (study.directions(radius) for radius in (7, 3, 1))
-    form = Role.FORM
+    goal = _broken(study, study.picture, 0.022)
+    tone = _nearest(goal.mean(axis=(0, 1)), palette)
+    broad, middle, fine = study.directions(7, 0.7), study.directions(3, 0.6), study.directions(1)
+    coat = partial(_form, target=goal, bend=0.22, scatter=0.025)
     passes = [
-        Pass(Role.LINES, 0, 1.5, tone + lines * (_UMBER - tone), middle, (2, 3), (8, 30)),
-        Pass(Role.MASSES, 1, 4, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
-        Pass(
-            form,
+        _lines(0, 1.5, _outlined(study, tone), middle, (2, 3), (8, 30)),
+        _masses(1, 4, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
+        coat(
             2,
-            20,
-            picture,
-            broad,
-            (8, 17),
-            (2, 4),
+            18,
+            directions=broad,
+            widths=(9, 18),
+            aspects=(1.6, 3.5),
             covers=True,
-            load=0.8,
-            blend=0.7,
-            scatter=0.022,
+            load=0.7,
+            blend=0.8,
         ),
-        Pass(form, 3, 25, picture, middle, (5, 11), (1.8, 5), load=0.65, blend=0.6, scatter=0.02),
-        Pass(form, 4, 28, picture, fine, (3.2, 7), (1.5, 6), load=0.7, blend=0.4, scatter=0.02),
-        Pass(form, 5, 22, picture, fine, (2, 4.5), (1.3, 8), load=0.85, blend=0.2, scatter=0.015),
+        coat(3, 27, directions=middle, widths=(5.5, 12), aspects=(1.5, 4.5), load=0.5, blend=0.7),
+        coat(4, 30, directions=fine, widths=(3.4, 7), aspects=(1.3, 6), load=0.6, blend=0.5),
+        coat(5, 20, directions=fine, widths=(2.1, 4.5), aspects=(1.2, 8), load=0.8, blend=0.25),
     ]
     return Recipe(as_ground(tone), passes, fills_voids=True)
 
 
 def watercolor(study: Study, palette: Floats | None) -> Recipe:
-    """A pencil outline, then washes from light to dark around whites that are left as paper."""
-    simple = saturated((study.regions.masses + study.picture) / 2, 1.2)
-    light = np.minimum(_exposed(simple, 0.62) * 1.06, 1)
-    goal = np.minimum(absorbance(light) * 1.1, 2.4)
+    """A faint outline, then washes from light to dark around whites that are left as paper."""
+    simple = _exposed((study.regions.masses + study.picture) / 2, 0.62)
+    goal = absorbance(np.minimum(simple * 1.05, 1))
+    depth = goal.mean(axis=2)
+    # Paint stays transparent where little happens, and keeps its full range for the contrasts.
+    around = study.soften(depth, 14)
+    thinned = around * (0.62 + 0.25 * study.detail(10)) * (1 + 0.2 * study.wander(45, 1))
+    wanted = np.clip(thinned + (depth - around * 0.95) * 1.25, 0, 2.2)
+    goal = goal * (wanted / (depth + 0.02))[..., None] * (1 + _drift(study, 40) * 0.13)
+    goal = np.clip(goal, 0, 2.6)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
-    broad, middle, fine = (study.directions(radius) for radius in (7, 3, 1))
+    broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1)
 
     def wash(start: float, end: float) -> Floats:
         return np.where(depth > start, goal * np.minimum(1, end / depth), 0).astype(np.float32)
 
-    first, second, third = wash(0.07, 0.26), wash(0.36, 0.62), wash(0.76, 1.2)
-    lines = np.clip(study.regions.borders * 4 - 0.5, 0, 1)[..., None] * np.full(3, 0.3, np.float32)
-    form = Role.FORM
+    first, second, third = wash(0.08, 0.24), wash(0.37, 0.6), wash(0.8, 1.25)
+    outline = _contours(study)[..., None] * np.full(3, 0.2, np.float32)
     passes = [
-        Pass(Role.LINES, 0, 4, lines, fine, (0.8, 1.0), (14, 50)),
-        Pass(
-            Role.MASSES,
-            1,
-            5,
-            first,
-            broad,
-            (14, 44),
-            (1.5, 4),
-            covers=True,
-            blend=0.95,
-            scatter=0.1,
-        ),
-        Pass(Role.MASSES, 1, 9, first, middle, (3.5, 14), (1.3, 6), blend=0.95, scatter=0.1),
-        Pass(form, 2, 7, second, broad, (10, 30), (1.5, 4), covers=True, blend=0.65, scatter=0.1),
-        Pass(form, 2, 16, second, middle, (3, 11), (1.3, 6), blend=0.65, scatter=0.1),
-        Pass(form, 3, 7, third, middle, (7, 22), (1.5, 4), covers=True, blend=0.5, scatter=0.1),
-        Pass(form, 3, 16, third, fine, (2.5, 8), (1.3, 6), blend=0.5, scatter=0.1),
-        Pass(form, 4, 10, goal, middle, (4, 16), (1.5, 6), blend=0.3, scatter=0.08),
-        Pass(form, 4, 16, goal, fine, (1.4, 5), (1.5, 12), blend=0.3, scatter=0.08),
+        _lines(0, 4, outline, fine, (0.8, 1.0), (10, 40), blend=0.1),
+        _masses(1, 5, first, broad, (14, 44), (1.5, 4), covers=True, blend=0.95, scatter=0.1),
+        _masses(1, 10, first, middle, (3.5, 14), (1.3, 6), blend=0.95, scatter=0.1),
+        _form(2, 6, second, broad, (10, 30), (1.5, 4), covers=True, blend=0.65, scatter=0.12),
+        _form(2, 17, second, middle, (3, 11), (1.3, 6), blend=0.65, scatter=0.12),
+        _form(3, 5, third, middle, (7, 22), (1.5, 4), covers=True, blend=0.5, scatter=0.12),
+        _form(3, 15, third, fine, (2.5, 8), (1.3, 6), blend=0.5, scatter=0.12),
+        _form(4, 6, goal, middle, (4, 16), (1.5, 6), blend=0.25, scatter=0.1),
+        _form(4, 20, goal, fine, (1.3, 5), (1.5, 12), blend=0.25, scatter=0.1),
     ]
-    return Recipe((0.975, 0.965, 0.935), passes, strongest=2.0)
+    return Recipe((0.975, 0.965, 0.94), passes, strongest=2.0)
 
 
 def pencil(study: Study, palette: Floats | None) -> Recipe:
     """Outlines, rubbed tone, hatching and cross-hatching, and last the darkest accents."""
-    colour = _exposed(study.picture, 0.66)
+    colour = _exposed((study.picture + study.regions.masses) / 2, 0.66)
     grey = grey_of(colour)
     # A draughtsman draws contrasts, and lets wide even areas fade toward the paper.
-    relative = grey / (0.55 + 0.45 * study.soften(grey, 30)) * 1.02
-    shade = absorbance(np.minimum(relative, 1))
-    near, far = study.soften(grey, 0.7), study.soften(grey, 1.8)
-    lines = np.clip((far - near) / (far + 0.25) * 11 - 0.08, 0, 0.8)
+    around = study.soften(grey, 35)
+    shade = absorbance(np.minimum(grey / (0.3 + 0.7 * around), 1))
+    shade = np.minimum(0.75 * shade + 0.3 * absorbance(grey) * study.detail(12), 1.2)
+    lines = _contours(study) * 0.6
     tint = np.ones(3, np.float32)
     if palette is not None:
         hue = absorbance(saturated(colour, 1.3)) + 0.02
         tint = hue / hue.mean(axis=2, keepdims=True)
+        shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2))
     tone, drawn, goal = (each[..., None] * tint for each in (shade, lines, shade + lines))
-    middle, fine = study.directions(4), study.directions(0.8)
-    slant = np.full_like(fine, -0.95)
-    form = Role.FORM
+    middle, fine = study.directions(4), study.directions(1.2)
+    # Each region is hatched at a slant of its own.
+    slant = (_HATCHING_ANGLE + 0.25 * np.sin(study.regions.labels * 2.4)).astype(np.float32)
     passes = [
-        Pass(Role.LINES, 0, 12, drawn * 0.8, fine, (0.9, 1.4), (12, 50)),
-        Pass(Role.MASSES, 1, 8, tone * 0.45, slant, (12, 26), (1.4, 3), 0.15, 0.08, blend=0.6),
-        Pass(form, 2, 16, tone * 0.7, slant + 0.25, (7, 16), (1.6, 4), 0.15, 0.1, blend=0.2),
-        Pass(form, 3, 24, tone * 0.95, middle, (3.5, 10), (2, 6), 0.3, 0.25, blend=0.2),
-        Pass(form, 4, 40, goal, fine, (1.0, 2.6), (3, 24), 0.4, blend=0.1),
+        _lines(0, 16, drawn * 0.8, fine, (0.9, 1.3), (14, 60)),
+        _masses(1, 7, tone * 0.45, slant, (12, 26), (1.6, 3.5), 0.15, 0.08, blend=0.75),
+        _form(2, 15, tone * 0.75, slant + 0.3, (7, 16), (2, 5), 0.15, 0.1, blend=0.45),
+        _form(3, 27, tone, middle, (3.5, 9), (2, 7), 0.3, 0.25, blend=0.45),
+        _form(4, 35, goal, fine, (1.0, 2.6), (5, 30), 0.4, blend=0.2),
     ]
-    return Recipe((0.93, 0.92, 0.895), passes, strongest=1.1, paints=_GRAPHITE)
+    return Recipe((0.92, 0.91, 0.885), passes, strongest=0.9, paints=_GRAPHITE)
 
 
 def pastel(study: Study, palette: Floats | None) -> Recipe:
-    """Charcoal lines, masses rubbed in with the side of the stick, then open strokes over them."""
-    goal = saturated(_exposed(study.picture, 0.52), 1.2)
-    paper = _nearest(0.25 * goal.mean(axis=(0, 1)) + 0.75 * _PASTEL_PAPER, palette)
-    lines = np.clip(study.regions.borders * 4 - 0.5, 0, 1)[..., None]
-    broad, middle, fine = (study.directions(radius) for radius in (7, 3, 1))
-    slant = np.full_like(fine, -0.95)
-    form = Role.FORM
+    """Dark lines, masses rubbed in with the side of the stick, then open strokes over them."""
+    goal = _broken(study, saturated(_exposed(study.picture, 0.5), 1.1), 0.03)
+    paper = _nearest(0.55 * goal.mean(axis=(0, 1)) + 0.45 * _PASTEL_PAPER, palette)
+    drawn = goal + _contours(study)[..., None] * 0.5 * (_UMBER * 0.6 - goal)
+    broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1.3)
+    slant = _HATCHING_ANGLE + 0.2 * study.wander(60, 1)
     passes = [
-        Pass(Role.LINES, 0, 2, paper + lines * (_UMBER - paper), middle, (1.5, 2.5), (10, 36)),
-        Pass(
-            Role.MASSES,
-            1,
-            7,
-            goal,
-            broad,
-            (14, 28),
-            (1.5, 4),
-            covers=True,
-            load=0.85,
-            blend=0.75,
-            scatter=0.02,
-        ),
-        Pass(
-            form,
-            2,
-            20,
+        _lines(0, 2, _outlined(study, paper), middle, (1.5, 2.5), (10, 36)),
+        _masses(1, 9, goal, broad, (14, 28), (1.5, 4), covers=True, blend=0.9, scatter=0.03),
+        _form(2, 18, goal, middle, (5, 12), (2, 5), load=0.8, blend=0.7, scatter=0.03),
+        _form(
+            3,
+            16,
             goal,
             slant,
             (7, 13),
-            (2, 4),
+            (2.5, 5),
             0.3,
             0.1,
             covers=True,
-            load=0.66,
-            blend=0.3,
-            scatter=0.04,
+            load=0.55,
+            blend=0.15,
+            scatter=0.075,
         ),
-        Pass(form, 3, 26, goal, middle, (4, 9), (2, 6), load=0.8, blend=0.25, scatter=0.035),
-        Pass(form, 4, 45, goal, fine, (1.7, 4), (2, 14), load=0.9, scatter=0.03),
+        _form(4, 22, goal, middle, (3.5, 8), (2.5, 7), load=0.7, blend=0.25, scatter=0.05),
+        _form(5, 33, drawn, fine, (1.7, 3.6), (3, 18), load=0.75, blend=0.1, scatter=0.04),
     ]
-    return Recipe(as_ground(paper), passes, opacity=0.85)
+    return Recipe(as_ground(paper), passes, opacity=0.8)
+
+
+def _contours(study: Study) -> Floats:
+    """Thin lines, 0 to 1, on the dark side of each edge between regions."""
+    grey = grey_of(study.picture)
+    near, far = study.soften(grey, 0.8), study.soften(grey, 2.0)
+    ridges = np.clip((far - near) / (far + 0.25) * 16 - 0.08, 0, 1)
+    return ridges * np.clip(study.regions.borders * 6, 0.25, 1)
+
+
+def _outlined(study: Study, ground: Floats) -> Floats:
+    return ground + np.clip(study.regions.borders * 4 - 0.5, 0, 1)[..., None] * (_UMBER - ground)
+
+
+def _drift(study: Study, size: float) -> Floats:
+    """Slow swings of hue, between warm and cool and between green and violet."""
+    return study.wander(size, 2)[..., None] * _WARM + study.wander(size, 3)[..., None] * _GREEN
+
+
+def _broken(study: Study, picture: Floats, amount: float) -> Floats:
+    """No painter mixes one colour twice alike, so an even area swings in hue and tone."""
+    swing = 0.7 * _drift(study, 30) + study.wander(22, 4)[..., None]
+    return np.clip(picture + amount * swing * (0.2 + 3.2 * picture * (1 - picture)), 0, 1)
 
 
 def _exposed(picture: Floats, key: float) -> Floats:
     """Lift a dark picture most of the way to a mean tone of `key`: light comes from the paper."""
     brightest = max(float(np.percentile(picture[::4, ::4], 99)), 0.7)
     picture = np.minimum(picture / brightest, 1)
-    value = picture.max(axis=2, keepdims=True) + 1e-3
     gamma = np.log(key) / np.log(np.clip(picture.mean(), 0.2, key))
-    return np.asarray(np.minimum(picture * value ** (gamma**0.7 - 1), 1), np.float32)
+    return saturated(np.asarray(picture ** float(gamma**0.7)), float(gamma**-0.4))
 
 
 def _nearest(colour: Floats, palette: Floats | None) -> Floats:

@@ -12,9 +12,10 @@ from artjudge.painter.colour import absorbance, warmed
 from artjudge.painter.density import DENSITIES, draw_anchors
 from artjudge.painter.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand, Kit
 from artjudge.painter.media import MEDIA
-from artjudge.painter.passes import Pass, arrange
+from artjudge.painter.passes import Pass, Role, arrange
 from artjudge.painter.plan import (
     ANGLE,
+    BEND,
     BLEND,
     BLUE,
     FIELDS,
@@ -32,14 +33,15 @@ from artjudge.painter.plan import (
     pixels_per_point,
 )
 from artjudge.painter.study import Study, grey_of, working_copy
-from artjudge.painter.voids import covering_strokes
+from artjudge.painter.voids import VOID, covering_strokes
 
 _ROUNDS = 4
 _CANDIDATES_A_STROKE = 3
-_NUDGES = 42
+_NUDGES = 35
 _BARE_COST = 0.03
 _LEAST_ENERGY = 1e-3
-_VOID_SHARE = 0.3
+_STROKES_FOR_TWO_REGIONS = 10
+_MEAN = np.full(3, 1 / 3, np.float32)
 _THINNEST = 0.7
 _TARGET, _CANVAS = np.s_[..., TARGET : TARGET + 3], np.s_[..., CANVAS : CANVAS + 3]
 _COLOUR = np.s_[..., RED : BLUE + 1]
@@ -48,7 +50,7 @@ _COLOUR = np.s_[..., RED : BLUE + 1]
 def plan_by_search(pixels: NDArray[np.uint8], brief: Brief) -> Plan:
     """At most `brief.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
     size = (pixels.shape[1], pixels.shape[0])
-    study = Study(warmed(working_copy(pixels, brief.strokes), brief.warmth))
+    study = Study(warmed(working_copy(pixels, brief.strokes), brief.warmth), brief.seed)
     easel = _Easel(study, brief, pixels_per_point(*size))
     return Plan(brief.medium, size, easel.recipe.ground, brief.brush, easel.paint(), brief.seed)
 
@@ -84,23 +86,25 @@ class _Easel:
         self.sheet = np.zeros((*shape, 8), np.float32)
         self.sheet[_CANVAS] = 0 if medium.glazing else recipe.ground
         self.dried = np.zeros((*shape, 3), np.float32)
-        self.painted = np.zeros(shape, bool)
+        self.begun = np.zeros(shape, bool)
+        self.voids = np.full(shape, recipe.fills_voids, np.float32)
         self.strokes: list[Strokes] = []
 
     def paint(self) -> Strokes:
-        passes = arrange(self.recipe.passes, self.brief.order, self.foreground)
+        divisible = self.brief.strokes >= _STROKES_FOR_TWO_REGIONS
+        passes = arrange(
+            self.recipe.passes, self.brief.order, self.foreground if divisible else None
+        )
+        goal = passes[-1].target
         for index, each in enumerate(passes):
+            if self._finished(goal):
+                break
             left = self.brief.strokes - len(self.strokes)
             quota = round(left * each.share / sum(later.share for later in passes[index:]))
-            first_here = not self.painted.all(where=True if each.region is None else each.region)
-            must_cover = self.recipe.fills_voids and each.covers and first_here
-            covered = self.painted.all() or not self.recipe.fills_voids
-            if covered and self._close_enough(passes[-1].target):
-                break
             self._set_up(each, new_layer=index > 0 and each.layer != passes[index - 1].layer)
-            self._run(each, quota, None if must_cover else passes[-1].target)
-            if must_cover:
-                self._fill_voids(each)
+            self._run(each, quota, goal)
+            if self.recipe.fills_voids and each.role is not Role.LINES:
+                self._fill_voids(each, quota)
         strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
         if self.medium.glazing:
             strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
@@ -113,61 +117,64 @@ class _Easel:
             sheet[_CANVAS] = 0
         sheet[_TARGET] = np.maximum(each.target - self.dried, 0)
         sheet[..., WEIGHT] = self.interest
-        sheet[..., BARE] = each.covers
+        sheet[..., BARE] = 1 if each.covers else 0 if each.role is Role.LINES else self.voids
         if self.medium.glazing:
-            sheet[..., BARE] *= sheet[_TARGET].max(axis=2) > 0.03
+            depth = each.target @ _MEAN
+            sheet[..., BARE] *= sheet[_TARGET] @ _MEAN > 0.02
             # The eye misses a change of absorbance in the dark that it would see in the light.
-            sheet[..., WEIGHT] *= np.exp(-each.target.mean(axis=2))
+            sheet[..., WEIGHT] *= np.exp(-0.7 * depth)
         if each.region is not None:
             outside = ~each.region
             sheet[..., BARE][outside] = 0
             if self.medium.glazing:
                 sheet[_TARGET][outside] = 0
             else:
-                sheet[..., WEIGHT][outside & ~self.painted] = 0.02
-                sheet[..., WEIGHT][outside & self.painted] = 2
+                # A stroke may stray onto what is still to be painted, but not onto what is done.
+                sheet[..., WEIGHT][outside] = np.where(self.begun[outside], 2, 0.02)
+            self.begun |= each.region
 
     def _hand(self, each: Pass) -> Hand:
         # Fewer strokes must be broader, to cover the same canvas.
         growth = np.sqrt(self.medium.strokes / self.brief.strokes)
-        low, high = (max(width * growth, _THINNEST / self.study.zoom) for width in each.widths)
-        low, high = (float(np.clip(width, *self._width_limits())) for width in (low, high))
+        wanted = np.maximum(np.array(each.widths) * growth, _THINNEST / self.study.zoom)
+        low, high = np.clip(wanted, *self._width_limits()).tolist()
+        # A brush held narrower than the pass wants makes up for it in length, and minds the voids.
+        cramped = float(np.clip(wanted[1] / high, 1, 4))
+        bare_cost = _BARE_COST * cramped**2
         if self.brief.brush.name == "circle":
-            return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, _BARE_COST)
+            return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
+        shortest, longest = map(float, each.aspects)
         taper = 0.0 if self.brief.brush.name in ("rectangle", "triangle") else 0.45
-        return Hand(low, high, *each.aspects, each.turn, each.bend, taper, _BARE_COST)
+        return Hand(low, high, shortest, longest * cramped, each.turn, each.bend, taper, bare_cost)
 
     def _width_limits(self) -> tuple[float, float]:
         low, high = self.brief.min_brush or 0, self.brief.max_brush or np.inf
         return low / self.source_zoom, high / self.source_zoom
 
-    def _run(self, each: Pass, quota: int, goal: Floats | None) -> None:
+    def _run(self, each: Pass, quota: int, goal: Floats) -> None:
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
         hand = self._hand(each)
         hsv = cv2.cvtColor(self._seen(each.target), cv2.COLOR_RGB2HSV)
         end = len(self.strokes) + quota
         for rounds_left in range(_ROUNDS, 0, -1):
             count = -(-(end - len(self.strokes)) // rounds_left)
-            if count == 0 or (goal is not None and self._close_enough(goal)):
+            if count == 0 or self._finished(goal):
                 return
             candidates = self._anchors(each, hand, count * _CANDIDATES_A_STROKE + 8)
             fitting.guess(candidates, hsv, each.directions, self.kit.zoom, hand)
             self._place(candidates, each, hand, len(self.strokes) + count)
 
     def _anchors(self, each: Pass, hand: Hand, count: int) -> Strokes:
-        miss = self.sheet[_TARGET] - self.sheet[_CANVAS]
-        if not self.medium.hiding:
-            miss = np.maximum(miss, 0)
         # An error finer than the brush is not one that this brush can mend.
-        miss = self.study.soften(miss, hand.min_width / 3)
-        error = np.square(miss) @ np.ones(3, np.float32) * self.sheet[..., WEIGHT]
-        weights = error * self.density + hand.bare_cost * self.sheet[..., BARE]
-        if each.region is not None:
-            weights *= each.region
+        cell = max(1, int(hand.min_width * self.kit.zoom * 0.6))
+        density = self.density if each.region is None else self.density * each.region
+        weights = fitting.misses(self.sheet, density, cell, self.medium.hiding, hand.bare_cost)
         anchors = draw_anchors(weights, count, self.brief.p_max, self.rng)
-        strokes = np.zeros((len(anchors), len(FIELDS)))
-        strokes[:, [X, Y]] = (anchors + 0.5) / self.kit.zoom
-        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(anchors))
+        places = (anchors + self.rng.random(anchors.shape)) * cell
+        pixels = np.minimum(places.astype(int), np.array(self.density.shape[::-1]) - 1)
+        strokes = np.zeros((len(pixels), len(FIELDS)))
+        strokes[:, [X, Y]] = (pixels + 0.5) / self.kit.zoom
+        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(pixels))
         return strokes
 
     def _place(self, candidates: Strokes, each: Pass, hand: Hand, end: int) -> None:
@@ -182,41 +189,42 @@ class _Easel:
                 continue
             if self.rng.random() < 0.5:
                 stroke[ANGLE] += np.pi
-                stroke[fitting.BEND] *= -1
+                stroke[BEND] *= -1
             nudges = self.rng.standard_normal(_NUDGES)
             if fitting.refine(stroke, sheet, kit, hand, nudges) > _LEAST_ENERGY:
                 self._lay(stroke, each)
 
     def _lay(self, stroke: Strokes, each: Pass) -> None:
         if each.scatter and not len(self.kit.paints):
-            colour = stroke[_COLOUR]
-            stray = self.rng.standard_normal(4) * each.scatter
-            # Pale and dark mixtures drift less than those between.
-            room = colour.mean() if self.medium.glazing else 0.2 + 3.2 * colour * (1 - colour)
-            colour[:] = np.clip(colour + room * (stray[3] + 0.6 * stray[:3]), 0, self.kit.strongest)
+            fitting.stray(stroke, self.rng.normal(0, each.scatter, 4), self.kit)
         fitting.lay(stroke, self.sheet, self.kit)
         stroke[LOAD] *= each.load
         stroke[BLEND], stroke[LAYER] = each.blend, each.layer
         self.strokes.append(stroke)
 
-    def _fill_voids(self, each: Pass) -> None:
-        self.painted |= True if each.region is None else each.region
+    def _fill_voids(self, each: Pass, quota: int) -> None:
+        here = True if each.region is None else each.region
+        bare = self.sheet[..., BARE]
+        np.minimum(bare, self.voids, out=bare)
+        # Beside a finished region a void needs small strokes, and so more of them.
+        most = quota * 3 if each.region is not None and self.begun.all() else quota // 2
         left = self.brief.strokes - len(self.strokes)
-        # The last of the budget may all go on voids; but leave some for a region still to come.
-        budget = min(left, max(1, round(left * _VOID_SHARE)))
-        for stroke in covering_strokes(self.sheet, self.kit, each.directions, budget):
+        budget = min(left, max(1, min(most, left // 3)))
+        widest = self._width_limits()[1] * self.kit.zoom
+        for stroke in covering_strokes(self.sheet, self.kit, each.directions, budget, widest):
             if self.brief.brush.name == "circle":
                 stroke[LENGTH] = stroke[WIDTH] = max(stroke[LENGTH], stroke[WIDTH])
             stroke[WIDTH] = np.clip(stroke[WIDTH], *self._width_limits())
             stroke[GRAIN] = self.rng.integers(100_000)
             fitting.energy(stroke, self.sheet, self.kit, 0.0)
             self._lay(stroke, each)
+        np.copyto(self.voids, bare, where=here)
 
     def _seen(self, image: Floats) -> Floats:
         return np.exp(-image) if self.medium.glazing else image
 
-    def _close_enough(self, goal: Floats) -> bool:
-        if self.brief.max_error is None:
+    def _finished(self, goal: Floats) -> bool:
+        if self.brief.max_error is None or self.voids.max() > VOID:
             return False
         miss = self._seen(self.dried + self.sheet[_CANVAS]) - self._seen(goal)
         return bool(np.sqrt(np.square(miss).mean()) <= self.brief.max_error)

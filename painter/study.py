@@ -32,18 +32,33 @@ def grey_of(picture: Floats) -> Floats:
 class Study:
     """A picture with its regions and its flow. Sizes that the methods take are in points."""
 
-    def __init__(self, picture: Floats) -> None:
-        self.picture = picture
+    def __init__(self, picture: Floats, seed: int) -> None:
+        self.picture, self._seed = picture, seed
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
         edges = edge_tangent_flow(picture)
         contrast = np.hypot(edges[..., 0], edges[..., 1])
-        hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
-        self._flow = diffuse(edges, hold, _REST_ANGLE)
+        self._hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
+        self._flow = diffuse(edges, self._hold, _REST_ANGLE)
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)
 
-    def directions(self, radius: float) -> Floats:
-        """The angle of the flow at each pixel, as a brush of this radius feels it."""
-        return angles(self.soften(self._flow, radius))
+    def directions(self, radius: float, freedom: float = 0.0) -> Floats:
+        """The angle of the flow at each pixel, as a brush of this radius feels it.
+
+        With `freedom`, the hand changes direction from patch to patch where no edge guides it.
+        """
+        flow = angles(self.soften(self._flow, radius))
+        return flow + freedom * self.wander(14, 0) * (1 - self.detail(6))
+
+    def detail(self, radius: float) -> Floats:
+        """How much there is to see nearby, from 0 to 1."""
+        return np.minimum(self.soften(self._hold, radius) * 4, 1)
+
+    def wander(self, size: float, stream: int) -> Floats:
+        """Smooth noise of deviation about 1, with bumps of this size; another for each `stream`."""
+        height, width = self._hold.shape
+        cells = [int(side / self.zoom / size) + 2 for side in (height, width)]
+        white = np.random.default_rng([self._seed, stream]).standard_normal(cells, np.float32)
+        return np.asarray(cv2.resize(white, (width, height), interpolation=cv2.INTER_CUBIC))

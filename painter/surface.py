@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.grain import noise_table
-from artjudge.painter.plan import Plan, Strokes, pixels_per_point
+from artjudge.painter.plan import Floats, Plan, Strokes, pixels_per_point
 
 
 class Surface(ABC):
@@ -21,6 +21,11 @@ class Surface(ABC):
         """How ragged a stroke's edge is: any brush but the bristle keeps its shape."""
         self.noise = noise_table(plan.seed)
         self.prepare()
+
+    def primed(self) -> Floats:
+        """(H, W, 4): the ground's colour, and a spare channel at zero."""
+        height, width = self.shape
+        return np.tile(np.tile(np.append(self.ground, np.float32(0)), (width, 1)), (height, 1, 1))
 
     @abstractmethod
     def prepare(self) -> None:

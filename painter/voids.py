@@ -9,25 +9,30 @@ import numpy as np
 from artjudge.painter.fitting import BARE, Kit
 from artjudge.painter.plan import ANGLE, FIELDS, LENGTH, WIDTH, Floats, Strokes, X, Y
 
-_VOID = 0.15
+VOID = 0.15
 _SMALLEST_CELL = 8
 _MARGIN = 2.0
 
 
-def covering_strokes(sheet: Floats, kit: Kit, directions: Floats, budget: int) -> Iterator[Strokes]:
+def covering_strokes(
+    sheet: Floats, kit: Kit, directions: Floats, budget: int, widest: float
+) -> Iterator[Strokes]:
     """At most `budget` strokes that cover what is bare. Lay each before asking for the next.
 
-    The sheet is cut into the finest grid that has no more than `budget` cells with a void.
+    The sheet is cut into the finest grid that has no more than `budget` cells with a void. If a
+    brush `widest` pixels wide cannot cover such a cell, the voids are left to the next pass.
     """
     bare = sheet[..., BARE]
-    voids = np.argwhere(bare > _VOID)
+    voids = np.argwhere(bare > VOID)
     if budget == 0 or not len(voids):
         return
-    side = _SMALLEST_CELL
+    side = int(np.clip(widest / 2, 1, _SMALLEST_CELL))
     while len(cells := np.unique(voids // side @ [len(bare[0]), 1])) > budget:
-        side += side // 3
+        side += side // 3 + 1
+        if side > widest:
+            return
     for top, left in np.stack(np.divmod(cells, len(bare[0])), axis=1) * side:
-        rows, columns = np.nonzero(bare[top : top + side, left : left + side] > _VOID)
+        rows, columns = np.nonzero(bare[top : top + side, left : left + side] > VOID)
         if len(rows):
             places = np.stack([columns + left, rows + top], axis=1) + 0.5
             yield _enclosing(places, float(directions[rows[0] + top, columns[0] + left]), kit)
