@@ -7,7 +7,7 @@ import numpy as np
 
 from artjudge.painter.plan import Floats
 
-OIL_TEMPERATURE = 0.2
+OIL_TEMPERATURE = 0.14
 """The mean of `temperature` over real oil paintings (benchmarks/paint_quality.py)."""
 
 _DARKEST = 0.02

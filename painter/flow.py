@@ -63,7 +63,9 @@ def diffuse(flow: Floats, hold: Floats, rest: float) -> Floats:
     while min(levels[-1].shape[:2]) > 8:
         levels.append(np.asarray(cv2.pyrDown(levels[-1])))
     field = np.array([[[np.cos(2 * rest), np.sin(2 * rest)]]], np.float32)
-    for level in reversed(levels):
+    for depth, level in reversed(list(enumerate(levels))):
+        # A line that pins the field is half as thick at each coarser level, but no less firm.
+        level = level * np.minimum(2.0**depth, 1 / (level[..., 2:] + 1e-6))
         pinned, free = level[..., :2].copy(), np.repeat(1 - level[..., 2:], 2, axis=2)
         field = np.asarray(cv2.resize(field, level.shape[1::-1]))
         for _ in range(_DIFFUSION_STEPS):

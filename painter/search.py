@@ -130,7 +130,7 @@ class _Easel:
                 sheet[_TARGET][outside] = 0
             else:
                 # A stroke may stray onto what is still to be painted, but not onto what is done.
-                sheet[..., WEIGHT][outside] = np.where(self.begun[outside], 2, 0.02)
+                sheet[..., WEIGHT][outside] = np.where(self.begun[outside], 2, 0.3)
             self.begun |= each.region
 
     def _hand(self, each: Pass) -> Hand:

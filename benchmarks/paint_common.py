@@ -1,0 +1,15 @@
+"""What the painter's benchmarks share."""
+
+import argparse
+from pathlib import Path
+
+
+def parser(description):
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("shared", type=Path, help="the folder of corpus/, regions/ and peers/")
+    return arguments
+
+
+def print_table(headers, rows):
+    lines = (" | ".join(map(str, row)) for row in (headers, ["---"] * len(headers), *rows))
+    print("".join(f"| {line} |\n" for line in lines), flush=True)

@@ -1,0 +1,84 @@
+import json
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from artjudge.imaging.errors import ArtjudgeError
+from artjudge.painter.export import export
+from artjudge.painter.media import MEDIA
+from artjudge.painter.plan import pixels_per_point
+from artjudge.painter.plan_file import plan_json, read_plan
+from artjudge.painter.render import render
+from artjudge.painter.svg import plan_svg
+
+
+@pytest.fixture(scope="module")
+def plan(plan_of, cat):
+    return plan_of(cat)
+
+
+@pytest.mark.parametrize("medium", MEDIA)
+def test_a_saved_plan_renders_the_same_pixels(plan_of, cat, templates, tmp_path, medium):
+    plan = plan_of(cat, medium=medium, brush=templates, strokes=80, seed=3)
+    export(plan, [tmp_path / "plan.json", tmp_path / "plan.svg"], 1)
+    assert np.array_equal(render(read_plan(tmp_path / "plan.json")), render(plan))
+    assert len(ET.parse(tmp_path / "plan.svg").findall(".//{*}path")) == len(plan.strokes)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "newer. Upgrade"),
+        ({"kind": "run"}, "another kind"),
+        ({"medium": "fresco"}, "medium must be"),
+        ({"size": [0, 5]}, "size"),
+        ({"brush": "templates"}, "not a usable plan"),
+        ({"strokes": [[1, 2]]}, "each stroke must hold"),
+        ({"strokes": [[float("nan")] + [0.5] * 13]}, "x of stroke 1"),
+        ({"strokes": [[0] * 14]}, "length of stroke 1"),
+    ],
+)
+def test_a_damaged_or_newer_plan_is_refused(plan, tmp_path, change, message):
+    (tmp_path / "plan.json").write_text(json.dumps(json.loads(plan_json(plan)) | change))
+    with pytest.raises(ArtjudgeError, match=message):
+        read_plan(tmp_path / "plan.json")
+
+
+def test_the_svg_shows_the_painting(plan):
+    image, zoom = Image.new("RGB", plan.size), pixels_per_point(*plan.size)
+    for path in ET.fromstring(plan_svg(plan, plan.size)).findall(".//{*}path"):
+        corners = np.array([pair.split(",") for pair in path.get("d")[1:-1].split()], float)
+        ImageDraw.Draw(image).polygon((corners * zoom).ravel().tolist(), path.get("fill"))
+    assert np.abs(np.asarray(image, int) - render(plan)).mean() < 10
+
+
+def test_the_gif_goes_from_blank_to_finished(plan, tmp_path):
+    export(plan, [tmp_path / "process.gif"], 1)
+    with Image.open(tmp_path / "process.gif") as gif:
+        assert gif.n_frames > 30
+        assert np.asarray(gif.convert("L")).std() < 4
+        gif.seek(gif.n_frames - 1)
+        assert np.abs(np.asarray(gif.convert("RGB"), int) - render(plan)).mean() < 4
+
+
+def test_the_mp4_ends_on_the_painting(plan, tmp_path):
+    av = pytest.importorskip("av")
+    export(plan, [tmp_path / "process.mp4"], 0.5)
+    with av.open(str(tmp_path / "process.mp4")) as video:
+        *_, last = video.decode()
+    shown = np.asarray(last.to_image().resize((113, 75)), int)
+    assert np.abs(shown - render(plan, 0.5)).mean() < 6
+
+
+def test_an_interrupted_write_leaves_the_old_file(plan, tmp_path, monkeypatch):
+    def interrupted(image, path, **options):
+        path.write_bytes(b"half")
+        raise KeyboardInterrupt
+
+    (tmp_path / "cat.png").write_bytes(b"old")
+    monkeypatch.setattr(Image.Image, "save", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        export(plan, [tmp_path / "cat.png"], 1)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from artjudge.painter.brushes import load_brush
+from artjudge.painter.media import MEDIA
+from artjudge.painter.plan import FIELDS, Plan
+from artjudge.painter.render import render, stages
+
+WHITE = (1.0, 1.0, 1.0)
+MIDDLE = np.s_[204:244, 150:300]
+
+
+def stroke(**values):
+    usual = {"x": 224, "y": 224, "length": 300, "width": 80, "load": 1, "grain": 5}
+    usual |= dict.fromkeys(("red", "green", "blue"), 0.4)
+    return [(usual | values).get(name, 0) for name in FIELDS]
+
+
+def drawn(medium, *strokes, brush="bristle", ground=WHITE, scale=1):
+    rows = np.array(strokes, float).reshape(-1, len(FIELDS))
+    return render(Plan(medium, (448, 448), ground, load_brush(brush), rows, 0), scale) / 255
+
+
+@pytest.mark.parametrize("medium", MEDIA)
+def test_a_plan_gives_the_same_picture_at_any_scale_and_in_stages(plan_of, cat, medium):
+    plan = plan_of(cat, medium=medium)
+    small, large = render(plan), render(plan, 7)
+    assert large.shape == (7 * cat.shape[0], 7 * cat.shape[1], 3)
+    reduced = cv2.resize(large, small.shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert np.abs(reduced.astype(int) - small).mean() < 2.5
+    assert np.corrcoef(small.mean(axis=2).flat, cat.mean(axis=2).flat)[0, 1] > 0.6
+    blank, *_, last = stages(plan, 1, 4)
+    assert np.array_equal(last, small)
+    assert np.array_equal(blank, render(replace(plan, strokes=plan.strokes[:0])))
+    assert blank.std(axis=(0, 1)).max() < 4, "without strokes there is no picture"
+
+
+def test_an_edge_is_as_sharp_in_pixels_at_a_larger_scale():
+    column = drawn("oil", stroke(), brush="rectangle", scale=5)[:1120, 1120, 0]
+    assert np.sum(column < 0.5) > 0
+    assert np.sum((column > 0.6) & (column < 0.85)) <= 2
+
+
+@pytest.mark.parametrize(
+    ("brush", "share"), [("rectangle", 1), ("circle", np.pi / 4), ("triangle", 0.5), (None, 0.75)]
+)
+def test_each_brush_has_its_own_shape(templates, brush, share):
+    picture = drawn("oil", stroke(), brush=brush or templates)
+    assert np.sum(picture[..., 0] < 0.7) / (300 * 80) == pytest.approx(share, abs=0.04)
+
+
+def test_wet_oil_drags_the_colour_under_it():
+    blue = stroke(angle=np.pi / 2, red=0, green=0, blue=1)
+    dry, wet = (
+        drawn("oil", blue, stroke(red=1, green=1, blue=0, blend=blend), ground=(1, 1, 0))
+        for blend in (0, 1)
+    )
+    beyond = np.s_[204:244, 266:285, 2]
+    assert wet[beyond].mean() > dry[beyond].mean() + 0.04
+
+
+def test_watercolor_glazes_add_up_and_dry_darker_at_the_edge():
+    one = drawn("watercolor", stroke(), brush="rectangle")
+    merged = drawn("watercolor", stroke(), stroke(), brush="rectangle")
+    glazed = drawn("watercolor", stroke(), stroke(layer=1), brush="rectangle")
+    assert merged[MIDDLE].mean() == pytest.approx(one[MIDDLE].mean(), abs=0.01)
+    assert glazed[MIDDLE].mean() < 0.6 * one[MIDDLE].mean()
+    profile = one[:, 150:300].mean(axis=(1, 2))
+    assert profile[183:188].min() < profile[200:250].mean() - 0.04
+    assert one[:100].mean() > 0.98
+
+
+def test_pencil_hatches_along_the_stroke_and_darkens_with_pressure():
+    light, hard = (drawn("pencil", stroke(load=load))[MIDDLE][..., 0] for load in (0.2, 0.8))
+    assert hard.mean() < light.mean() - 0.15
+    assert np.abs(np.diff(hard, axis=0)).mean() > 1.5 * np.abs(np.diff(hard, axis=1)).mean()
+
+
+def test_pastel_breaks_on_the_tooth_until_it_is_rubbed():
+    broken, rubbed = (
+        drawn("pastel", stroke(load=0.55, blend=blend))[MIDDLE][..., 0] for blend in (0, 1)
+    )
+    assert broken.std() > 0.08
+    assert np.diff(rubbed).std() < 0.85 * np.diff(broken).std()

@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from artjudge.painter.brushes import SHAPES
+from artjudge.painter.media import MEDIA
+from artjudge.painter.passes import ORDERS
+from artjudge.painter.plan import BEND, BLUE, LAYER, LENGTH, RED, WIDTH, X, Y, pixels_per_point
+from artjudge.painter.plan_file import plan_json, read_plan
+from artjudge.painter.render import render
+
+
+def error(plan, pixels):
+    return np.sqrt(np.mean((render(plan) / 255 - pixels / 255) ** 2))
+
+
+def bare_share(plan):
+    """Where the ground's colour still decides the picture."""
+    dark, light = (render(replace(plan, ground=(tone,) * 3)).astype(int) for tone in (0, 1))
+    return np.mean((light - dark).mean(axis=2) > 200)
+
+
+@settings(max_examples=14)
+@given(
+    shape=st.sampled_from([(1, 1), (2, 3), (1, 400), (700, 3), (40, 60)]),
+    flat=st.booleans(),
+    strokes=st.integers(1, 60),
+    medium=st.sampled_from(list(MEDIA)),
+    order=st.sampled_from(ORDERS),
+    brush=st.sampled_from(SHAPES),
+)
+def test_any_picture_is_painted_within_the_budget(
+    plan_of, tmp_path_factory, shape, flat, strokes, medium, order, brush
+):
+    pixels = np.random.default_rng(0).integers(1 if flat else 256, size=(*shape, 3), dtype=np.uint8)
+    plan = plan_of(pixels, strokes=strokes, medium=medium, order=order, brush=brush)
+    assert len(plan.strokes) <= strokes
+    assert render(plan).shape == pixels.shape
+    path = tmp_path_factory.mktemp("plan") / "plan.json"
+    path.write_text(plan_json(plan))
+    assert np.array_equal(read_plan(path).strokes, plan.strokes)
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"strokes": 1},
+        {"strokes": 12, "order": "detail-first"},
+        {"strokes": 40, "brush": "triangle"},
+        {"brush": "circle"},
+        {"order": "detail-first"},
+        {"order": "background-first"},
+        {"order": "alla-prima"},
+        {"max_error": 0.9},
+        {"strokes": 1500, "max_brush": 4},
+    ],
+    ids=str,
+)
+def test_oil_leaves_no_bare_canvas(plan_of, cat, choices):
+    assert bare_share(plan_of(cat, **choices)) < 0.005
+
+
+def test_more_strokes_come_closer_and_go_from_broad_to_fine(plan_of, cat):
+    few, many = (plan_of(cat, strokes=count) for count in (100, 1000))
+    assert error(many, cat) < 0.8 * error(few, cat)
+    widths = [np.median(layer[:, WIDTH]) for layer in many.layers()]
+    assert widths[0] < widths[1], "the main lines come before the masses"
+    assert widths[1:] == sorted(widths[1:], reverse=True)
+    assert np.mean(np.abs(many.strokes[:, BEND]) > 0.05) > 0.3
+
+
+def test_the_seed_decides_the_plan(plan_of, cat):
+    first, again, other = (plan_of(cat, seed=seed).strokes for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_brush_bounds_are_in_source_pixels(plan_of, cat):
+    plan = plan_of(cat, min_brush=6, max_brush=11)
+    widths = plan.strokes[:, WIDTH] * pixels_per_point(*plan.size)
+    assert widths.min() == pytest.approx(6, abs=0.01)
+    assert widths.max() == pytest.approx(11, abs=0.01)
+
+
+def test_an_error_threshold_stops_early(plan_of, cat):
+    plan = plan_of(cat, strokes=3000, max_error=0.06)
+    assert len(plan.strokes) < 1500
+    assert error(plan, cat) < 0.065
+
+
+@pytest.mark.parametrize(("order", "first"), [("detail-first", True), ("background-first", False)])
+def test_the_order_follows_the_users_mask(plan_of, disc, tmp_path, order, first):
+    pixels, mask = disc
+    Image.fromarray(mask.astype(np.uint8)).save(tmp_path / "mask.png")
+    plan = plan_of(pixels, order=order, segment=tmp_path / "mask.png")
+    places = (plan.strokes[:, [Y, X]] * pixels_per_point(*plan.size)).astype(int)
+    on_subject = mask[*places.clip(0, np.array(mask.shape) - 1).T]
+    assert np.mean(on_subject[:20] == first) > 0.8
+    assert np.mean(on_subject[-50:] != first) > 0.6
+    assert error(plan, pixels) < 0.07
+
+
+@pytest.mark.parametrize("medium", MEDIA)
+def test_alla_prima_is_one_layer_and_a_palette_holds(plan_of, cat, medium):
+    plan = plan_of(cat, medium=medium, order="alla-prima", palette="#336699, rgb(204, 102, 51)")
+    assert set(plan.strokes[:, LAYER]) == {0}
+    used = set(map(tuple, plan.strokes[:, RED : BLUE + 1]))
+    assert used == {(0.2, 0.4, 0.6), (0.8, 0.4, 0.2)}
+
+
+def test_a_circle_is_round(plan_of, cat):
+    strokes = plan_of(cat, brush="circle", max_brush=30).strokes
+    assert np.array_equal(strokes[:, LENGTH], strokes[:, WIDTH])
