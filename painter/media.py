@@ -30,7 +30,7 @@ class Medium:
 
 MEDIA = {
     "oil": Medium(2500, recipes.oil, OilCanvas),
-    "watercolor": Medium(2200, recipes.watercolor, WatercolorPaper, glazing=True),
+    "watercolor": Medium(2600, recipes.watercolor, WatercolorPaper, glazing=True),
     "pencil": Medium(3500, recipes.pencil, PencilPaper, glazing=True, hiding=False),
     "pastel": Medium(3500, recipes.pastel, PastelPaper),
 }

@@ -149,9 +149,9 @@ def _brush(
             i = np.uint64(int(station))
             j = np.uint64(int(clamp((across / reach + 1) / 2, 0.0, 0.9999) * lanes))
             part = np.float32(station - int(station))
-            inside += _between(track, i, j, _FRAY, part)
-            alpha = clamp(inside * _between(track, i, j, _CRISPNESS, part) + 0.5, 0.0, 1.0)
-            supply = _between(track, i, j, _SUPPLY, part)
+            inside += float(_between(track, i, j, _FRAY, part))
+            alpha = clamp(inside * float(_between(track, i, j, _CRISPNESS, part)) + 0.5, 0.0, 1.0)
+            supply = float(_between(track, i, j, _SUPPLY, part))
             if supply < 1.8 and alpha > 0:  # a brush running dry touches only the threads' crests
                 alpha *= clamp(supply + 0.7 * _weave(table, column / zoom, row / zoom), 0.0, 1.0)
             if len(templates):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.brushes import Brush
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
+"""A picture or a map, in single precision."""
 Strokes = NDArray[np.float64]
 """(count, len(FIELDS))."""
 

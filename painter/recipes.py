@@ -28,7 +28,7 @@ def oil(study: Study, palette: Floats | None) -> Recipe:
     coat = partial(_form, target=goal, bend=0.22, scatter=0.025)
     passes = [
         _lines(0, 1.5, _outlined(study, tone), middle, (2, 3), (8, 30)),
-        _masses(1, 4, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
+        _masses(1, 5, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
         coat(
             2,
             18,
@@ -48,23 +48,23 @@ def oil(study: Study, palette: Floats | None) -> Recipe:
 
 def watercolor(study: Study, palette: Floats | None) -> Recipe:
     """A faint outline, then washes from light to dark around whites that are left as paper."""
-    simple = _exposed((study.regions.masses + study.picture) / 2, 0.62)
+    simple = _exposed(0.3 * study.regions.masses + 0.7 * study.picture, 0.58)
     goal = absorbance(np.minimum(simple * 1.05, 1))
     depth = goal.mean(axis=2)
     # Paint stays transparent where little happens, and keeps its full range for the contrasts.
-    around = study.soften(depth, 14)
-    thinned = around * (0.62 + 0.25 * study.detail(10)) * (1 + 0.2 * study.wander(45, 1))
-    wanted = np.clip(thinned + (depth - around * 0.95) * 1.25, 0, 2.2)
-    goal = goal * (wanted / (depth + 0.02))[..., None] * (1 + _drift(study, 40) * 0.13)
-    goal = np.clip(goal, 0, 2.6)
+    contrast = ((depth + 0.1) / (study.soften(depth, 14) + 0.1)) ** 0.35
+    thinning = (0.66 + 0.25 * study.detail(10)) * (1 + 0.17 * study.wander(45, 1))
+    goal = goal * (contrast * thinning)[..., None] * (1 + _drift(study, 40) * 0.11)
+    accents = _contours(study)[..., None]
+    goal = 2.4 * np.tanh(np.maximum(goal, 0) / 2.4)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
     broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1)
 
     def wash(start: float, end: float) -> Floats:
         return np.where(depth > start, goal * np.minimum(1, end / depth), 0).astype(np.float32)
 
-    first, second, third = wash(0.08, 0.24), wash(0.37, 0.6), wash(0.8, 1.25)
-    outline = _contours(study)[..., None] * np.full(3, 0.2, np.float32)
+    first, second, third = wash(0.06, 0.24), wash(0.37, 0.6), wash(0.8, 1.25)
+    outline = accents * np.full(3, 0.2, np.float32)
     passes = [
         _lines(0, 4, outline, fine, (0.8, 1.0), (10, 40), blend=0.1),
         _masses(1, 5, first, broad, (14, 44), (1.5, 4), covers=True, blend=0.95, scatter=0.1),
@@ -74,7 +74,16 @@ def watercolor(study: Study, palette: Floats | None) -> Recipe:
         _form(3, 5, third, middle, (7, 22), (1.5, 4), covers=True, blend=0.5, scatter=0.12),
         _form(3, 15, third, fine, (2.5, 8), (1.3, 6), blend=0.5, scatter=0.12),
         _form(4, 6, goal, middle, (4, 16), (1.5, 6), blend=0.25, scatter=0.1),
-        _form(4, 20, goal, fine, (1.3, 5), (1.5, 12), blend=0.25, scatter=0.1),
+        _form(
+            4,
+            26,
+            goal + accents * (0.1 + 0.2 * goal),
+            fine,
+            (1.3, 5),
+            (1.5, 12),
+            blend=0.25,
+            scatter=0.1,
+        ),
     ]
     return Recipe((0.975, 0.965, 0.94), passes, strongest=2.0)
 

@@ -34,7 +34,7 @@ def mean_shift_regions(picture: Floats) -> Regions:
     modes = cv2.pyrMeanShiftFiltering(
         small.astype(np.uint8), _SPATIAL_RADIUS, _COLOUR_RADIUS, maxLevel=0
     )
-    masses = np.asarray(cv2.resize(modes.astype(np.float32) / 255, (width, height)))
+    masses = np.asarray(cv2.resize(modes.astype(np.float32) / 255, (width, height)), np.float32)
     steps = cv2.morphologyEx(modes, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2) / 255
     _, labels = cv2.distanceTransformWithLabels(
         (steps > _BORDER_STEP).astype(np.uint8), cv2.DIST_L2, 3

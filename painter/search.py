@@ -33,15 +33,15 @@ from artjudge.painter.plan import (
     pixels_per_point,
 )
 from artjudge.painter.study import Study, grey_of, working_copy
-from artjudge.painter.voids import VOID, covering_strokes
+from artjudge.painter.voids import VOID, covering_strokes, enclosing
 
 _ROUNDS = 4
 _CANDIDATES_A_STROKE = 3
 _NUDGES = 35
 _BARE_COST = 0.03
 _LEAST_ENERGY = 1e-3
-_STROKES_FOR_TWO_REGIONS = 10
 _MEAN = np.full(3, 1 / 3, np.float32)
+_ROUND_GROWTH = 1.6  # a dot covers less than a stroke of its width
 _THINNEST = 0.7
 _TARGET, _CANVAS = np.s_[..., TARGET : TARGET + 3], np.s_[..., CANVAS : CANVAS + 3]
 _COLOUR = np.s_[..., RED : BLUE + 1]
@@ -91,20 +91,18 @@ class _Easel:
         self.strokes: list[Strokes] = []
 
     def paint(self) -> Strokes:
-        divisible = self.brief.strokes >= _STROKES_FOR_TWO_REGIONS
-        passes = arrange(
-            self.recipe.passes, self.brief.order, self.foreground if divisible else None
-        )
+        passes = arrange(self.recipe.passes, self.brief.order, self.foreground)
         goal = passes[-1].target
         for index, each in enumerate(passes):
             if self._finished(goal):
                 break
-            left = self.brief.strokes - len(self.strokes)
-            quota = round(left * each.share / sum(later.share for later in passes[index:]))
+            quota = round(self._left() * each.share / sum(later.share for later in passes[index:]))
             self._set_up(each, new_layer=index > 0 and each.layer != passes[index - 1].layer)
             self._run(each, quota, goal)
             if self.recipe.fills_voids and each.role is not Role.LINES:
                 self._fill_voids(each, quota)
+        if self.voids.max() > VOID:
+            self._underpaint()
         strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
         if self.medium.glazing:
             strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
@@ -117,31 +115,34 @@ class _Easel:
             sheet[_CANVAS] = 0
         sheet[_TARGET] = np.maximum(each.target - self.dried, 0)
         sheet[..., WEIGHT] = self.interest
-        sheet[..., BARE] = 1 if each.covers else 0 if each.role is Role.LINES else self.voids
+        sheet[..., BARE] = 0 if each.role is Role.LINES else np.maximum(self.voids, each.covers)
         if self.medium.glazing:
             depth = each.target @ _MEAN
             sheet[..., BARE] *= sheet[_TARGET] @ _MEAN > 0.02
             # The eye misses a change of absorbance in the dark that it would see in the light.
-            sheet[..., WEIGHT] *= np.exp(-0.7 * depth)
+            sheet[..., WEIGHT] *= np.exp(-1.3 * depth)
         if each.region is not None:
             outside = ~each.region
             sheet[..., BARE][outside] = 0
             if self.medium.glazing:
                 sheet[_TARGET][outside] = 0
             else:
-                # A stroke may stray onto what is still to be painted, but not onto what is done.
+                # Straying onto what is done costs more than onto what is still to be painted.
                 sheet[..., WEIGHT][outside] = np.where(self.begun[outside], 2, 0.3)
+                sheet[_TARGET][outside] = sheet[_CANVAS][outside]
             self.begun |= each.region
 
     def _hand(self, each: Pass) -> Hand:
         # Fewer strokes must be broader, to cover the same canvas.
         growth = np.sqrt(self.medium.strokes / self.brief.strokes)
+        round_brush = self.brief.brush.name == "circle"
+        growth *= _ROUND_GROWTH if round_brush else 1
         wanted = np.maximum(np.array(each.widths) * growth, _THINNEST / self.study.zoom)
         low, high = np.clip(wanted, *self._width_limits()).tolist()
         # A brush held narrower than the pass wants makes up for it in length, and minds the voids.
         cramped = float(np.clip(wanted[1] / high, 1, 4))
         bare_cost = _BARE_COST * cramped**2
-        if self.brief.brush.name == "circle":
+        if round_brush:
             return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
         shortest, longest = map(float, each.aspects)
         taper = 0.0 if self.brief.brush.name in ("rectangle", "triangle") else 0.45
@@ -154,7 +155,7 @@ class _Easel:
     def _run(self, each: Pass, quota: int, goal: Floats) -> None:
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
         hand = self._hand(each)
-        hsv = cv2.cvtColor(self._seen(each.target), cv2.COLOR_RGB2HSV)
+        hsv = np.asarray(cv2.cvtColor(self._seen(each.target), cv2.COLOR_RGB2HSV), np.float32)
         end = len(self.strokes) + quota
         for rounds_left in range(_ROUNDS, 0, -1):
             count = -(-(end - len(self.strokes)) // rounds_left)
@@ -202,23 +203,39 @@ class _Easel:
         stroke[BLEND], stroke[LAYER] = each.blend, each.layer
         self.strokes.append(stroke)
 
+    def _left(self) -> int:
+        """The strokes still to spend; one is kept back for as long as there are voids."""
+        return self.brief.strokes - len(self.strokes) - int(self.voids.max() > VOID)
+
     def _fill_voids(self, each: Pass, quota: int) -> None:
-        here = True if each.region is None else each.region
         bare = self.sheet[..., BARE]
         np.minimum(bare, self.voids, out=bare)
-        # Beside a finished region a void needs small strokes, and so more of them.
-        most = quota * 3 if each.region is not None and self.begun.all() else quota // 2
-        left = self.brief.strokes - len(self.strokes)
-        budget = min(left, max(1, min(most, left // 3)))
-        widest = self._width_limits()[1] * self.kit.zoom
+        # The gaps in a lay-in are left to the coat that follows it.
+        budget = 0 if each.role is Role.MASSES else min(quota, self._left() // 3)
+        widest = self._hand(each).max_width * self.kit.zoom
         for stroke in covering_strokes(self.sheet, self.kit, each.directions, budget, widest):
-            if self.brief.brush.name == "circle":
-                stroke[LENGTH] = stroke[WIDTH] = max(stroke[LENGTH], stroke[WIDTH])
-            stroke[WIDTH] = np.clip(stroke[WIDTH], *self._width_limits())
-            stroke[GRAIN] = self.rng.integers(100_000)
+            self._bound(stroke)
             fitting.energy(stroke, self.sheet, self.kit, 0.0)
             self._lay(stroke, each)
-        np.copyto(self.voids, bare, where=here)
+        np.copyto(self.voids, bare, where=True if each.region is None else each.region)
+
+    def _underpaint(self) -> None:
+        """Voids too scattered for the budget get one broad stroke, beneath all the others."""
+        stroke = enclosing(np.argwhere(self.voids > VOID)[:, ::-1] + 0.5, 0.0, self.kit)
+        self._bound(stroke)
+        self.sheet[..., WEIGHT] = self.voids
+        self.sheet[_TARGET] = self.study.picture
+        fitting.energy(stroke, self.sheet, self.kit, 0.0)
+        stroke[LOAD], stroke[LAYER] = 1, self.strokes[0][LAYER] if self.strokes else 0
+        self.strokes.insert(0, stroke)
+
+    def _bound(self, stroke: Strokes) -> None:
+        if self.brief.brush.name == "circle":
+            stroke[LENGTH] = stroke[WIDTH] = np.clip(
+                stroke[[LENGTH, WIDTH]].max(), *self._width_limits()
+            )
+        stroke[WIDTH] = np.clip(stroke[WIDTH], *self._width_limits())
+        stroke[GRAIN] = self.rng.integers(100_000)
 
     def _seen(self, image: Floats) -> Floats:
         return np.exp(-image) if self.medium.glazing else image

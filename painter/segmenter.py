@@ -35,7 +35,9 @@ class CellFeatures:
         self._network = Int8Vit(self.checkpoint.path, _BLOCKS)
 
     def __call__(self, pixels: NDArray[np.uint8]) -> Floats:
-        cells = np.stack(self._network((squared(pixels) - _MEAN) / _DEVIATION), axis=1)[1:]
+        cells = np.stack(
+            self._network(((squared(pixels) - _MEAN) / _DEVIATION).astype(np.float32)), axis=1
+        )[1:]
         return (cells / np.linalg.norm(cells, axis=2, keepdims=True)).reshape(GRID**2, -1)
 
 
@@ -69,8 +71,8 @@ def probabilities(head: Floats, cells: Floats) -> Floats:
 def foreground(head: Floats, cells: Floats, pixels: NDArray[np.uint8]) -> Mask:
     """The cells' verdicts, drawn onto the picture's own edges by a guided filter."""
     guide = squared(pixels)
-    coarse = cv2.resize(probabilities(head, cells).reshape(GRID, GRID), guide.shape[:2])
-    rough = np.repeat(coarse[..., None], 3, axis=2)
+    coarse = cv2.resize(probabilities(head, cells).reshape(GRID, GRID), (PATCH_SIDE, PATCH_SIDE))
+    rough = np.dstack([coarse] * 3).astype(np.float32)
     guide_mean, rough_mean = blurred(guide, 6), blurred(rough, 6)
     covariance = blurred(guide * rough, 6) - guide_mean * rough_mean
     slope = covariance / (blurred(guide * guide, 6) - guide_mean**2 + 1e-3)

@@ -24,7 +24,7 @@ def covering_strokes(
     """
     bare = sheet[..., BARE]
     voids = np.argwhere(bare > VOID)
-    if budget == 0 or not len(voids):
+    if budget <= 0 or not len(voids):
         return
     side = int(np.clip(widest / 2, 1, _SMALLEST_CELL))
     while len(cells := np.unique(voids // side @ [len(bare[0]), 1])) > budget:
@@ -35,10 +35,10 @@ def covering_strokes(
         rows, columns = np.nonzero(bare[top : top + side, left : left + side] > VOID)
         if len(rows):
             places = np.stack([columns + left, rows + top], axis=1) + 0.5
-            yield _enclosing(places, float(directions[rows[0] + top, columns[0] + left]), kit)
+            yield enclosing(places, float(directions[rows[0] + top, columns[0] + left]), kit)
 
 
-def _enclosing(places: Strokes, angle: float, kit: Kit) -> Strokes:
+def enclosing(places: Strokes, angle: float, kit: Kit) -> Strokes:
     """A straight stroke at `angle` whose outline holds all these places, given in pixels."""
     axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     turned = places @ axes.T

@@ -49,7 +49,7 @@ class WatercolorPaper(Surface):
     def _flows(self) -> Floats:
         """The pigment after bleeding, and the wet area as seen from far and from near."""
         size = [max(2, round(side * _FIELD_ZOOM / self.zoom)) for side in self.shape[::-1]]
-        pigment = np.asarray(cv2.resize(self.wash, size, interpolation=cv2.INTER_AREA))
+        pigment = np.asarray(cv2.resize(self.wash, size, interpolation=cv2.INTER_AREA), np.float32)
         amount = pigment @ np.full(3, 1 / 3, np.float32)
         wet = np.minimum(amount / _WET, 1)
         reach = (0.6 + 6 * self.wetness**2) * _FIELD_ZOOM

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
@@ -18,7 +19,7 @@ def collect_sources(
 ) -> list[Picture]:
     """The pictures and plans, less the paintings that an earlier run left in a source folder."""
     single = isinstance(sources, (str, os.PathLike)) or hasattr(sources, "shape")
-    given = [sources] if single or not isinstance(sources, Iterable) else list(sources)
+    given: list[Any] = [sources] if single or not isinstance(sources, Iterable) else list(sources)
     named = {Path(each).resolve() for each in given if isinstance(each, (str, os.PathLike))}
     pictures = collect(given)
     inside = output.resolve()
