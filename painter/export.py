@@ -7,6 +7,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
@@ -21,6 +22,7 @@ from artjudge.painter.svg import plan_svg
 FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
 
 _SOFTWARE = "artjudge paint"
+_JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
 _MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
 _LAST_FRAME_SECONDS = 2
@@ -67,8 +69,16 @@ def is_painting(path: Path) -> bool:
 def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = _SOFTWARE
-    # Paint texture hardly compresses: a higher level takes four times as long, to save a tenth.
-    Image.fromarray(pixels).save(path, exif=exif, compress_level=1, quality=95, subsampling=0)
+    tags = np.frombuffer(exif.tobytes().removeprefix(b"Exif\0\0"), np.uint8)
+    # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
+    _, encoded = cv2.imencodeWithMetadata(
+        path.suffix,
+        cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR),
+        [cv2.IMAGE_METADATA_EXIF],
+        [tags],
+        [] if format_of(path) == "png" else _JPEG,
+    )
+    path.write_bytes(encoded.data)
 
 
 def _write_gif(plan: Plan, path: Path, scale: float) -> None:

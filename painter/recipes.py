@@ -28,7 +28,7 @@ def oil(study: Study, palette: Floats | None) -> Recipe:
     coat = partial(_form, target=goal, bend=0.22, scatter=0.025)
     passes = [
         _lines(0, 1.5, _outlined(study, tone), middle, (2, 3), (8, 30)),
-        _masses(1, 5, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
+        _masses(1, 3, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
         coat(
             2,
             18,

@@ -74,4 +74,7 @@ def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
 
 
 def _reduced(surface: Surface, size: tuple[int, int]) -> NDArray[np.uint8]:
-    return np.asarray(cv2.resize(surface.view(), size, interpolation=cv2.INTER_AREA))
+    picture = surface.view()
+    if surface.shape == size[::-1]:
+        return picture
+    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))

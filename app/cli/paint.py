@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -91,6 +92,7 @@ def command(
             backbone_dir=backbone_dir,
             progress=progress,
         )
+    gc.freeze()  # sweeping up numba's objects at exit would take a tenth of the whole run
     if as_json:
         images = [
             asdict(each) | {"path": shown(each.path), "exports": list(map(shown, each.exports))}
