@@ -27,7 +27,10 @@ def find_checkpoint(name: str, folder: Path | None = None) -> Checkpoint:
     hub's cache, or else from the hub.
     """
     given = folder or os.environ.get("ARTJUDGE_BACKBONE_DIR")
-    path = _in_folder(name, Path(given)) if given else _from_hub(name)
+    return checkpoint_at(_in_folder(name, Path(given)) if given else _from_hub(name))
+
+
+def checkpoint_at(path: Path) -> Checkpoint:
     with path.open("rb") as file:
         return Checkpoint(path, hashlib.file_digest(file, "sha256").hexdigest()[:16])
 

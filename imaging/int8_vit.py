@@ -20,6 +20,7 @@ from artjudge.imaging.patches import PATCH_SIDE
 
 Floats = NDArray[np.float32]
 
+_MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 _HEAD_WIDTH = 64
 _EPSILON = 1e-6
 # Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which would overflow.
@@ -47,6 +48,10 @@ class Int8Vit:
         grid = PATCH_SIDE // self._cell
         cells = patch.reshape(grid, self._cell, grid, self._cell, 3).transpose(0, 2, 4, 1, 3)
         return list(self._session.run(None, {"cells": cells.reshape(grid * grid, -1)}))
+
+    def tokens(self, patches: NDArray[np.uint8]) -> list[list[Floats]]:
+        """The same for each of (n, 224, 224, 3) patches of plain pixels."""
+        return [self(((patch / 255 - _MEAN) / _DEVIATION).astype(np.float32)) for patch in patches]
 
 
 class _Graph:

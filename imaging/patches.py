@@ -52,6 +52,13 @@ def cut_patches(pixels: NDArray[np.uint8]) -> Patches:
     return Patches(np.stack(patches), tuple(boxes), min(content.size))
 
 
+def most_textured(patches: Patches, count: int) -> list[int]:
+    """Indices, in order, of the `count` patches with the largest steps between their pixels."""
+    green = patches.pixels[..., 1].astype(np.float32)
+    steps = sum(np.sqrt(np.abs(np.diff(green, axis=axis))).mean(axis=(1, 2)) for axis in (1, 2))
+    return sorted(np.argsort(-steps, kind="stable")[:count].tolist())
+
+
 def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
     """Top, bottom, left and right of what lies inside a picture's plain margins and frames."""
     height, width = pixels.shape[:2]

@@ -30,7 +30,9 @@ def reproduce(pixels: Pixels, rng: Generator) -> Pixels:
     return pixels
 
 
-def rescale(pixels: Pixels, factor: float, kernel: Image.Resampling) -> Pixels:
+def rescale(
+    pixels: Pixels, factor: float, kernel: Image.Resampling = Image.Resampling.LANCZOS
+) -> Pixels:
     image = Image.fromarray(pixels)
     return np.asarray(image.resize([max(1, round(side * factor)) for side in image.size], kernel))
 

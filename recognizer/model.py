@@ -1,0 +1,99 @@
+"""The medium recognizer: one linear head shared by every patch, a vote, and calibration."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Vote = Literal["most-confident", "mean"]
+
+EMBEDDING_SIZE = 256
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the recognizer makes of one picture."""
+
+    probabilities: Floats
+    """(media,)."""
+    patch_probabilities: Floats
+    """(patches, media)."""
+    familiarity: float
+    embedding: NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Recognizer:
+    """Reads (patches, features) from the backbone. Needs only numpy."""
+
+    centre: Floats
+    scale: Floats
+    """With `centre`, standardises each feature and weighs its stage and branch."""
+    head: Floats
+    """(features + 1, media + 1): the last row is the bias, the last column "no artwork". Its rows
+    for the Grams and for the last layer are the paper's two linear layers, averaged."""
+    calibration: Floats
+    """(media + 1, media): voted scores, and 1, to logits."""
+    refusal: Floats
+    """Slope and offset from the "no artwork" score to log-odds."""
+    whitening: Floats
+    novelty_ramp: Floats
+    """Lengths of a whitened embedding at which familiarity starts to fall, and is gone."""
+
+    def read(self, features: Floats, vote: Vote) -> Reading:
+        standard = (features - self.centre) * self.scale
+        scores = affine(standard, self.head)
+        embedding = embed(standard.mean(axis=0))
+        artwork = 1 - sigmoid(self.refusal[0] * scores[:, -1].mean() + self.refusal[1])
+        usual = np.interp(np.linalg.norm(embedding @ self.whitening), self.novelty_ramp, (1, 0))
+        return Reading(
+            softmax(affine(voted(scores[:, :-1], vote), self.calibration)),
+            softmax(affine(scores[:, :-1], self.calibration)),
+            float(artwork * usual),
+            embedding,
+        )
+
+
+def voted(scores: Floats, vote: Vote) -> Floats:
+    """(media,) from (patches, media). The most confident patch has the widest lead for its best."""
+    if vote == "mean":
+        return np.asarray(scores.mean(axis=0))
+    ranked = np.sort(scores, axis=1)
+    return np.asarray(scores[np.argmax(ranked[:, -1] - ranked[:, -2])])
+
+
+def embed(standard: Floats) -> NDArray[np.float32]:
+    """A count sketch of the last axis, which keeps distances.
+
+    Unlike principal components it is fitted on nothing, so reference pictures, which were in
+    training, lie in this space exactly as new pictures do.
+    """
+    order, signs = _sketch(standard.shape[-1])
+    buckets = (standard[..., order] * signs).reshape(*standard.shape[:-1], -1, EMBEDDING_SIZE)
+    return np.asarray(buckets.sum(axis=-2), np.float32)
+
+
+@cache
+def _sketch(size: int) -> tuple[NDArray[np.int_], NDArray[np.float32]]:
+    rng = np.random.RandomState(0)  # whose stream, unlike Generator's, numpy never changes
+    order = rng.permutation(size + -size % EMBEDDING_SIZE)
+    signs = (2 * rng.randint(2, size=len(order)) - 1) * (order < size)
+    return order % size, signs.astype(np.float32)
+
+
+def affine(values: Floats, weights: Floats) -> Floats:
+    return np.asarray(values @ weights[:-1] + weights[-1])
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def sigmoid(log_odds: float) -> float:
+    return float((1 + np.tanh(log_odds / 2)) / 2)

@@ -1,0 +1,35 @@
+"""Weighted ridge regression with many more features than rows, for every fold at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve
+
+from artjudge.recognizer.model import Floats
+
+
+@dataclass(frozen=True)
+class Rows:
+    values: Floats
+    """(n, features + 1). The last column is 1, or 0 in a row that is a difference of two."""
+    targets: Floats
+    weights: Floats
+    folds: NDArray[np.int_]
+
+
+def fit_heads(rows: Rows, penalties: Sequence[float], left_out: Sequence[int]) -> Floats:
+    """(penalties, left_out, features + 1, outputs): one head without each fold of `left_out`."""
+    kernel = rows.values @ rows.values.T
+    duals = np.zeros((len(penalties), len(left_out), *rows.targets.shape), np.float32)
+    for column, fold in enumerate(left_out):
+        kept = np.flatnonzero(rows.folds != fold)
+        for row, penalty in enumerate(penalties):
+            system = kernel[np.ix_(kept, kept)]
+            system[np.diag_indices_from(system)] += penalty / rows.weights[kept]
+            factor = cho_factor(system.T, overwrite_a=True, check_finite=False)
+            duals[row, column, kept] = cho_solve(factor, rows.targets[kept], check_finite=False)
+    return np.moveaxis(np.tensordot(rows.values, duals, (0, 2)), 0, 2)

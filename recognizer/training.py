@@ -1,0 +1,180 @@
+"""Fit the recognizer on frozen features, and one without each fold of artists to measure it by."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.covariance import LedoitWolf
+
+from artjudge.imaging.labels import Labelled
+from artjudge.recognizer.balance import balanced_weights
+from artjudge.recognizer.calibration import fit_calibration, fit_refusal
+from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted
+from artjudge.recognizer.ridge import Rows, fit_heads
+
+_NO_FOLD = -1
+_PENALTIES = (0.1, 0.3, 0.9)
+_GRAM_SHARE = 0.7
+_STAGE_SIGMA = 0.8
+_HEAD_BALANCE = 0.75
+_PRIOR_BALANCE = 0.25
+# Each as a multiple of its picture's own weight.
+_DRIFT_WEIGHT = 1.0
+_FILTERED_WEIGHT = 1.0
+_NON_ARTWORK_WEIGHT = 0.5
+# Solving takes cubic time, so more pictures than this are fitted in parts, and the heads averaged.
+_MOST_AT_ONCE = 2000
+_NOVELTY_QUANTILE, _NOVELTY_REACH = 0.995, 1.5
+
+
+@dataclass(frozen=True)
+class Example:
+    """One training picture's features. Each array is (patches, features), and may be empty."""
+
+    work: Labelled
+    patches: Floats
+    drift: Floats
+    """How some of its patches change in a poorer reproduction."""
+    filtered: Floats
+    """A photograph's patches under filters."""
+
+
+@dataclass(frozen=True)
+class FittedRecognizer:
+    final: Recognizer
+    without_fold: dict[int, Recognizer]
+    """For each fold, one whose head and calibration never saw that fold's labels."""
+
+
+def stage_weights(count: int) -> Floats:
+    """The paper's Gaussian over stages (its equation 2): strokes show most in the middle ones."""
+    places = np.linspace(-1, 1, count)
+    return np.asarray(np.exp(-(places**2) / (2 * _STAGE_SIGMA**2)))
+
+
+def fit_recognizer(
+    examples: Sequence[Example],
+    non_artworks: Floats,
+    media: Sequence[str],
+    gram_sizes: Sequence[int],
+    vote: Vote,
+) -> FittedRecognizer:
+    """Every example has a fold. Features are Grams of `gram_sizes`, then a summary."""
+    problem = _Problem(examples, non_artworks, media, gram_sizes, vote)
+    heads = problem.best_heads()
+    scores = [affine(problem.standard(e.patches), heads[_fold(e)]) for e in examples]
+    votes = np.array([voted(each[:, :-1], vote) for each in scores])
+    of_works = np.array([each[:, -1].mean() for each in scores])
+    of_strangers = [
+        affine(problem.standard(patch), heads[fold])[-1]
+        for patch, fold in zip(non_artworks, problem.non_artwork_folds, strict=True)
+    ]
+    refusal = fit_refusal(of_works, np.array(of_strangers))
+    whitenings, ramp = _fit_novelty(embed(problem.means), problem.folds, list(heads))
+    priors = balanced_weights([example.work for example in examples], _PRIOR_BALANCE)
+
+    def without(fold: int) -> Recognizer:
+        kept = problem.folds != fold
+        calibration = fit_calibration(votes[kept], problem.labels[kept], priors[kept])
+        return Recognizer(
+            problem.centre, problem.scale, heads[fold], calibration, refusal, whitenings[fold], ramp
+        )
+
+    return FittedRecognizer(without(_NO_FOLD), {f: without(f) for f in heads if f != _NO_FOLD})
+
+
+class _Problem:
+    """The examples as rows of one least-squares problem."""
+
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        non_artworks: Floats,
+        media: Sequence[str],
+        gram_sizes: Sequence[int],
+        vote: Vote,
+    ) -> None:
+        self.examples, self.non_artworks, self.vote = examples, non_artworks, vote
+        self.labels = np.array([media.index(example.work.label) for example in examples])
+        self.folds = np.array([_fold(example) for example in examples])
+        self.non_artwork_folds = np.resize(np.unique(self.folds), len(non_artworks))
+        self.weights = balanced_weights([example.work for example in examples], _HEAD_BALANCE)
+        self.targets = np.eye(len(media) + 1, dtype=np.float32)
+        means = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in examples])
+        self.centre = means.mean(axis=0)
+        self.scale = _feature_scale(means.std(axis=0), gram_sizes)
+        self.means = self.standard(means)
+
+    def standard(self, features: Floats) -> Floats:
+        return np.asarray((features - self.centre) * self.scale)
+
+    def best_heads(self) -> dict[int, Floats]:
+        """A head without each fold, and one on all, at the penalty that does best out of fold."""
+        left_out = [*np.unique(self.folds).tolist(), _NO_FOLD]
+        count = -(-len(self.examples) // _MOST_AT_ONCE)
+        by_class = np.argsort(self.labels, kind="stable")
+        parts = (self._rows(by_class[start::count]) for start in range(count))
+        heads = np.asarray(sum(fit_heads(rows, _PENALTIES, left_out) for rows in parts)) / count
+        errors = np.zeros(len(_PENALTIES))
+        for column, fold in enumerate(left_out[:-1]):
+            held = self.folds == fold
+            for row, head in enumerate(heads[:, column]):
+                misses = affine(self.means[held], head) - self.targets[self.labels[held]]
+                errors[row] += self.weights[held] @ (misses**2).sum(axis=1)
+        return dict(zip(left_out, heads[errors.argmin()], strict=True))
+
+    def _rows(self, members: NDArray[np.int_]) -> Rows:
+        values, targets, weights, folds = zip(*self._each_row(members), strict=True)
+        return Rows(np.array(values), np.array(targets), np.array(weights), np.array(folds))
+
+    def _each_row(self, members: NDArray[np.int_]) -> Iterator[tuple[Any, ...]]:
+        one, zero = np.float32(1), np.float32(0)
+        for index in members:
+            example, target = self.examples[index], self.targets[self.labels[index]]
+            # A head that votes by its surest patch must learn from single patches.
+            own = self.means[[index]] if self.vote == "mean" else self.standard(example.patches)
+            for group, bias, share in (
+                (own, one, 1.0),
+                (self.standard(example.filtered), one, _FILTERED_WEIGHT),
+                (example.drift * self.scale, zero, _DRIFT_WEIGHT),
+            ):
+                for row in group:
+                    weight = share * self.weights[index] / len(group)
+                    yield np.append(row, bias), bias * target, weight, self.folds[index]
+        for row, fold in zip(self.standard(self.non_artworks), self.non_artwork_folds, strict=True):
+            yield np.append(row, one), self.targets[-1], _NON_ARTWORK_WEIGHT, fold
+
+
+def _fold(example: Example) -> int:
+    assert example.work.fold is not None
+    return example.work.fold
+
+
+def _feature_scale(deviations: Floats, gram_sizes: Sequence[int]) -> Floats:
+    """So that a picture's squared length is 1, shared out among the stages and the summary."""
+    stages = stage_weights(len(gram_sizes)) ** 2
+    shares = np.append(_GRAM_SHARE * stages / stages.sum(), 1 - _GRAM_SHARE)
+    sizes = np.append(gram_sizes, len(deviations) - sum(gram_sizes))
+    parts = np.split(deviations, np.cumsum(sizes)[:-1])
+    # A feature that hardly varied in training must not be magnified without bound.
+    floored = np.concatenate([np.maximum(part, 0.1 * part.mean() + 1e-6) for part in parts])
+    return np.asarray(np.repeat(np.sqrt(shares / sizes), sizes) / floored, np.float32)
+
+
+def _fit_novelty(
+    embeddings: Floats, folds: NDArray[np.int_], left_out: Sequence[int]
+) -> tuple[dict[int, Floats], Floats]:
+    """Mahalanobis whitenings, and the ramp that starts where unseen artists' pictures end."""
+    whitenings, lengths = {}, np.zeros(len(folds))
+    for fold in left_out:
+        covariance = LedoitWolf(assume_centered=True).fit(embeddings[folds != fold]).covariance_
+        ridge = 1e-2 * covariance.trace() / len(covariance) * np.eye(len(covariance))
+        whitening = np.linalg.inv(np.linalg.cholesky(covariance + ridge)).T
+        whitenings[fold] = whitening.astype(np.float32)
+        lengths[folds == fold] = np.linalg.norm(embeddings[folds == fold] @ whitening, axis=1)
+    start = np.quantile(lengths, _NOVELTY_QUANTILE)
+    return whitenings, np.array([start, _NOVELTY_REACH * start])
