@@ -32,5 +32,5 @@ MEDIA = {
     "oil": Medium(2500, recipes.oil, OilCanvas),
     "watercolor": Medium(2600, recipes.watercolor, WatercolorPaper, glazing=True),
     "pencil": Medium(3500, recipes.pencil, PencilPaper, glazing=True, hiding=False),
-    "pastel": Medium(3500, recipes.pastel, PastelPaper),
+    "pastel": Medium(2200, recipes.pastel, PastelPaper),
 }

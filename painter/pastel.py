@@ -14,9 +14,9 @@ from artjudge.painter.surface import Surface
 
 _RUB = 3
 _FINGER = 2.2  # points that rubbing spreads the dust
-_SPACING = 3.4
-_TIP = 2.5
-_SIDE_ON = 13.0  # a wider stroke is made with the side of the stick, a narrower one with its end
+_SPACING = 4.4
+_TIP = 2.7
+_SIDE_ON = 15.5  # a wider stroke is made with the side of the stick, a narrower one with its end
 
 
 class PastelPaper(Surface):
@@ -39,7 +39,7 @@ class PastelPaper(Surface):
 @helper
 def _tooth(table: Floats, x: float, y: float) -> float:
     """Pits pressed into the sheet, with a finer grit on top."""
-    return 0.85 * grit(table, x * 0.52 + y * 0.1, y * 0.6) + 0.5 * grit(table, x * 1.2, y * 1.2)
+    return 0.75 * grit(table, x * 0.52 + y * 0.1, y * 0.6) + 0.65 * noise(table, x * 1.1, y * 1.1)
 
 
 @compiled
@@ -72,7 +72,7 @@ def _drag(
             pressure *= 1 + 0.16 * streak - 0.2 * along
             if hatched:
                 line = hatch_pressure(frame, lines, _TIP * zoom, along, across)
-                pressure *= 1 + hatched * (1.15 * line - 1)
+                pressure *= 1 + hatched * (1.25 * line - 1)
             if len(templates):
                 pressure *= footprint.stencil(frame, templates, along, across)
             tooth = _tooth(table, column / zoom, row / zoom)
@@ -106,10 +106,12 @@ def _matt(chalk: Floats, paper: Floats, zoom: float, table: Floats) -> NDArray[n
         for column in range(chalk.shape[1]):
             x, y = column / zoom, row / zoom
             tooth = _tooth(table, x, y)
-            open_pit = clamp(-0.13 * (tooth + 0.3 * noise(table, x * 0.04, y * 0.025)), 0.0, 0.6)
+            open_pit = clamp(-tooth, 0.0, 2.5) * clamp(
+                0.07 + 0.05 * noise(table, x * 0.02, y * 0.015), 0.0, 0.2
+            )
             for channel in range(3):
                 value = chalk[row, column, channel]
                 value += open_pit * (paper[channel] - value)
-                value = 0.04 + 0.006 * tooth + value * (0.95 + 0.018 * tooth)
+                value = 0.03 + 0.005 * tooth + value * (0.96 + 0.008 * tooth)
                 picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
     return picture

@@ -13,6 +13,7 @@ from artjudge.painter.study import Study, grey_of
 
 _GRAPHITE = np.array([[0.2, 0.2, 0.21]], np.float32)
 _PASTEL_PAPER = np.array([0.56, 0.48, 0.44], np.float32)
+_PASTEL_SHADOW = np.array([0.06, 0.04, 0.1], np.float32)
 _UMBER = np.array([0.25, 0.16, 0.1], np.float32)
 _WARM, _GREEN = np.array([[1.0, 0.1, -1.1], [-0.5, 0.6, -0.3]], np.float32)
 _HATCHING_ANGLE = -0.95
@@ -117,34 +118,24 @@ def pencil(study: Study, palette: Floats | None) -> Recipe:
 
 
 def pastel(study: Study, palette: Floats | None) -> Recipe:
-    """Dark lines, masses rubbed in with the side of the stick, then open strokes over them."""
-    goal = _broken(study, saturated(_exposed(study.picture, 0.5), 1.1), 0.03)
-    paper = _nearest(0.55 * goal.mean(axis=(0, 1)) + 0.45 * _PASTEL_PAPER, palette)
-    drawn = goal + _contours(study)[..., None] * 0.5 * (_UMBER * 0.6 - goal)
-    broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1.3)
-    slant = _HATCHING_ANGLE + 0.2 * study.wander(60, 1)
+    """Dark to light: deep masses rubbed in with the side of the stick, then open, paler strokes."""
+    simple = _exposed((study.picture + study.regions.masses) / 2, 0.5)
+    goal = _broken(study, saturated(simple, 1.15), 0.03)
+    goal = goal * 0.95 + (1 - grey_of(goal)[..., None]) ** 2 * _PASTEL_SHADOW
+    paper = _nearest(0.5 * goal.mean(axis=(0, 1)) + 0.5 * _PASTEL_PAPER, palette)
+    deep, pale = saturated(goal, 1.15) * 0.87, np.minimum(goal * 1.1 + 0.03, 1)
+    drawn = goal + _contours(study)[..., None] * 0.45 * (_UMBER * 0.6 - goal)
+    broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1.5)
+    slant = _HATCHING_ANGLE + 0.25 * study.wander(60, 1)
     passes = [
         _lines(0, 2, _outlined(study, paper), middle, (1.5, 2.5), (10, 36)),
-        _masses(1, 9, goal, broad, (14, 28), (1.5, 4), covers=True, blend=0.9, scatter=0.03),
-        _form(2, 18, goal, middle, (5, 12), (2, 5), load=0.8, blend=0.7, scatter=0.03),
-        _form(
-            3,
-            16,
-            goal,
-            slant,
-            (7, 13),
-            (2.5, 5),
-            0.3,
-            0.1,
-            covers=True,
-            load=0.55,
-            blend=0.15,
-            scatter=0.075,
-        ),
-        _form(4, 22, goal, middle, (3.5, 8), (2.5, 7), load=0.7, blend=0.25, scatter=0.05),
-        _form(5, 33, drawn, fine, (1.7, 3.6), (3, 18), load=0.75, blend=0.1, scatter=0.04),
+        _masses(1, 11, deep, broad, (16, 30), (1.5, 4), covers=True, blend=1.0, scatter=0.03),
+        _form(2, 20, goal, middle, (6, 16), (2, 5), load=0.72, blend=0.75, scatter=0.03),
+        _form(3, 12, pale, slant, (8, 16), (2.5, 5), 0.3, 0.1, load=0.52, blend=0.1, scatter=0.06),
+        _form(4, 20, goal, middle, (4, 9), (2.5, 7), load=0.68, blend=0.4, scatter=0.045),
+        _form(5, 35, drawn, fine, (1.9, 4), (3.5, 20), load=0.7, blend=0.25, scatter=0.04),
     ]
-    return Recipe(as_ground(paper), passes, opacity=0.8)
+    return Recipe(as_ground(paper), passes, opacity=0.75)
 
 
 def _contours(study: Study) -> Floats:
