@@ -13,11 +13,8 @@ from artjudge.handcrafted.features import colour_texture_features, traits
 from artjudge.imaging.backbone import Backbone, Pixels
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.patches import WORKING_SIDE, cut_patches, most_textured
+from artjudge.imaging.patches import cut_patches, most_textured
 from artjudge.weights.store import Arrays
-
-DECODE_SIDE = 2 * WORKING_SIDE
-"""Short side to decode at: room for trimming margins and for a clean reduction."""
 
 _TRAITS = ("saturation", "colour_temperature", "texture")
 _SMALLEST_SIDE = 160  # pixels of content; below it, strokes are lost in the enlargement

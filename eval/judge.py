@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.eval.assessment import Assessment, Unreadable
-from artjudge.eval.extraction import DECODE_SIDE, assessment_of, extract, read
+from artjudge.eval.extraction import assessment_of, extract, read
 from artjudge.eval.judge_model import MODEL_FILE, TUNED_FILE, JudgeModel
 from artjudge.handcrafted.features import VERSION as HANDCRAFTED_VERSION
 from artjudge.imaging.backbone import VERSION as BACKBONE_VERSION
@@ -19,7 +19,7 @@ from artjudge.imaging.cache import FeatureCache
 from artjudge.imaging.checkpoints import checkpoint_at
 from artjudge.imaging.errors import UnreadablePictureError, UsageError
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.patches import PATCH_SIDE
+from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE
 from artjudge.imaging.workers import map_in_order
 from artjudge.weights.store import SHIPPED
 
@@ -84,7 +84,7 @@ def load_judge(
     cache: bool = True,
     ray: str | None = None,
 ) -> Judge:
-    """A shipped judge by name, or the one in a folder. Write `./fast` for a folder of such a name."""
+    """A shipped judge by name, or the one in a folder (`./fast` for a folder of that name)."""
     shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{MODEL_FILE}"))
     chosen = DEFAULT_JUDGE if judge in (None, "default") else judge
     folder = SHIPPED / chosen if chosen in shipped else Path(chosen or "")

@@ -12,7 +12,6 @@ import numpy as np
 
 from artjudge.eval.assessment import Assessment
 from artjudge.eval.extraction import (
-    DECODE_SIDE,
     Features,
     assessment_of,
     brushwork_input,
@@ -20,7 +19,7 @@ from artjudge.eval.extraction import (
     read,
 )
 from artjudge.eval.judge import Judge
-from artjudge.eval.judge_model import Design, JudgeModel
+from artjudge.eval.judge_model import TUNED_FILE, Design, JudgeModel
 from artjudge.eval.judging import Progress
 from artjudge.eval.references import write_judge_references
 from artjudge.eval.training_set import TrainingSet
@@ -29,13 +28,13 @@ from artjudge.handcrafted.training import fit_tree
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree
 from artjudge.imaging.backbone import Backbone, Pixels
 from artjudge.imaging.labels import Labelled
-from artjudge.imaging.patches import cut_patches
+from artjudge.imaging.patches import DECODE_SIDE, cut_patches
 from artjudge.imaging.workers import map_in_order
 from artjudge.recognizer import hardening
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import confidence_floor
 from artjudge.recognizer.model import Floats
-from artjudge.recognizer.training import Example, fit_recognizer
+from artjudge.recognizer.training import ALWAYS_FITTED, Example, fit_recognizer
 
 HeldOut = list[tuple[Labelled, Assessment]]
 
@@ -59,15 +58,19 @@ def train_judge(
     """Write the judge and its references. Gives each work's assessment by a judge without it."""
     backbone.fit_reductions(reduction_sample(data.works))
     measured = measure(data.works, backbone, design, progress)
-    model, without_fold = fit_models(measured, data.media, design, backbone, folder.name)
+    model, without_fold = fit_models(measured, data.media, design, backbone, folder.resolve().name)
+    measured = [each for each in measured if each.example.work.fold != ALWAYS_FITTED]
+    works = [each.example.work for each in measured]
     outputs = [read(without_fold[each.example.work.fold], each.features) for each in measured]
     probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
-    right = np.array(data.media)[probabilities.argmax(axis=1)] == [w.label for w in data.works]
+    right = np.array(data.media)[probabilities.argmax(axis=1)] == [w.label for w in works]
     model = replace(model, confidence_floor=confidence_floor(probabilities.max(axis=1), right))
     held_out = [
         (work, assessment_of(model, work.picture, each.digest, output))
-        for work, each, output in zip(data.works, measured, outputs, strict=True)
+        for work, each, output in zip(works, measured, outputs, strict=True)
     ]
+    if backbone.tuned:
+        backbone.tuned = backbone.tuned.replace(folder / TUNED_FILE)
     model.write(folder)
     judge = Judge(folder, backbone.runtime)
     judge.network = backbone

@@ -10,18 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.eval.assessment import Unreadable
-from artjudge.eval.extraction import DECODE_SIDE
 from artjudge.eval.judging import Progress, some
 from artjudge.eval.names import choose
 from artjudge.imaging.copies import copy_groups, signature
 from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.labels import Labelled
+from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.workers import map_in_order
 
 FOLDS = 5
 FEWEST_IN_CLASS = 3
 MOST_PICTURES = 50_000
 MOST_CLASSES = 200
+_MOST_FOLDS = 10
 _TRAINING_SPLITS = ("", "train")
 
 
@@ -47,17 +48,17 @@ def choose_training_set(
     rows, signatures, unreadable = _readable(rows, progress)
     kept, copies = _without_copies(rows, copy_groups(signatures))
     works = [row for row in kept if _trains(row) and row.label in media]
-    _check_sizes(works, media, unreadable)
+    check_sizes(works, media, "Each class", unreadable)
     held_artists = {row.artist for row in rows if _held_back(row)} - {""}
     unlabelled = [r for r in kept if not r.label and r.movement and r.artist not in held_artists]
     return TrainingSet(media, with_folds(works), unlabelled, copies, unreadable)
 
 
 def with_folds(works: Sequence[Labelled]) -> list[Labelled]:
-    """Keep the folds given. Else deal whole artists out, so that each fold has every class."""
-    given = {work.fold for work in works}
-    if None not in given and len(given) > 1:
-        return list(works)
+    """Folds from 1: those given, or else whole artists dealt out so that each has every class."""
+    given = sorted({work.fold for work in works if work.fold is not None})
+    if 1 < len(given) <= _MOST_FOLDS and all(work.fold is not None for work in works):
+        return [replace(work, fold=1 + given.index(work.fold or 0)) for work in works]
     groups: dict[object, list[int]] = defaultdict(list)
     for index, work in enumerate(works):
         groups[work.artist or index].append(index)
@@ -134,13 +135,13 @@ def _without_copies(
     return kept, copies
 
 
-def _check_sizes(
-    works: Sequence[Labelled], media: Sequence[str], unreadable: Sequence[Unreadable]
+def check_sizes(
+    works: Sequence[Labelled], media: Sequence[str], who: str, unreadable: Sequence[Unreadable] = ()
 ) -> None:
     sizes = Counter(work.label for work in works)
     if small := [f"{name} has {sizes[name]}" for name in media if sizes[name] < FEWEST_IN_CLASS]:
         lost = some([f"{each.path}: {each.reason}" for each in unreadable])
         raise ArtjudgeError(
-            f"Each class needs {FEWEST_IN_CLASS} different, readable pictures, but {some(small)}. "
+            f"{who} needs {FEWEST_IN_CLASS} different, readable pictures, but {some(small)}. "
             f"Add pictures, or name the classes to keep with --classes. {lost}".strip()
         )

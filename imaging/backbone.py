@@ -130,7 +130,7 @@ class Backbone:
         fitted = hashlib.sha256(b"".join(parts)).hexdigest()
         return f"patch {VERSION} {self.column} {self.revision} {self.precision} {fitted}"
 
-    def _checkpoint(self) -> Checkpoint:
+    def checkpoint(self) -> Checkpoint:
         name = self.column.backbone
         folder = self.runtime.backbone_dir
         found = checkpoint_at(self.tuned) if self.tuned else find_checkpoint(name, folder)
@@ -143,7 +143,7 @@ class Backbone:
         return found
 
     def _load(self) -> Network:
-        path = self._checkpoint().path
+        path = self.checkpoint().path
         if self.precision == "int8":
             from artjudge.imaging.int8_vit import Int8Vit
 

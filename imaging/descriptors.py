@@ -18,7 +18,7 @@ _WHITENING = 0.4
 
 @dataclass(frozen=True, eq=False)
 class ChannelReduction:
-    """A stage's principal channels. Gram matrices of all channels would have millions of entries."""
+    """A stage's principal channels. A Gram matrix of them all would have millions of entries."""
 
     centre: Floats
     directions: Floats

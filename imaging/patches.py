@@ -11,6 +11,8 @@ from PIL import Image
 PATCH_SIDE = 224
 WORKING_SIDE = 2 * PATCH_SIDE
 """Short side, in pixels, of a picture's content at the working scale."""
+DECODE_SIDE = 2 * WORKING_SIDE
+"""Short side to decode at: room for trimming margins and for a clean reduction."""
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the picture's width and height."""

@@ -56,10 +56,14 @@ class TimmNetwork(torch.nn.Module):
             tensor.masked_fill_(tensor.abs() < _NEGLIGIBLE, 0)
         self.eval()
 
+    @property
+    def is_transformer(self) -> bool:
+        return bool(self._blocks)
+
     def forward(self, patches: torch.Tensor) -> list[torch.Tensor]:
         """`patches` is uint8, (n, 224, 224, 3)."""
         batch = (patches.to(self.centre.device).permute(0, 3, 1, 2) - self.centre) / self.spread
-        if self._blocks:
+        if self.is_transformer:
             stages = self.model.forward_intermediates(
                 batch,
                 self._blocks,

@@ -1,4 +1,4 @@
-"""Made-up pictures that are neither artwork nor photograph: the recognizer learns to refuse them."""
+"""Made-up pictures that are neither artwork nor photograph, for the recognizer to refuse."""
 
 from __future__ import annotations
 

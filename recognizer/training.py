@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import fit_calibration, fit_refusal
 from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted
 from artjudge.recognizer.ridge import Rows, fit_heads
+
+ALWAYS_FITTED = 0
+"""The fold of pictures that every head learns from, and that nothing is measured on."""
 
 _NO_FOLD = -1
 _PENALTIES = (0.1, 0.3, 0.9)
@@ -66,7 +70,10 @@ def fit_recognizer(
     """Every example has a fold. Features are Grams of `gram_sizes`, then a summary."""
     problem = _Problem(examples, non_artworks, media, gram_sizes, vote)
     heads = problem.best_heads()
-    scores = [affine(problem.standard(e.patches), heads[_fold(e)]) for e in examples]
+    unseen = problem.folds != ALWAYS_FITTED
+    measured = list(compress(examples, unseen))
+    labels, folds = problem.labels[unseen], problem.folds[unseen]
+    scores = [affine(problem.standard(each.patches), heads[_fold(each)]) for each in measured]
     votes = np.array([voted(each[:, :-1], vote) for each in scores])
     of_works = np.array([each[:, -1].mean() for each in scores])
     of_strangers = [
@@ -75,11 +82,11 @@ def fit_recognizer(
     ]
     refusal = fit_refusal(of_works, np.array(of_strangers))
     whitenings, ramp = _fit_novelty(embed(problem.means), problem.folds, list(heads))
-    priors = balanced_weights([example.work for example in examples], _PRIOR_BALANCE)
+    priors = balanced_weights([example.work for example in measured], _PRIOR_BALANCE)
 
     def without(fold: int) -> Recognizer:
-        kept = problem.folds != fold
-        calibration = fit_calibration(votes[kept], problem.labels[kept], priors[kept])
+        kept = folds != fold
+        calibration = fit_calibration(votes[kept], labels[kept], priors[kept])
         return Recognizer(
             problem.centre, problem.scale, heads[fold], calibration, refusal, whitenings[fold], ramp
         )
@@ -101,7 +108,8 @@ class _Problem:
         self.examples, self.non_artworks, self.vote = examples, non_artworks, vote
         self.labels = np.array([media.index(example.work.label) for example in examples])
         self.folds = np.array([_fold(example) for example in examples])
-        self.non_artwork_folds = np.resize(np.unique(self.folds), len(non_artworks))
+        self.held_folds = sorted(set(self.folds.tolist()) - {ALWAYS_FITTED})
+        self.non_artwork_folds = np.resize(self.held_folds, len(non_artworks))
         self.weights = balanced_weights([example.work for example in examples], _HEAD_BALANCE)
         self.targets = np.eye(len(media) + 1, dtype=np.float32)
         means = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in examples])
@@ -114,7 +122,7 @@ class _Problem:
 
     def best_heads(self) -> dict[int, Floats]:
         """A head without each fold, and one on all, at the penalty that does best out of fold."""
-        left_out = [*np.unique(self.folds).tolist(), _NO_FOLD]
+        left_out = [*self.held_folds, _NO_FOLD]
         count = -(-len(self.examples) // _MOST_AT_ONCE)
         by_class = np.argsort(self.labels, kind="stable")
         parts = (self._rows(by_class[start::count]) for start in range(count))
@@ -176,5 +184,5 @@ def _fit_novelty(
         whitening = np.linalg.inv(np.linalg.cholesky(covariance + ridge)).T
         whitenings[fold] = whitening.astype(np.float32)
         lengths[folds == fold] = np.linalg.norm(embeddings[folds == fold] @ whitening, axis=1)
-    start = np.quantile(lengths, _NOVELTY_QUANTILE)
+    start = np.quantile(lengths[folds != ALWAYS_FITTED], _NOVELTY_QUANTILE)
     return whitenings, np.array([start, _NOVELTY_REACH * start])

@@ -1,0 +1,54 @@
+"""`artjudge benchmark`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import artjudge
+from artjudge.cli import label_options, options
+from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
+from artjudge.cli.results import show
+
+
+def command(
+    data: label_options.DataArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Write the two plots here."),
+    ] = None,
+    split: Annotated[
+        str | None, typer.Option(help="Which split, or `all`. By default `test`, if there is one.")
+    ] = None,
+    classes: label_options.ClassesOption = None,
+    label_column: label_options.LabelColumnOption = None,
+    artist_column: label_options.ArtistColumnOption = None,
+    as_json: JsonOption = False,
+    judge: options.JudgeOption = None,
+    backbone_dir: options.BackboneDirOption = None,
+    device: options.DeviceOption = "auto",
+    cache: options.CacheOption = True,
+    ray: options.RayOption = None,
+) -> None:
+    """Measure a judge on labelled pictures: F1 by class, confusion and calibration."""
+    with progress_bar("Judging") as progress:
+        result = artjudge.benchmark(
+            data,
+            output,
+            split=split,
+            classes=label_options.class_list(classes),
+            label_column=label_column,
+            artist_column=artist_column,
+            judge=judge,
+            backbone_dir=backbone_dir,
+            device=device,
+            cache=cache,
+            ray=ray,
+            progress=progress,
+        )
+    show(result, as_json)
+    plots = "confusion.png and calibration.png"
+    note(f"Wrote {plots} in {output}" if output else f"Add -o DIR for {plots}.")
+    raise typer.Exit(INCOMPLETE if result.unreadable else 0)

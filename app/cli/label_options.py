@@ -1,0 +1,25 @@
+"""Options of the commands that read labelled pictures."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DataArgument = Annotated[
+    Path, typer.Argument(metavar="DATA", help="A folder of class folders, or a CSV of labels.")
+]
+ClassesOption = Annotated[
+    str | None, typer.Option("--classes", metavar="A,B,...", help="Only these classes.")
+]
+LabelColumnOption = Annotated[
+    str | None, typer.Option("--label-column", help="The CSV's column of classes.")
+]
+ArtistColumnOption = Annotated[
+    str | None, typer.Option("--artist-column", help="The CSV's column of artists.")
+]
+
+
+def class_list(text: str | None) -> list[str] | None:
+    return [name.strip() for name in text.split(",") if name.strip()] if text else None
