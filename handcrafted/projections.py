@@ -9,53 +9,51 @@ from numpy.typing import NDArray
 
 from artjudge.handcrafted.tree import Floats
 
-_COMPONENTS = 16
-_PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # for features whose variances sum to 1
+_COMPONENTS = 8
+_PENALTY = 0.3  # for features whose variances sum to 1; choosing it anew in each fit did worse
+_INTERCEPT = 1000  # its variance as a feature: large enough to go unpenalised, and to come last
+_LEAST_DEVIATION = 0.01  # of the mean over features, so that a dead channel stays quiet
 
 
 @dataclass(frozen=True)
 class Projections:
     directions: Floats
     """(d, k), to be applied to the features as they come."""
+    offset: Floats
     values: Floats
     """(n, k) for the training pictures, as they would be for pictures by a new artist."""
 
 
 def project(
-    learned: Floats, positive: NDArray[np.bool_], weights: Floats, groups: NDArray[np.intp]
+    learned: Floats, classes: NDArray[np.intp], weights: Floats, groups: NDArray[np.intp]
 ) -> Projections:
-    """A ridge regression toward the node's answer, then the leading principal components."""
-    mean = np.average(learned, axis=0, weights=weights)
-    scale = 1 / (np.maximum(learned.std(axis=0), 1e-6) * np.sqrt(max(1, learned.shape[1])))
-    root = np.sqrt(weights)
-    weighted = (learned - mean) * scale * root[:, None]
-    variances, vectors = np.linalg.eigh(weighted @ weighted.T)
-    target = np.where(positive, 1.0, -1.0)
-    target -= np.average(target, weights=weights)
+    """A ridge regression's score for each class, then the leading principal components."""
+    weights = weights / np.bincount(classes, weights)[classes]  # priors are left to the nodes
+    root = np.sqrt(weights / weights.mean())[:, None]
+    mean, deviation = np.average(learned, axis=0, weights=weights), learned.std(axis=0)
+    least = _LEAST_DEVIATION * deviation.mean() or 1.0
+    scale = 1 / (np.maximum(deviation, least) * np.sqrt(len(deviation)))
+    weighted = (learned - mean) * scale * root
+    # The intercept must be fitted anew without each group, or centring would give its labels away.
+    variances, vectors = np.linalg.eigh(weighted @ weighted.T + _INTERCEPT * root @ root.T)
+    target = (np.eye(classes.max() + 1)[classes] - 1 / (classes.max() + 1)) * root
 
-    residuals = [
-        _held_out_residuals(vectors, variances, penalty, target * root, groups)
-        for penalty in _PENALTIES
-    ]
-    best = int(np.argmin([residual @ residual for residual in residuals]))
-    ridge = vectors @ (vectors.T @ (target * root) / (variances + _PENALTIES[best]))
+    inverse = vectors / (variances + _PENALTY) @ vectors.T
+    ridge = inverse @ target
 
-    leading = np.flatnonzero(variances > 1e-6)[::-1][:_COMPONENTS]
+    leading = np.flatnonzero(variances[:-1] > 1e-6)[::-1][:_COMPONENTS]
     components = vectors[:, leading] / np.sqrt(variances[leading])
-    directions = scale[:, None] * (weighted.T @ np.column_stack([ridge, components]))
-    values = learned @ directions
-    values[:, 0] = mean @ directions[:, 0] + target - residuals[best] / root
-    return Projections(directions, values)
+    directions = (scale[:, None] * (weighted.T @ np.hstack([ridge, components]))).astype(np.float32)
+    offset = -mean @ directions
+    values = learned @ directions + offset
+    values[:, : target.shape[1]] = (target - _held_out_residuals(inverse, ridge, groups)) / root
+    return Projections(directions, offset, values)
 
 
-def _held_out_residuals(
-    vectors: Floats, variances: Floats, penalty: float, target: Floats, groups: NDArray[np.intp]
-) -> Floats:
+def _held_out_residuals(inverse: Floats, dual: Floats, groups: NDArray[np.intp]) -> Floats:
     """Each picture's residual under a ridge regression fitted without its group, in closed form."""
-    inverse = 1 / (variances + penalty)
-    dual = vectors @ (inverse * (vectors.T @ target))
-    residuals = np.empty_like(target)
+    residuals = np.empty_like(dual)
     for group in np.unique(groups):
         rows = groups == group
-        residuals[rows] = np.linalg.solve((vectors[rows] * inverse) @ vectors[rows].T, dual[rows])
+        residuals[rows] = np.linalg.solve(inverse[np.ix_(rows, rows)], dual[rows])
     return residuals

@@ -12,13 +12,13 @@ from sklearn.svm import SVC
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.projections import project
 from artjudge.handcrafted.selection import select_forward
-from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree, Floats, Node
+from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree, Floats, Node, candidates
 from artjudge.imaging.errors import ArtjudgeError
 
 _FOLDS = 5
 _MOST_PER_CLASS = 1000  # kernel methods take cubic time
-_KERNEL_SCALE = 0.5
-_COST = 1.0
+_WIDENING = 2  # of the normalisation, so that clear cases are not squashed in with near ones
+_LATER_SCALE = 0.25  # in the kernel, beside the first feature selected: the rest only correct it
 
 
 def fit_tree(
@@ -37,48 +37,51 @@ def fit_tree(
     classes = tuple(name for name in BRUSHWORKS if name in names)
     if len(classes) < 2:
         raise ArtjudgeError(f"A brushwork tree needs two or more of {', '.join(BRUSHWORKS)}.")
-    counts = np.asarray(weights, np.float64).copy()
-    members = []
-    for name in classes:
-        everyone = np.flatnonzero(names == name)
-        members.append(np.sort(np.random.default_rng(0).permutation(everyone)[:_MOST_PER_CLASS]))
-        counts[members[-1]] *= counts[everyone].sum() / counts[members[-1]].sum()
+    rows, levels, counts = _sample(names, classes, np.asarray(weights, np.float64))
+    groups = _groups(np.asarray(artists)[rows], levels)
+    projections = project(np.asarray(learned)[rows].astype(np.float64), levels, counts, groups)
     nodes = []
-    for level, name in enumerate(classes[:-1]):
-        rows = np.concatenate(members[level:])
-        positive = names[rows] == name
-        node = _fit_node(
-            np.asarray(handcrafted)[rows].astype(np.float64),
-            np.asarray(learned)[rows].astype(np.float64),
-            positive,
-            counts[rows] / counts[rows].mean(),
-            _groups(np.asarray(artists)[rows], positive),
+    for level in range(len(classes) - 1):
+        features = candidates(
+            np.asarray(handcrafted)[rows], projections.values, level, len(classes)
         )
-        nodes.append(node)
-    return BrushworkTree(classes, tuple(nodes))
+        below = levels >= level
+        share = counts[below] / counts[below].mean()
+        nodes.append(_fit_node(features[below], levels[below] == level, share, groups[below]))
+    return BrushworkTree(classes, projections.directions, projections.offset, tuple(nodes))
+
+
+def _sample(
+    names: NDArray[np.str_], classes: tuple[str, ...], weights: Floats
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """Rows to fit on, the place of each one's class, and weights that keep each class's total."""
+    rows, levels, counts = [], [], []
+    for level, name in enumerate(classes):
+        everyone = np.flatnonzero(names == name)
+        kept = np.sort(np.random.default_rng(0).permutation(everyone)[:_MOST_PER_CLASS])
+        rows.append(kept)
+        levels.append(np.full(len(kept), level))
+        counts.append(weights[kept] * weights[everyone].sum() / weights[kept].sum())
+    return np.concatenate(rows), np.concatenate(levels), np.concatenate(counts)
 
 
 def _fit_node(
-    handcrafted: Floats,
-    learned: Floats,
-    positive: NDArray[np.bool_],
-    weights: Floats,
-    groups: NDArray[np.intp],
+    features: Floats, positive: NDArray[np.bool_], weights: Floats, groups: NDArray[np.intp]
 ) -> Node:
-    projections = project(learned, positive, weights, groups)
-    candidates = np.hstack([handcrafted, projections.values])
-    normalisation = ProbabilityNormalisation.fit(candidates)
-    points = normalisation.apply(candidates)
+    # With very few artists, held-out margins can point the wrong way. An SVM would learn that.
+    margin_helps = features[positive, 0].mean() > features[~positive, 0].mean()
+    usable = np.arange(0 if margin_helps else 1, features.shape[1])
+    fitted = ProbabilityNormalisation.fit(features)
+    deviation = _WIDENING * fitted.deviation
+    points = ProbabilityNormalisation(fitted.mean, deviation).apply(features)[:, usable]
     chosen, scale, machine = _select_and_fit(points, positive, weights, groups)
-    slope, offset = _platt(
-        _held_out_decisions(points, positive, weights, groups), positive, weights
-    )
-    width = handcrafted.shape[1]
+    decisions = _held_out_decisions(points, positive, weights, groups)
+    slope, offset = _platt(decisions, positive, weights)
+    columns = usable[chosen]
     return Node(
-        columns=chosen[chosen < width],
-        projection=projections.directions[:, chosen[chosen >= width] - width].astype(np.float32),
-        mean=normalisation.mean[chosen],
-        deviation=normalisation.deviation[chosen],
+        columns=columns,
+        mean=fitted.mean[columns],
+        deviation=deviation[columns],
         scale=scale,
         support=machine.support_vectors_,
         dual=slope * machine.dual_coef_[0],
@@ -88,20 +91,18 @@ def _fit_node(
 
 def _select_and_fit(
     points: Floats, positive: NDArray[np.bool_], weights: Floats, groups: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], Floats, SVC]:
+) -> tuple[list[int], Floats, SVC]:
     """The columns selected, the scale of each, and an SVM on them."""
-    chosen = np.sort(select_forward(points, positive, weights, _folds(groups, positive)))
-    scale = np.full(len(chosen), _KERNEL_SCALE)
-    return chosen, scale, SVC(C=_COST, gamma=1).fit(points[:, chosen] * scale, positive, weights)
+    chosen = select_forward(points, positive, weights, _folds(groups, positive))
+    scale = np.array([1.0] + [_LATER_SCALE] * (len(chosen) - 1))
+    return chosen, scale, SVC(gamma=1).fit(points[:, chosen] * scale, positive, weights)
 
 
-def _groups(artists: NDArray[np.str_], positive: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """A number for each artist. Where a side has only one, each of its pictures stands alone."""
+def _groups(artists: NDArray[np.str_], levels: NDArray[np.intp]) -> NDArray[np.intp]:
+    """A number for each artist. Where a class has only one, each of its pictures stands alone."""
     groups = np.unique(artists, return_inverse=True)[1]
-    alone = artists == ""
-    for side in (positive, ~positive):
-        if len(set(groups[side])) < 2:
-            alone |= side
+    artist_counts = np.array([len(set(groups[levels == level])) for level in np.unique(levels)])
+    alone = (artists == "") | (artist_counts[levels] < 2)
     return np.where(alone, len(groups) + np.arange(len(groups)), groups)
 
 
@@ -133,5 +134,7 @@ def _held_out_decisions(
 
 def _platt(decisions: Floats, positive: NDArray[np.bool_], weights: Floats) -> tuple[float, float]:
     """Slope and offset from an SVM's decision to log-odds (Platt, 1999)."""
-    fit = LogisticRegression(C=1.0).fit(decisions[:, None], positive, weights)
+    fit = LogisticRegression().fit(decisions[:, None], positive, weights)
+    if fit.coef_[0, 0] <= 0:  # no better than chance: give the prior
+        return 0.0, float(np.log(weights[positive].sum() / weights[~positive].sum()))
     return float(fit.coef_[0, 0]), float(fit.intercept_[0])

@@ -22,9 +22,7 @@ class Node:
     """One SVM, with a radial kernel: is it this class, or one of those further down?"""
 
     columns: NDArray[np.int64]
-    """The handcrafted features selected."""
-    projection: Floats
-    """(d, k): the directions selected in the learned features. They follow `columns`."""
+    """Which of the node's `candidates` were selected."""
     mean: Floats
     deviation: Floats
     """With `mean`, the probability normalisation of the features selected."""
@@ -35,11 +33,11 @@ class Node:
     bias: Floats
     """With `dual`, gives log-odds: Platt's scaling is folded in."""
 
-    def probability(self, handcrafted: Floats, learned: Floats) -> Floats:
-        """(n,) from (n, h) and (n, d)."""
-        selected = np.hstack([handcrafted[:, self.columns], learned @ self.projection])
-        points = ProbabilityNormalisation(self.mean, self.deviation).apply(selected)
-        kernel = radial_kernel(points * self.scale, self.support)
+    def probability(self, features: Floats) -> Floats:
+        """(n,) from the node's (n, c) `candidates`."""
+        normalisation = ProbabilityNormalisation(self.mean, self.deviation)
+        points = normalisation.apply(features[:, self.columns])
+        kernel = _radial_kernel(points * self.scale, self.support)
         return (1 + np.tanh((kernel @ self.dual + self.bias) / 2)) / 2
 
 
@@ -48,21 +46,31 @@ class BrushworkTree:
     """Each node splits off one class; the last class is what remains."""
 
     classes: tuple[str, ...]
+    projection: Floats
+    """(d, k): from learned features to a score for each class, then principal components."""
+    offset: Floats
     nodes: tuple[Node, ...]
 
     def probabilities(self, handcrafted: ArrayLike, learned: ArrayLike) -> NDArray[np.float64]:
         """(n, classes), each row summing to 1, from (n, h) and (n, d) features."""
-        features = np.asarray(handcrafted, np.float64), np.asarray(learned, np.float64)
-        remaining = np.ones(len(features[0]))
         columns = []
-        for node in self.nodes:
-            probability = node.probability(*features)
+        remaining = np.ones(len(np.asarray(handcrafted)))
+        for probability in self.node_probabilities(handcrafted, learned):
             columns.append(remaining * probability)
             remaining = remaining * (1 - probability)
         return np.stack([*columns, remaining], axis=1)
 
+    def node_probabilities(self, handcrafted: ArrayLike, learned: ArrayLike) -> list[Floats]:
+        """For each node, (n,): the probability of its class, given none of those above it."""
+        projected = np.asarray(learned, np.float64) @ self.projection + self.offset
+        return [
+            node.probability(candidates(handcrafted, projected, level, len(self.classes)))
+            for level, node in enumerate(self.nodes)
+        ]
+
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        arrays = {"classes": np.array([BRUSHWORKS.index(name) for name in self.classes])}
+        classes = np.array([BRUSHWORKS.index(name) for name in self.classes])
+        arrays = {"classes": classes, "projection": self.projection, "offset": self.offset}
         for name, node in zip(self.classes[:-1], self.nodes, strict=True):
             arrays |= {f"{name}.{part.name}": getattr(node, part.name) for part in fields(Node)}
         return arrays
@@ -73,10 +81,19 @@ class BrushworkTree:
         nodes = (
             Node(*(arrays[f"{name}.{part.name}"] for part in fields(Node))) for name in classes[:-1]
         )
-        return cls(classes, tuple(nodes))
+        return cls(classes, arrays["projection"], arrays["offset"], tuple(nodes))
 
 
-def radial_kernel(first: Floats, second: Floats) -> Floats:
+def candidates(handcrafted: ArrayLike, projected: Floats, level: int, class_count: int) -> Floats:
+    """What the node at `level` selects from: its margin, the components, the handcrafted features.
+
+    The margin is by how much the node's class outscores the best of those further down.
+    """
+    margin = projected[:, level] - projected[:, level + 1 : class_count].max(axis=1)
+    return np.column_stack([margin, projected[:, class_count:], np.asarray(handcrafted)])
+
+
+def _radial_kernel(first: Floats, second: Floats) -> Floats:
     """exp(-|a - b|^2) for each row a of `first` and b of `second`."""
     first, second = first.astype(np.float64), second.astype(np.float64)
     return np.exp(2 * first @ second.T - (first**2).sum(axis=1)[:, None] - (second**2).sum(axis=1))

@@ -38,7 +38,7 @@ def test_the_tree_uses_both_kinds_of_feature_on_new_pictures(tree):
     probabilities = tree.probabilities(*sample(labels, 1))
     assert tree.classes == ("ink", "watercolor", "pencil", "marker")
     assert np.mean(np.array(tree.classes)[probabilities.argmax(axis=1)] == labels) > 0.95
-    assert 7 in tree.nodes[0].columns
+    assert 1 + 8 + 7 in tree.nodes[0].columns  # after the margin and the components
 
 
 def test_a_stored_tree_and_a_lone_picture_give_the_same(tree, tmp_path):
@@ -76,6 +76,15 @@ def test_an_artists_habits_are_not_taken_for_a_brushwork():
     assert fitted.probabilities(*habits_only(1)).max(axis=1).mean() < 0.72
 
 
+def test_two_artists_a_class_never_turn_the_verdicts_round():
+    labels = ["ink"] * 10 + ["pencil"] * 10
+    for seed in range(5):
+        features = [np.repeat(part, 5, axis=0) for part in sample(labels[:4], seed, signal=0)]
+        fitted = fit(labels, features, [str(index // 5) for index in range(20)])
+        ink = fitted.probabilities(*features)[:, 0]
+        assert ink[:10].mean() >= ink[10:].mean() - 1e-6
+
+
 def test_one_class_is_refused():
     with pytest.raises(ArtjudgeError, match="two or more"):
         fit(["ink", "oil"], sample(["ink", "oil"], 0))
@@ -88,12 +97,11 @@ def test_selection_takes_what_helps_and_stops():
     assert select_forward(candidates, positive, np.ones(600), np.arange(600) % 5) == [3, 20]
 
 
-def test_the_ridge_projection_equals_refitting_without_each_artist(monkeypatch):
-    monkeypatch.setattr(projections, "_PENALTIES", (0.5,))
+def test_the_ridge_projection_equals_refitting_without_each_artist():
     positive, groups = np.arange(40) < 20, np.arange(40) // 4
     learned = sample(np.where(positive, "marker", "pencil"), 0)[1]
     learned = (learned - learned.mean(axis=0)) / learned.std(axis=0)
-    values = projections.project(learned, positive, np.ones(40), groups).values[:, 0]
+    values = projections.project(learned, 1 * positive, np.ones(40), groups).values[:, 1]
     for held in (groups == 0, groups == 9):
-        ridge = Ridge(0.5 * 60, fit_intercept=False).fit(learned[~held], 2.0 * positive[~held] - 1)
-        assert values[held] == pytest.approx(ridge.predict(learned[held]))
+        ridge = Ridge(projections._PENALTY * 60).fit(learned[~held], positive[~held] - 0.5)
+        assert values[held] == pytest.approx(ridge.predict(learned[held]), abs=1e-4)
