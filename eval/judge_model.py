@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.tree import BrushworkTree
 from artjudge.imaging.backbone import Column
-from artjudge.imaging.descriptors import ChannelReduction
+from artjudge.imaging.descriptors import ChannelReduction, reduction_arrays, reductions_from
 from artjudge.recognizer.model import Recognizer, Vote
 from artjudge.weights.store import Arrays, read_model, write_model
 
@@ -50,12 +50,12 @@ class JudgeModel:
     def write(self, folder: Path) -> None:
         plain = ("name", "version", "revision", "tuned", "media", "confidence_floor")
         header = {name: getattr(self, name) for name in plain}
-        header |= {"design": asdict(self.design), "stages": len(self.reductions)}
+        header |= {"design": asdict(self.design)}
         parts = {
-            "recognizer": _arrays_of(self.recognizer),
+            "recognizer": vars(self.recognizer),
             "colour_scale": self.colour_scale.to_arrays(),
             "tree": self.tree.to_arrays() if self.tree else {},
-            **{f"stage{index}": _arrays_of(each) for index, each in enumerate(self.reductions)},
+            "reductions": reduction_arrays(self.reductions),
         }
         arrays = {f"{part}/{key}": a for part, named in parts.items() for key, a in named.items()}
         write_model(folder / MODEL_FILE, _KIND, header, arrays)
@@ -63,22 +63,18 @@ class JudgeModel:
     @classmethod
     def read(cls, folder: Path) -> JudgeModel:
         header, arrays = read_model(folder / MODEL_FILE, _KIND)
-        design, stages = header.pop("design"), range(header.pop("stages"))
+        design = header.pop("design")
         column = design.pop("column")
         tree = _part(arrays, "tree")
         return cls(
             design=Design(Column(**column | {"blocks": tuple(column["blocks"])}), **design),
             media=tuple(header.pop("media")),
-            reductions=tuple(ChannelReduction(**_part(arrays, f"stage{n}")) for n in stages),
+            reductions=reductions_from(_part(arrays, "reductions")),
             recognizer=Recognizer(**_part(arrays, "recognizer")),
             colour_scale=ProbabilityNormalisation.from_arrays(_part(arrays, "colour_scale")),
             tree=BrushworkTree.from_arrays(tree) if tree else None,
             **header,
         )
-
-
-def _arrays_of(record: Recognizer | ChannelReduction) -> Arrays:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _part(arrays: Mapping[str, NDArray[Any]], name: str) -> Arrays:

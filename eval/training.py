@@ -81,13 +81,14 @@ def train_judge(
     return held_out
 
 
-def reduction_sample(works: Sequence[Labelled]) -> list[Pixels]:
+def reduction_sample(works: Sequence[Labelled]) -> Pixels:
     """Chosen by content, so that the order of files does not change the judge."""
     chosen = sorted((work.picture for work in works), key=lambda picture: picture.digest())
-    return [
+    patches = [
         cut_patches(picture.load(DECODE_SIDE)).pixels[index % 4]
         for index, picture in enumerate(chosen[:_REDUCTION_SAMPLE])
     ]
+    return np.stack(patches)
 
 
 def measure(

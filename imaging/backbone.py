@@ -14,9 +14,18 @@ from numpy.typing import NDArray
 
 from artjudge.imaging.cache import FeatureCache
 from artjudge.imaging.checkpoints import Checkpoint, checkpoint_at, find_checkpoint
-from artjudge.imaging.descriptors import ChannelReduction, Floats, Stages, moments, standardised
+from artjudge.imaging.descriptors import (
+    ChannelReduction,
+    Floats,
+    Stages,
+    moments,
+    reduction_arrays,
+    reductions_from,
+    standardised,
+)
 from artjudge.imaging.devices import resolve_device
 from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.workers import map_in_order
 
 Pixels = NDArray[np.uint8]
 Network = Callable[[Pixels], Sequence[Stages]]
@@ -109,17 +118,27 @@ class Backbone:
             return [[standardised(tokens) for tokens in stages] for stages in network(patches)]
         return network(patches)
 
-    def fit_reductions(self, sample: Sequence[Pixels]) -> None:
-        """Find each stage's principal channels, on a few dozen single patches."""
-        rng = np.random.default_rng(0)
-        cells = [
-            [rng.permutation(tokens[1:])[:_SAMPLE_CELLS] for tokens in self.tokens(patch[None])[0]]
-            for patch in sample
-        ]
-        self.reductions = tuple(
-            ChannelReduction.fit(np.concatenate(stage), self.column.gram_channels)
-            for stage in zip(*cells, strict=True)
-        )
+    def fit_reductions(self, sample: Pixels) -> None:
+        """Find each stage's principal channels on (n, 224, 224, 3) patches.
+
+        They are cached too: a refit that differed by rounding would void every cached feature.
+        """
+        cache = FeatureCache() if self.runtime.cache else None
+        key = f"reductions {self._network_identity} {hashlib.sha256(sample.tobytes()).hexdigest()}"
+        arrays = cache.get(key) if cache else None
+        if arrays is None:
+            rng = np.random.default_rng(0)
+            cells = [
+                [rng.permutation(tokens[1:])[:_SAMPLE_CELLS] for tokens in stages]
+                for (stages,) in map_in_order(self.tokens, sample[:, None])
+            ]
+            arrays = reduction_arrays(
+                ChannelReduction.fit(np.concatenate(stage), self.column.gram_channels)
+                for stage in zip(*cells, strict=True)
+            )
+            if cache:
+                cache.put(key, arrays)
+        self.reductions = reductions_from(arrays)
 
     def cache_key(self, patch: Pixels) -> str:
         return f"{self._identity} {hashlib.sha256(patch.tobytes()).hexdigest()}"
@@ -128,7 +147,11 @@ class Backbone:
     def _identity(self) -> str:
         parts = (part.tobytes() for r in self.reductions for part in (r.centre, r.directions))
         fitted = hashlib.sha256(b"".join(parts)).hexdigest()
-        return f"patch {VERSION} {self.column} {self.revision} {self.precision} {fitted}"
+        return f"patch {self._network_identity} {fitted}"
+
+    @property
+    def _network_identity(self) -> str:
+        return f"{VERSION} {self.column} {self.revision} {self.precision}"
 
     def checkpoint(self) -> Checkpoint:
         name = self.column.backbone

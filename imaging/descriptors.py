@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +30,7 @@ class ChannelReduction:
         variances, vectors = np.linalg.eigh(np.cov(cells, rowvar=False))
         variances, vectors = variances[::-1][:kept], vectors[:, ::-1][:, :kept]
         scale = np.maximum(variances, 1e-6 * variances[0] + 1e-12) ** -_WHITENING
-        return cls(cells.mean(axis=0), (vectors * scale).astype(np.float32))
+        return cls(cells.mean(axis=0), (vectors * scale).astype(np.float32, order="C"))
 
     def gram(self, cells: Floats) -> Floats:
         """Upper triangle of the Gram matrix's square root, in which faint texture counts too."""
@@ -38,6 +38,21 @@ class ChannelReduction:
         values, vectors = np.linalg.eigh(reduced.T @ reduced / len(reduced))
         root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
         return np.asarray(root[np.triu_indices(len(root))], np.float32)
+
+
+def reduction_arrays(reductions: Iterable[ChannelReduction]) -> dict[str, Floats]:
+    return {
+        f"{stage}.{name}": array
+        for stage, reduction in enumerate(reductions)
+        for name, array in vars(reduction).items()
+    }
+
+
+def reductions_from(arrays: Mapping[str, Floats]) -> tuple[ChannelReduction, ...]:
+    return tuple(
+        ChannelReduction(arrays[f"{stage}.centre"], arrays[f"{stage}.directions"])
+        for stage in range(len(arrays) // 2)
+    )
 
 
 def standardised(tokens: Floats) -> Floats:
