@@ -58,17 +58,7 @@ def train_judge(
     """Write the judge and its references. Gives each work's assessment by a judge without it."""
     backbone.fit_reductions(reduction_sample(data.works))
     measured = measure(data.works, backbone, design, progress)
-    model, without_fold = fit_models(measured, data.media, design, backbone, folder.resolve().name)
-    measured = [each for each in measured if each.example.work.fold != ALWAYS_FITTED]
-    works = [each.example.work for each in measured]
-    outputs = [read(without_fold[each.example.work.fold], each.features) for each in measured]
-    probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
-    right = np.array(data.media)[probabilities.argmax(axis=1)] == [w.label for w in works]
-    model = replace(model, confidence_floor=confidence_floor(probabilities.max(axis=1), right))
-    held_out = [
-        (work, assessment_of(model, work.picture, each.digest, output))
-        for work, each, output in zip(works, measured, outputs, strict=True)
-    ]
+    model, held_out = cross_validate(measured, data.media, design, backbone, folder.resolve().name)
     if backbone.tuned:
         backbone.tuned = backbone.tuned.replace(folder / TUNED_FILE)
     model.write(folder)
@@ -79,6 +69,28 @@ def train_judge(
         judge, held_out + [(row, seen) for row, seen in others if isinstance(seen, Assessment)]
     )
     return held_out
+
+
+def cross_validate(
+    measured: Sequence[Measured],
+    media: tuple[str, ...],
+    design: Design,
+    backbone: Backbone,
+    name: str,
+) -> tuple[JudgeModel, HeldOut]:
+    """The judge, with the confidence floor that its held-out verdicts call for, and those."""
+    model, without_fold = fit_models(measured, media, design, backbone, name)
+    measured = [each for each in measured if each.example.work.fold != ALWAYS_FITTED]
+    works = [each.example.work for each in measured]
+    outputs = [read(without_fold[each.example.work.fold], each.features) for each in measured]
+    probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
+    right = np.array(media)[probabilities.argmax(axis=1)] == [w.label for w in works]
+    model = replace(model, confidence_floor=confidence_floor(probabilities.max(axis=1), right))
+    held_out = [
+        (work, assessment_of(model, work.picture, each.digest, output))
+        for work, each, output in zip(works, measured, outputs, strict=True)
+    ]
+    return model, held_out
 
 
 def reduction_sample(works: Sequence[Labelled]) -> Pixels:
@@ -96,14 +108,15 @@ def measure(
 ) -> list[Measured]:
     def one(work: Labelled) -> Measured:
         digest, pixels = work.picture.digest(), work.picture.load(DECODE_SIDE)
-        seed = int(digest[:8], 16)
+        seed = hardening.seed_of(digest)
         features = extract(pixels, backbone, design.patches)
         place = seed % len(features.patch_numbers)
         poorer = hardening.reproduced_patch(pixels, features.patch_numbers[place], seed)
         drift = backbone.describe(poorer[None]) - features.learned[place]
         filtered = features.learned[:0]
         if work.label == hardening.PHOTO:
-            filtered = backbone.describe(hardening.filtered_patches(pixels, seed))
+            patches = [patch for _, patch in hardening.filtered_patches(pixels, seed)]
+            filtered = backbone.describe(np.stack(patches))
         return Measured(digest, features, Example(work, features.learned, drift, filtered))
 
     measured = []

@@ -12,7 +12,7 @@ import timm
 import torch
 from numpy.typing import NDArray
 from safetensors.torch import load_file
-from timm.models import VisionTransformer
+from timm.models import VisionTransformer, get_pretrained_cfg, is_model_in_modules
 
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.patches import PATCH_SIDE
@@ -101,9 +101,9 @@ def _build(name: str, checkpoint: Path | None) -> Any:
     options: dict[str, Any] = {"features_only": True}
     if not timm.is_model(name):
         raise UsageError(f"timm has no model named {name!r}. See `timm.list_pretrained()`.")
-    if timm.is_model_in_modules(name, ["vision_transformer", "deit"]):
+    if is_model_in_modules(name, ["vision_transformer", "deit"]):
         options = {"img_size": PATCH_SIDE}
-    elif getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
+    elif getattr(get_pretrained_cfg(name), "fixed_input_size", False):
         options["img_size"] = PATCH_SIDE
     if checkpoint:
         options |= {"pretrained": True, "pretrained_cfg_overlay": {"file": str(checkpoint)}}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from artjudge.imaging.patches import WORKING_SIDE, cut_patches
@@ -15,25 +17,29 @@ PHOTO = "photo"
 _REPRODUCTION, _FILTER, _NON_ARTWORK = range(3)
 
 
+def seed_of(digest: str) -> int:
+    """From a picture's content, so that its extra patches are the same in any run, and cached."""
+    return int(digest[:8], 16)
+
+
 def reproduced_patch(pixels: Pixels, number: int, seed: int) -> Pixels:
     """One of the four patches, cut from a poorer reproduction."""
     rng = np.random.default_rng([_REPRODUCTION, seed])
     return np.asarray(cut_patches(reproduce(pixels, rng)).pixels[number])
 
 
-def filtered_patches(pixels: Pixels, seed: int) -> Pixels:
-    """One patch of a photograph under each family of filters, at times with a second on top."""
-    families = list(FAMILIES.values())
-    patches = []
-    for number, family in enumerate(families):
+def filtered_patches(pixels: Pixels, seed: int) -> Iterator[tuple[list[str], Pixels]]:
+    """One patch under each family of filters, at times with a second on top, and their names."""
+    names, pixels = list(FAMILIES), _at_web_size(pixels)
+    for number, name in enumerate(names):
         rng = np.random.default_rng([_FILTER, seed, number])
-        changed = family(_at_web_size(pixels), rng)
+        used, changed = [name], FAMILIES[name](pixels, rng)
         if rng.random() < 0.3:
-            changed = families[rng.integers(len(families))](changed, rng)
+            used.append(names[rng.integers(len(names))])
+            changed = FAMILIES[used[-1]](changed, rng)
         if rng.random() < 0.3:
             changed = reproduce(changed, rng)
-        patches.append(cut_patches(changed).pixels[rng.integers(4)])
-    return np.stack(patches)
+        yield used, cut_patches(changed).pixels[rng.integers(4)]
 
 
 def non_artwork_patch(seed: int) -> Pixels:

@@ -114,7 +114,7 @@ class _Problem:
         self.targets = np.eye(len(media) + 1, dtype=np.float32)
         means = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in examples])
         self.centre = means.mean(axis=0)
-        self.scale = _feature_scale(means.std(axis=0), gram_sizes)
+        self.scale = feature_scale(means.std(axis=0), gram_sizes)
         self.means = self.standard(means)
 
     def standard(self, features: Floats) -> Floats:
@@ -162,7 +162,7 @@ def _fold(example: Example) -> int:
     return example.work.fold
 
 
-def _feature_scale(deviations: Floats, gram_sizes: Sequence[int]) -> Floats:
+def feature_scale(deviations: Floats, gram_sizes: Sequence[int]) -> Floats:
     """So that a picture's squared length is 1, shared out among the stages and the summary."""
     stages = stage_weights(len(gram_sizes)) ** 2
     shares = np.append(_GRAM_SHARE * stages / stages.sum(), 1 - _GRAM_SHARE)
