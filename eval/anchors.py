@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.eval.distance import FEWEST_PICTURES, Floats, kernel_distance, kernel_width
+from artjudge.eval.distance import FEWEST_PICTURES, Floats, gaussian_kernel, kernel_width
 from artjudge.eval.reference_set import Features
 from artjudge.eval.verdicts import brushwork_score
 from artjudge.weights.store import read_model, write_model
@@ -102,18 +102,31 @@ def mean_anchor(values: Floats) -> Anchor | None:
     return Anchor(float(values.mean()), len(values)) if len(values) else None
 
 
-def unseen_artist_distance(
+def artist_distances(
     features: Floats, artists: NDArray[np.int32], width: float
-) -> Anchor | None:
-    """Mean distance from each fifth of a set's artists to the rest.
+) -> tuple[Anchor | None, Anchor | None]:
+    """Mean distance to the rest of a set: from a fifth of its artists, and from a single one.
 
-    A picture whose artist is unknown counts as an artist of its own.
+    The second is the fairer mark for a painting program, which has one hand. In the first, a
+    picture whose artist is unknown counts as an artist of its own.
     """
+    kernel = gaussian_kernel(features, features, width)
+    np.fill_diagonal(kernel, 0)
+    totals = kernel.sum(axis=1)
+
+    def to_the_rest(groups: NDArray[np.integer[Any]]) -> Anchor | None:
+        values, counts = [], []
+        for group in np.unique(groups[groups >= 0]):
+            rows = np.flatnonzero(groups == group)
+            inside, outside = len(rows), len(kernel) - len(rows)
+            if min(inside, outside) >= FEWEST_PICTURES:
+                within = kernel[np.ix_(rows, rows)].sum()
+                across = totals[rows].sum() - within
+                beyond = totals.sum() - within - 2 * across
+                own = within / (inside * (inside - 1)) + beyond / (outside * (outside - 1))
+                values.append(own - 2 * across / (inside * outside))
+                counts.append(inside)
+        return Anchor(float(np.average(values, weights=counts)), sum(counts)) if values else None
+
     folds = np.where(artists >= 0, artists, np.arange(len(artists))) % _FOLDS
-    values, counts = [], []
-    for fold in range(_FOLDS):
-        inside, outside = features[folds == fold], features[folds != fold]
-        if min(len(inside), len(outside)) >= FEWEST_PICTURES:
-            values.append(kernel_distance(inside, outside, width)[0].value)
-            counts.append(len(inside))
-    return Anchor(float(np.average(values, weights=counts)), sum(counts)) if values else None
+    return to_the_rest(folds), to_the_rest(artists)

@@ -14,7 +14,7 @@ from artjudge.eval.distance import FEWEST_PICTURES
 from artjudge.eval.fidelity import MEASURES
 from artjudge.eval.intervals import LEVEL, Estimate, difference, paired_difference, score_interval
 from artjudge.eval.runs import pair_runs, paired_values
-from artjudge.eval.scores import Score, anchor_words
+from artjudge.eval.scores import SET_MEASURES, Score
 from artjudge.eval.scoring import per_picture
 from artjudge.eval.verdicts import SCHEMA, JudgeId
 from artjudge.imaging.errors import UsageError
@@ -22,12 +22,7 @@ from artjudge.imaging.errors import UsageError
 BY = {"score": "score", "brushwork": "brushwork_score", "distance": "reference_distance"}
 """What runs can be ranked by, and its field in a summary."""
 
-_COLUMNS = {
-    "score": ("Score", ".2f"),
-    "brushwork_score": ("Brushwork score", ".2f"),
-    "reference_distance": ("Reference distance", "z.3f"),
-    "colour_texture_distance": ("Colour-texture distance", "z.3f"),
-}
+_WITH_INTERVALS = ("psnr", "ssim")  # all five would not fit across a terminal
 _PAIRED_SHARE = 0.8  # of the smaller run; under it, a few equal names are taken for chance
 
 
@@ -107,7 +102,7 @@ class Comparison(Result):
         alike = _same_references(self.runs)
         columns = {
             name: found
-            for name in _COLUMNS
+            for name in SET_MEASURES
             if (found := next(filter(None, (getattr(each, name) for each in summaries)), None))
             and (alike or "distance" not in name)
         }
@@ -117,17 +112,20 @@ class Comparison(Result):
             row = [f"{rank}. {name}", f"{summary.count:,}"]
             for column in columns:
                 estimate = getattr(summary, column)
-                row.append(format(estimate, _COLUMNS[column][1]) if estimate else "")
+                row.append(format(estimate, SET_MEASURES[column][2]) if estimate else "")
             if covered and (cover := summary.coverage):
                 row.append(f"{cover.value:.0%} (real {cover.expected:.0%})")
             rows.append(row)
-        for label, kind in (("Real works", "real"), ("Photographs", "photographs")):
-            cells = [
-                anchor_words(getattr(each, kind), _COLUMNS[c][1]) for c, each in columns.items()
-            ]
-            if any(cells):
+        anchors = [each.anchor_words(SET_MEASURES[name][2]) for name, each in columns.items()]
+        for label in anchors[0]:
+            if any(cells := [each[label] for each in anchors]):
                 rows.append([label, "", *cells, *[""] * covered])
-        headers = ["Run", "n", *(_COLUMNS[name][0] for name in columns), *["Coverage"] * covered]
+        headers = [
+            "Run",
+            "n",
+            *(SET_MEASURES[name][0] for name in columns),
+            *["Coverage"] * covered,
+        ]
         return Table(f"As {self.medium}, best {self.by} first", headers, rows)
 
     def _fidelity_tables(self) -> list[Table]:
@@ -136,7 +134,10 @@ class Comparison(Result):
                 name,
                 f"{run.summary.fidelity_count:,}",
                 f"{run.summary.score.value:.2f}",
-                *(format(found[key], measure.spec) for key, measure in MEASURES.items()),
+                *(
+                    format(found[key] if key in _WITH_INTERVALS else found[key].value, measure.spec)
+                    for key, measure in MEASURES.items()
+                ),
             ]
             for name, run in self.runs.items()
             if (found := run.summary.fidelity)

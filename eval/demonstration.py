@@ -16,7 +16,7 @@ from artjudge.eval.display import Result, Table, counted
 from artjudge.eval.outputs import write_text
 from artjudge.eval.pages import render
 from artjudge.eval.report import score_cards
-from artjudge.eval.scores import Score, anchor_words
+from artjudge.eval.scores import SET_MEASURES, Score
 from artjudge.eval.verdicts import SCHEMA
 from artjudge.imaging.atomic import replacing
 from artjudge.imaging.errors import UsageError
@@ -47,21 +47,16 @@ class Demo(Result):
     def tables(self) -> list[Table]:
         painted = f"Painted ({counted(len(PHOTOGRAPHS))})"
         tables = []
-        for title, name, spec in (
-            ("Score: higher is better", "score", ".2f"),
-            ("Distance to real works: lower is better", "reference_distance", "z.3f"),
-        ):
+        for name in ("score", "reference_distance"):
+            label, better, spec = SET_MEASURES[name]
             rows = [
-                (
-                    medium,
-                    format(measure, spec),
-                    anchor_words(measure.real, spec),
-                    anchor_words(measure.photographs, spec),
-                )
+                {"Medium": medium, painted: format(measure, spec), **measure.anchor_words(spec)}
                 for medium, score in self.scores.items()
                 if (measure := getattr(score.summary, name))
             ]
-            tables.append(Table(title, ("Medium", painted, "Real works", "Photographs"), rows))
+            headers = list(dict.fromkeys(key for row in rows for key in row if row[key]))
+            cells = [[row[header] for header in headers] for row in rows]
+            tables.append(Table(f"{label}: {better} is better", headers, cells))
         return tables
 
 

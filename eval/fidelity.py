@@ -76,7 +76,8 @@ def measure_fidelity(
     judge: Judge, seen: Assessment, source: Picture, cache: FeatureCache | None
 ) -> Fidelity:
     """Raises UnreadablePictureError for a source that cannot be read."""
-    key = f"fidelity {_VERSION} {judge.fingerprint} {seen.digest} {source.digest()}"
+    network = f"{judge.fingerprint} {judge.network.precision}"
+    key = f"fidelity {_VERSION} {network} {seen.digest} {source.digest()}"
     stored = cache.get(key) if cache else None
     if stored is None:
         original = source.load()

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from artjudge.eval.anchors import ANCHORS_FILE, Anchors
 from artjudge.eval.assessment import Assessment, Unreadable
 from artjudge.eval.classification import unreadable_notes
@@ -99,15 +97,11 @@ def build_sets(judge: Judge, folder: Path, output: Path, progress: Progress | No
         raise UsageError(f"-o {output} is a file. Give a folder.")
     if (output / ANCHORS_FILE).exists():
         raise UsageError(f"-o {output} holds a judge's own sets. Give another folder.")
-    works, unreadable = _assess_folder(judge, folder, progress)
-    groups = defaultdict(list)
-    for group, artist, seen in works:
-        for name in dict.fromkeys([ALL, group or ALL]):
-            groups[name].append((artist, seen))
+    groups, unreadable = _assess_folder(judge, folder, progress)
     sets = {
-        set_file(output, name): ReferenceSet.of(name, "folder", JudgeId.of(judge), members)
-        for name, members in groups.items()
-        if len(members) >= FEWEST_PICTURES
+        set_file(output, name): ReferenceSet.of(name, "folder", JudgeId.of(judge), works)
+        for name, works in groups.items()
+        if len(works) >= FEWEST_PICTURES
     }
     for path in filter(Path.exists, sets):
         ReferenceSet.read(path)  # refuses any other file, which must not be overwritten
@@ -141,9 +135,8 @@ def find_references(
             raise UsageError(f"{path} holds several reference sets. Give one of: {names}.")
         return read_set(judge, chosen), []
     if path.is_dir():
-        works, unreadable = _assess_folder(judge, path, progress)
-        members = [(artist, seen) for _, artist, seen in works]
-        return ReferenceSet.of(str(path), "folder", JudgeId.of(judge), members), unreadable
+        groups, unreadable = _assess_folder(judge, path, progress)
+        return ReferenceSet.of(str(path), "folder", JudgeId.of(judge), groups[ALL]), unreadable
     spellings = (
         path,
         path.parent / (path.name + SUFFIX),
@@ -181,8 +174,8 @@ def place_works(relatives: Sequence[str]) -> list[tuple[str, str] | None]:
 
 def _assess_folder(
     judge: Judge, folder: Path, progress: Progress | None
-) -> tuple[list[tuple[str, str, Assessment]], list[Unreadable]]:
-    """(group, artist, assessment) for each artwork in `folder`, less copies."""
+) -> tuple[dict[str, list[tuple[str, Assessment]]], list[Unreadable]]:
+    """The (artist, assessment) pairs of `ALL` and of each subfolder, less copies within each."""
     pictures = collect(folder)
     places = place_works([each.relative for each in pictures])
     placed = {picture: place for picture, place in zip(pictures, places, strict=True) if place}
@@ -190,15 +183,17 @@ def _assess_folder(
         raise ArtjudgeError(f"{folder} holds only masks, under {_MASKS}/. Give the artworks.")
     seen, unreadable = assess_all(judge, list(placed), progress)
     seen.sort(key=lambda each: each.digest)
-    originals: dict[int, Assessment] = {}
-    for group, each in zip(copy_groups(np.stack([s.signature for s in seen])), seen, strict=True):
-        originals.setdefault(group, each)
-    if len(originals) < FEWEST_PICTURES:
+    groups: dict[str, dict[int, tuple[str, Assessment]]] = defaultdict(dict)
+    for original, each in zip(copy_groups([s.signature for s in seen]), seen, strict=True):
+        group, artist = placed[each.picture]
+        for name in (ALL, group or ALL):
+            groups[name].setdefault(original, (artist, each))
+    if len(groups[ALL]) < FEWEST_PICTURES:
         raise ArtjudgeError(
             f"References need {FEWEST_PICTURES} distinct pictures, and {folder} has "
-            f"{len(originals)}. Add more: twenty or more give a useful distance."
+            f"{len(groups[ALL])}. Add more: twenty or more give a useful distance."
         )
-    return [(*placed[each.picture], each) for each in originals.values()], unreadable
+    return {name: list(groups[name].values()) for name in sorted(groups)}, unreadable
 
 
 def _listed(stored: ReferenceSet, path: Path) -> Listed:

@@ -18,6 +18,14 @@ from artjudge.eval.reference_set import SetInfo
 from artjudge.eval.traits import TRAITS, TraitGap
 from artjudge.eval.verdicts import JudgeId, Verdict
 
+SET_MEASURES = {
+    "score": ("Score", "higher", ".2f"),
+    "brushwork_score": ("Brushwork score", "higher", ".2f"),
+    "reference_distance": ("Reference distance", "lower", "z.3f"),
+    "colour_texture_distance": ("Colour-texture distance", "lower", "z.3f"),
+}
+"""For each `Measure` of a summary: its label, which end is better, and its format."""
+
 _MOST_LISTED = 10
 
 
@@ -48,9 +56,23 @@ class Measure(Estimate):
     """Real works by artists whom the judge, or the references, have not seen."""
     photographs: Anchor | None
 
+    def anchor_words(self, spec: str) -> dict[str, str]:
+        """By label, and "" for one that is lacking."""
+        anchors = {
+            "Real works": self.real,
+            "One real artist": self.one_artist if isinstance(self, DistanceMeasure) else None,
+            "Photographs": self.photographs,
+        }
+        return {
+            label: f"{anchor.value:{spec}} (n={anchor.count:,})" if anchor else ""
+            for label, anchor in anchors.items()
+        }
+
 
 @dataclass(frozen=True)
 class DistanceMeasure(Measure):
+    one_artist: Anchor | None
+    """The works of a single real artist, who like a painting program has only one hand."""
     parts: Distance = field(repr=False)
 
 
@@ -156,17 +178,12 @@ class Score(Result):
 
     def _measures_table(self) -> Table:
         summary = self.summary
-        rows = [
-            (label, better, format(each, spec), *(anchor_words(a, spec) for a in anchors))
-            for label, better, spec, each in (
-                ("Score", "higher", ".2f", summary.score),
-                ("Brushwork score", "higher", ".2f", summary.brushwork_score),
-                ("Reference distance", "lower", "z.3f", summary.reference_distance),
-                ("Colour-texture distance", "lower", "z.3f", summary.colour_texture_distance),
-            )
-            if each
-            for anchors in [(each.real, each.photographs)]
-        ]
+        rows = []
+        for name, (label, better, spec) in SET_MEASURES.items():
+            if each := getattr(summary, name):
+                real, one_artist, photographs = each.anchor_words(spec).values()
+                rows.append((label, better, format(each, spec), real, photographs))
+                rows += [("  of one real artist", "", "", one_artist, "")] * bool(one_artist)
         if cover := summary.coverage:
             expected = f"{cover.expected:.0%} (n={len(self.images):,})"
             rows.append(("Coverage", "higher", f"{cover.value:.0%}", expected, ""))
@@ -180,7 +197,3 @@ class Score(Result):
             title += f", against {self.references.count:,} references ({self.references.name})"
         these = f"These (n={summary.count:,}), 95% interval"
         return Table(title, ("Measure", "Better", these, "Real works", "Photographs"), rows)
-
-
-def anchor_words(anchor: Anchor | None, spec: str) -> str:
-    return f"{anchor.value:{spec}} (n={anchor.count:,})" if anchor else ""

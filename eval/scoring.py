@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.eval.anchors import PHOTO, Anchor, Anchors, mean_anchor, unseen_artist_distance
+from artjudge.eval.anchors import PHOTO, Anchor, Anchors, artist_distances, mean_anchor
 from artjudge.eval.assessment import Assessment, Unreadable
 from artjudge.eval.distance import (
     FEWEST_PICTURES,
@@ -203,9 +203,13 @@ class Scorer:
             known = matches(features.signature, self.references.features.signature)
             value = kernel_distance(getattr(features, space), theirs, width, known)[0].value
             photographs = Anchor(value, len(self.photographs))
-        real = unseen_artist_distance(theirs, self.references.artists, width)
+        real, one_artist = artist_distances(theirs, self.references.artists, width)
         measure = DistanceMeasure(
-            **vars(distance.interval()), real=real, photographs=photographs, parts=distance
+            **vars(distance.interval()),
+            real=real,
+            photographs=photographs,
+            one_artist=one_artist,
+            parts=distance,
         )
         return measure, influences
 

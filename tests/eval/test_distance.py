@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from artjudge.eval.anchors import artist_distances
 from artjudge.eval.distance import coverage, expected_coverage, kernel_distance, kernel_width
 
 SIZE, WIDTH = 8, 4.0
@@ -51,3 +52,17 @@ def test_coverage_is_as_expected_for_real_works_and_low_for_one_picture_repeated
 def test_equal_pictures_leave_a_usable_width_and_interval():
     same = np.ones((5, SIZE))
     assert kernel_distance(same, same, kernel_width(same))[0].interval().value == 0
+
+
+def test_anchors_are_distances_from_some_artists_to_the_rest():
+    random = np.random.default_rng(0)
+    artists = np.repeat(np.arange(10), 6)
+    features = sample(random, 60) + sample(random, 10)[artists]
+    fifth, one = artist_distances(features, artists, WIDTH)
+    each = [
+        kernel_distance(features[artists == n], features[artists != n], WIDTH)[0].value
+        for n in range(10)
+    ]
+    assert one.value == pytest.approx(np.mean(each))
+    assert 0 < fifth.value < one.value
+    assert artist_distances(features, np.full(60, -1), WIDTH)[1] is None

@@ -1,0 +1,19 @@
+import json
+
+
+def test_demo_paints_judges_and_reports(run_cli, tmp_path):
+    result = run_cli("demo", "-o", tmp_path, "--json", "--judge", "fast")
+    document = json.loads(result.stdout)
+    assert result.returncode == 0
+    assert {each["medium"] for each in document["sources"]["images"]} == {"photo"}
+    oil = document["scores"]["oil"]["summary"]
+    assert oil["count"] == oil["fidelity_count"] == 4
+    assert oil["score"]["value"] > oil["score"]["photographs"]["value"]
+    pictures = list(tmp_path.glob("*/*.png"))
+    assert (tmp_path / "report.html").read_text().count("data:image/webp") == len(pictures) >= 8
+
+
+def test_demo_overwrites_no_one_else_s_files(run_cli, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert run_cli("demo", "-o", tmp_path).returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
