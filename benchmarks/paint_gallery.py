@@ -41,7 +41,11 @@ def main():
         segment = "adapted" if order.endswith("first") else None
         frames = list(stages(plan(astronaut, order=order, segment=segment), 0.55, 21))
         save(order, [frames[index] for index in (3, 6, 11, 16, -1)])
-    colours = ({}, {"warmth": 0.7}, {"palette": "#14213d,#4a6fa5,#fca311,#f4efe6"})
+    colours = (
+        {},
+        {"warmth": 0.5},
+        {"palette": "#0b1020,#1c2b4d,#33507f,#6b6a80,#b0703a,#fcb040,#f4efe6"},
+    )
     save("colour", [painted(rocket, **choice) for choice in colours])
     save("coloured-pencil", [painted(each, medium="pencil", palette=24) for each in (cat, coffee)])
 

@@ -253,10 +253,12 @@ def refine(
 def stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
     """Shift the colour by `amounts`: red, green, blue, and all three. Pale and dark shift least."""
     depth = (stroke[RED] + stroke[GREEN] + stroke[BLUE]) / 3
+    chroma = abs(stroke[RED] - stroke[GREEN]) + abs(stroke[GREEN] - stroke[BLUE])
+    tinge = clamp(8 * chroma, 0.0, 0.6)
     for channel in range(3):
         value = stroke[RED + channel]
         room = depth if kit.glazing else 0.2 + 3.2 * value * (1 - value)
-        value += room * (amounts[3] + 0.6 * amounts[channel])
+        value += room * (amounts[3] + tinge * amounts[channel])
         stroke[RED + channel] = clamp(value, 0.0, kit.strongest)
 
 

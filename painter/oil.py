@@ -15,6 +15,7 @@ from artjudge.painter.surface import Surface
 
 _HEIGHT, _FRAY, _CRISPNESS, _SUPPLY = 3, 4, 5, 6
 _TUFTS = 12
+_HAIRS = 2.6  # a point
 _LANES_A_PIXEL = 1.6
 _MOST_LANES = 8192
 _THREAD = 1.9  # points from one thread of the canvas to the next
@@ -84,6 +85,7 @@ def _track(
     track = np.empty((stations + 1, lanes, 8), np.float32)
     hair = 1 / clamp(0.6 + 0.06 * width, 0.6, 1.7) / zoom
     body = clamp(0.2 + 0.03 * width, 0.25, 0.55) * math.exp(0.6 * noise(table, origin, 3.0))
+    single = clamp(0.15 * zoom - 0.3, 0.0, 0.55)  # single hairs, where the pixels can show them
     # Lights are laid on thick, and darks thin.
     body *= 0.45 + 0.3 * (stroke[RED] + stroke[RED + 1] + stroke[RED + 2])
     dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.6 * noise(table, origin, 7.0), 0.0, 2.0)
@@ -98,6 +100,7 @@ def _track(
             across = ((2 * lane + 1) / lanes - 1) * reach * splay
             side = clamp(across / frame.half_width, -1.0, 0.999)
             bristle = noise(table, origin + across * hair, origin + way * stroke[LENGTH] * 0.05)
+            bristle += single * grit(table, origin + across * _HAIRS / zoom, origin + way * 2)
             tuft = (side + 1) / 2 * _TUFTS
             for channel in range(3):
                 colour = carried[station, int(tuft), channel]

@@ -58,6 +58,8 @@ def _drag(
     hatched = 0.0 if len(lines) == 1 or stroke[WIDTH] > _SIDE_ON else 0.75 * rough
     origin = frame.grain * 0.37
     force = stroke[LOAD] * (1 + 0.13 * noise(table, origin, 5.0))
+    # Highlights are pressed home.
+    force += clamp((stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3 - 0.75, 0.0, 0.2)
     top, bottom = footprint.rows(frame, chalk.shape[0])
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, chalk.shape[1])

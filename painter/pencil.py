@@ -14,8 +14,8 @@ from artjudge.painter.hatching import hatch_lines, hatch_pressure
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 from artjudge.painter.surface import Surface
 
-_SPACING = 2.1  # points between hatched lines
-_TIP = 1.25
+_SPACING = 2.4  # points between hatched lines
+_TIP = 1.2
 _SHEEN = 0.17  # graphite shines, so it is never black
 
 

@@ -18,6 +18,7 @@ _UMBER = np.array([0.25, 0.16, 0.1], np.float32)
 _WARM, _GREEN = np.array([[1.0, 0.1, -1.1], [-0.5, 0.6, -0.3]], np.float32)
 _HATCHING_ANGLE = -0.95
 
+# A row below: layer, share, target, directions, widths, aspects, and perhaps turn and bend.
 _lines, _masses, _form = (partial(Pass, role) for role in Role)
 
 
@@ -26,23 +27,14 @@ def oil(study: Study, palette: Floats | None) -> Recipe:
     goal = _broken(study, study.picture, 0.022)
     tone = _nearest(goal.mean(axis=(0, 1)), palette)
     broad, middle, fine = study.directions(7, 0.7), study.directions(3, 0.6), study.directions(1)
-    coat = partial(_form, target=goal, bend=0.22, scatter=0.025)
+    coat = partial(_form, bend=0.22, scatter=0.025)
     passes = [
         _lines(0, 1.5, _outlined(study, tone), middle, (2, 3), (8, 30)),
         _masses(1, 3, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
-        coat(
-            2,
-            18,
-            directions=broad,
-            widths=(9, 18),
-            aspects=(1.6, 3.5),
-            covers=True,
-            load=0.7,
-            blend=0.8,
-        ),
-        coat(3, 27, directions=middle, widths=(5.5, 12), aspects=(1.5, 4.5), load=0.5, blend=0.7),
-        coat(4, 30, directions=fine, widths=(3.4, 7), aspects=(1.3, 6), load=0.6, blend=0.5),
-        coat(5, 20, directions=fine, widths=(2.1, 4.5), aspects=(1.2, 8), load=0.8, blend=0.25),
+        coat(2, 18, goal, broad, (9, 18), (1.6, 3.5), covers=True, load=0.7, blend=0.8),
+        coat(3, 27, goal, middle, (5.5, 12), (1.5, 4.5), load=0.5, blend=0.7),
+        coat(4, 30, goal, fine, (3.4, 7), (1.3, 6), load=0.6, blend=0.5),
+        coat(5, 20, goal, fine, (2.1, 4.5), (1.2, 8), load=0.8, blend=0.25),
     ]
     return Recipe(as_ground(tone), passes, fills_voids=True)
 
@@ -56,7 +48,6 @@ def watercolor(study: Study, palette: Floats | None) -> Recipe:
     contrast = ((depth + 0.1) / (study.soften(depth, 14) + 0.1)) ** 0.35
     thinning = (0.66 + 0.25 * study.detail(10)) * (1 + 0.17 * study.wander(45, 1))
     goal = goal * (contrast * thinning)[..., None] * (1 + _drift(study, 40) * 0.11)
-    accents = _contours(study)[..., None]
     goal = 2.4 * np.tanh(np.maximum(goal, 0) / 2.4)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
     broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1)
@@ -65,7 +56,8 @@ def watercolor(study: Study, palette: Floats | None) -> Recipe:
         return np.where(depth > start, goal * np.minimum(1, end / depth), 0).astype(np.float32)
 
     first, second, third = wash(0.06, 0.24), wash(0.37, 0.6), wash(0.8, 1.25)
-    outline = accents * np.full(3, 0.2, np.float32)
+    contours = _contours(study)[..., None]
+    outline, accented = contours * np.full(3, 0.2, np.float32), goal + contours * (0.1 + 0.2 * goal)
     passes = [
         _lines(0, 4, outline, fine, (0.8, 1.0), (10, 40), blend=0.1),
         _masses(1, 5, first, broad, (14, 44), (1.5, 4), covers=True, blend=0.95, scatter=0.1),
@@ -75,29 +67,21 @@ def watercolor(study: Study, palette: Floats | None) -> Recipe:
         _form(3, 5, third, middle, (7, 22), (1.5, 4), covers=True, blend=0.5, scatter=0.12),
         _form(3, 15, third, fine, (2.5, 8), (1.3, 6), blend=0.5, scatter=0.12),
         _form(4, 6, goal, middle, (4, 16), (1.5, 6), blend=0.25, scatter=0.1),
-        _form(
-            4,
-            26,
-            goal + accents * (0.1 + 0.2 * goal),
-            fine,
-            (1.3, 5),
-            (1.5, 12),
-            blend=0.25,
-            scatter=0.1,
-        ),
+        _form(4, 26, accented, fine, (1.3, 5), (1.5, 12), blend=0.25, scatter=0.1),
     ]
     return Recipe((0.975, 0.965, 0.94), passes, strongest=2.0)
 
 
 def pencil(study: Study, palette: Floats | None) -> Recipe:
     """Outlines, rubbed tone, hatching and cross-hatching, and last the darkest accents."""
-    colour = _exposed((study.picture + study.regions.masses) / 2, 0.66)
+    colour = _exposed(0.75 * study.picture + 0.25 * study.regions.masses, 0.66)
     grey = grey_of(colour)
     # A draughtsman draws contrasts, and lets wide even areas fade toward the paper.
     around = study.soften(grey, 35)
     shade = absorbance(np.minimum(grey / (0.3 + 0.7 * around), 1))
-    shade = np.minimum(0.75 * shade + 0.3 * absorbance(grey) * study.detail(12), 1.2)
-    lines = _contours(study) * 0.6
+    shade = 0.65 * shade + 0.28 * absorbance(grey) * study.detail(12)
+    shade = np.tanh(shade) * np.clip((study.soften(grey, 6) + 0.1) / (grey + 0.1), 0.5, 1.4)
+    lines = _contours(study) * 0.5
     tint = np.ones(3, np.float32)
     if palette is not None:
         hue = absorbance(saturated(colour, 1.3)) + 0.02
@@ -110,9 +94,9 @@ def pencil(study: Study, palette: Floats | None) -> Recipe:
     passes = [
         _lines(0, 16, drawn * 0.8, fine, (0.9, 1.3), (14, 60)),
         _masses(1, 7, tone * 0.45, slant, (12, 26), (1.6, 3.5), 0.15, 0.08, blend=0.75),
-        _form(2, 15, tone * 0.75, slant + 0.3, (7, 16), (2, 5), 0.15, 0.1, blend=0.45),
-        _form(3, 27, tone, middle, (3.5, 9), (2, 7), 0.3, 0.25, blend=0.45),
-        _form(4, 35, goal, fine, (1.0, 2.6), (5, 30), 0.4, blend=0.2),
+        _form(2, 15, tone * 0.75, slant + 0.3, (7, 16), (2, 5), 0.15, 0.1, blend=0.25),
+        _form(3, 27, tone, middle, (3.5, 9), (2, 7), 0.3, 0.25, blend=0.3),
+        _form(4, 35, goal, fine, (0.9, 2.2), (5, 30), 0.4, blend=0.15),
     ]
     return Recipe((0.92, 0.91, 0.885), passes, strongest=0.9, paints=_GRAPHITE)
 
@@ -152,7 +136,9 @@ def _outlined(study: Study, ground: Floats) -> Floats:
 
 def _drift(study: Study, size: float) -> Floats:
     """Slow swings of hue, between warm and cool and between green and violet."""
-    return study.wander(size, 2)[..., None] * _WARM + study.wander(size, 3)[..., None] * _GREEN
+    hues = study.wander(size, 2)[..., None] * _WARM + study.wander(size, 3)[..., None] * _GREEN
+    colourful = min(1.0, 15 * float(np.ptp(study.picture[::4, ::4], axis=2).mean()))
+    return hues * colourful  # a grey picture stays grey
 
 
 def _broken(study: Study, picture: Floats, amount: float) -> Floats:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
-from artjudge.painter.grain import blurred, noise
+from artjudge.painter.grain import blurred, grit, noise
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 from artjudge.painter.surface import Surface
 
@@ -165,8 +165,11 @@ def _on_paper(
         for column in range(dried.shape[1]):
             x, y = column / zoom, row / zoom
             light = 1 + 0.009 * (_tooth(table, x + 0.4, y + 0.5) - _tooth(table, x - 0.4, y - 0.5))
+            grains = 1 + 0.035 * grit(table, x * 2.2, y * 2.2)
             for channel in range(3):
-                passed = math.exp(-dried[row, column, channel] - wash[row, column, channel])
+                passed = math.exp(
+                    -grains * (dried[row, column, channel] + wash[row, column, channel])
+                )
                 value = paper[channel] * light * (0.05 + 0.95 * passed)
                 picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
     return picture

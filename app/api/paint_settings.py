@@ -74,7 +74,7 @@ class Settings:
         def plan(pixels: NDArray[np.uint8]) -> Plan:
             brief = Brief(
                 medium=self.medium,
-                strokes=int(self.strokes or MEDIA[self.medium].strokes),
+                strokes=int(self.strokes or self._usual_strokes(pixels.shape[0] * pixels.shape[1])),
                 seed=int(self.seed),
                 brush=brush,
                 order=self.order,
@@ -90,6 +90,11 @@ class Settings:
             return PLANNERS[self.planner](pixels, brief)
 
         return plan
+
+    def _usual_strokes(self, area: int) -> float:
+        """The medium's own number, or as many as a small brush needs to cover the picture."""
+        needed = area / (self.max_brush or math.inf) ** 2 * (6 if self.brush == "circle" else 0.7)
+        return min(max(MEDIA[self.medium].strokes, needed), MAX_STROKES)
 
 
 def check_range(name: str, value: float | None, low: float, high: float) -> None:

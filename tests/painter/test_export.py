@@ -73,12 +73,13 @@ def test_the_mp4_ends_on_the_painting(plan, tmp_path):
 
 
 def test_an_interrupted_write_leaves_the_old_file(plan, tmp_path, monkeypatch):
-    def interrupted(image, path, **options):
-        path.write_bytes(b"half")
+    def interrupted(path, content):
+        with path.open("wb") as file:
+            file.write(content[:100])
         raise KeyboardInterrupt
 
     (tmp_path / "cat.png").write_bytes(b"old")
-    monkeypatch.setattr(Image.Image, "save", interrupted)
+    monkeypatch.setattr(type(tmp_path), "write_bytes", interrupted)
     with pytest.raises(KeyboardInterrupt):
         export(plan, [tmp_path / "cat.png"], 1)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

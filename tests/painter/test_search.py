@@ -57,6 +57,8 @@ def test_any_picture_is_painted_within_the_budget(
         {"order": "alla-prima"},
         {"max_error": 0.9},
         {"strokes": 1500, "max_brush": 4},
+        {"strokes": None, "max_brush": 2},
+        {"strokes": None, "max_brush": 6, "brush": "circle"},
     ],
     ids=str,
 )
