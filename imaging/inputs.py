@@ -70,6 +70,16 @@ class Picture:
             source = repr(source.shape).encode() + source.tobytes()
         return hashlib.sha256(source).hexdigest()
 
+    def in_memory(self) -> Picture:
+        """The same picture with its file's bytes, for a machine that cannot see the file."""
+        try:
+            source = self._source()
+            with decode.unreadable_on_failure():
+                content = source.read_bytes() if isinstance(source, Path) else source
+        except UnreadablePictureError as error:
+            return replace(self, fault=str(error))
+        return replace(self, content=content)
+
     def _source(self) -> Path | Pixels | bytes:
         if self.content is not None:
             return self.content
