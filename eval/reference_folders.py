@@ -121,6 +121,8 @@ def find_references(
     """The set that `--references` means, and the files of a picture folder that were unreadable."""
     if wanted is None:
         return own_set(judge, medium), []
+    if wanted == "":
+        raise UsageError("--references is empty. Give a set or a folder, or leave it out.")
     path = Path(wanted)
     own = {each.name: each for each in map(ReferenceSet.read, set_files(references_folder(judge)))}
     # A bare name is the judge's set even beside a folder of that name, which often holds the very

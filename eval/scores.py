@@ -143,7 +143,7 @@ class Score(Result):
         known = [each.path for each in self.images if each.in_references]
         stretched = [each.path for each in self.images if each.fidelity and each.fidelity.stretched]
         for names, words in (
-            (copies, "Copies, each counted once"),
+            (copies, "Copies or near copies, each counted once"),
             (known, "In the references, so no evidence about new pictures"),
             (self.without_source, "No source of the same name, so left out of fidelity"),
             (stretched, "Not the shape of their source, and stretched to it for fidelity"),

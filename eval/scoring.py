@@ -28,11 +28,12 @@ from artjudge.eval.outputs import PathLike
 from artjudge.eval.reference_folders import find_references
 from artjudge.eval.reference_set import Features, ReferenceSet
 from artjudge.eval.references import own_set, references_folder
+from artjudge.eval.repeats import repeat_groups
 from artjudge.eval.scores import Coverage, DistanceMeasure, Measure, Score, ScoredPicture, Summary
 from artjudge.eval.traits import TRAITS, TraitGap
 from artjudge.eval.verdicts import JudgeId, Verdict, brushwork_score
 from artjudge.imaging.cache import FeatureCache
-from artjudge.imaging.copies import copy_groups, matches
+from artjudge.imaging.copies import matches
 from artjudge.imaging.errors import UnreadablePictureError
 from artjudge.imaging.inputs import Picture
 
@@ -96,19 +97,18 @@ class Scorer:
         fidelity: Mapping[str, Fidelity],
         without_source: Sequence[str],
     ) -> Score:
+        leaders = repeat_groups(seen, self.anchors.widths["embedding"]).tolist()
         # In the order of their hashes, so that no figure depends on the order of the files.
-        order = sorted(range(len(seen)), key=lambda index: seen[index].digest)
-        signatures = np.stack([seen[index].signature for index in order])
-        _, standing, sorted_groups = np.unique(
-            copy_groups(signatures), return_index=True, return_inverse=True
-        )
-        groups = sorted_groups[np.argsort(order)]
-        distinct = Features.of([seen[order[index]] for index in standing])
+        standing = sorted(set(leaders), key=lambda index: seen[index].digest)
+        rows = {leader: row for row, leader in enumerate(standing)}
+        groups = [rows[leader] for leader in leaders]
+        distinct = Features.of([seen[index] for index in standing])
 
         references = self.references
         same = np.full(len(standing), -1)
         if references:
-            same = matches(distinct.signature, references.features.signature)
+            twins = matches([each.signature for each in seen], references.features.signature)
+            np.maximum.at(same, groups, twins)
         distance, influences = self._distance("embedding", distinct, same)
 
         images = []

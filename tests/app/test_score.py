@@ -61,6 +61,11 @@ def test_a_copy_wins_fidelity_and_a_picture_without_a_source_is_named(here):
         artjudge.score([here / "photos", here / "blurred"], "oil", sources=here / "photos")
 
 
+def test_crops_and_mirrors_of_one_picture_count_once():
+    pixels = data.coffee()
+    assert artjudge.score([pixels, pixels[2:, 2:], pixels[:, ::-1]], "photo").summary.count == 1
+
+
 def test_a_misspelt_medium_exits_2_with_a_suggestion(run):
     result = run("gate photos --medium watercolour")
     assert result.returncode == 2 and "Did you mean 'watercolor'" in result.stderr

@@ -60,7 +60,7 @@ class DrawnJudge:
                         "colour_temperature": random.normal(5000, 500),
                         "texture": random.normal(8, 2),
                     },
-                    embedding=(random.normal(size=16) + 3 * np.eye(16)[place]).astype("f"),
+                    embedding=(random.normal(size=32) + 4 * np.eye(32)[place]).astype("f"),
                     colour_texture=(random.random(6) + place / 3).astype("f"),
                     signature=random.normal(size=SIGNATURE_LENGTH).astype("f"),
                 )

@@ -37,6 +37,13 @@ def test_copies_count_once_and_cover_little(drawn_judge, score_drawn):
     assert padded.images[-1].copy_of == seen[0].picture.name
 
 
+def test_slight_variations_count_once_unless_the_judge_cannot_read_them(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 300)
+    varied = [replace(each, embedding=seen[0].embedding + each.embedding / 20) for each in seen]
+    assert score_drawn(varied[:-2] + seen[-2:]).summary.count == 3
+    assert score_drawn([replace(each, familiarity=0.0) for each in varied]).summary.count == 300
+
+
 def test_order_changes_no_figure(drawn_judge, score_drawn):
     seen = drawn_judge.draw("oil", 15)
     forward, backward = score_drawn(seen).summary, score_drawn(seen[::-1]).summary
