@@ -41,7 +41,7 @@ MEASURES = {
     "feature_distance": FidelityMeasure("Feature distance", 0, 2, ".3f", "lower"),
 }
 
-_VERSION = 1  # in the cache's key: raise it when a measure changes
+_VERSION = 2  # in the cache's key: raise it when a measure changes
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
 _GRID = 16
@@ -83,7 +83,7 @@ def measure_fidelity(
         original = source.load()
         painting = seen.picture.load()
         shapes = [each.shape[1] / each.shape[0] for each in (painting, original)]
-        painting, original = _same_size(painting, original)
+        painting, original = _at_source_size(painting, original)
         values = pixel_fidelity(painting, original)
         values["feature_distance"] = feature_distance(judge, painting, original)
         stored = {
@@ -97,14 +97,14 @@ def measure_fidelity(
 
 
 def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
-    """MSE, local MSE, PSNR and SSIM over RGB in [0, 1], at the size of the smaller picture.
+    """MSE, local MSE, PSNR and SSIM over RGB in [0, 1], at the size of the source.
 
     Local MSE is the MSE of the worst tenth of a 16 by 16 grid of cells: it shows a lost face that
     a well-painted sky hides from the plain mean. PSNR stops at 100 dB, for equal pictures.
     """
     from skimage.metrics import structural_similarity  # slow to import, and only this needs it
 
-    first, second = (each.astype(np.float32) / 255 for each in _same_size(painting, source))
+    first, second = (each.astype(np.float32) / 255 for each in _at_source_size(painting, source))
     errors = np.square(first - second).mean(axis=2)
     mse = float(errors.mean(dtype=np.float64))
     grid = Image.fromarray(errors).resize((_GRID, _GRID), Image.Resampling.BOX)
@@ -140,12 +140,16 @@ def fidelity_interval(name: str, values: ArrayLike) -> Estimate:
     return Estimate(mean, max(estimate.low, measure.lowest), min(high, measure.highest))
 
 
-def _same_size(first: Pixels, second: Pixels) -> tuple[Pixels, Pixels]:
-    height, width = min(first.shape[:2], second.shape[:2], key=math.prod)
+def _at_source_size(painting: Pixels, source: Pixels) -> tuple[Pixels, Pixels]:
+    """Never at the painting's size: a small one would be spared the detail that it lacks."""
+    height, width = source.shape[:2]
     scale = min(math.sqrt(_MOST_PIXELS / (height * width)), 1)
     size = (max(int(width * scale), _SSIM_WINDOW), max(int(height * scale), _SSIM_WINDOW))
-    one, other = (
-        np.asarray(Image.fromarray(each).resize(size, Image.Resampling.BOX))
-        for each in (first, second)
-    )
-    return one, other
+
+    def resized(pixels: Pixels) -> Pixels:
+        image = Image.fromarray(pixels)
+        averaged = image.width >= size[0] and image.height >= size[1]
+        method = Image.Resampling.BOX if averaged else Image.Resampling.BICUBIC
+        return np.asarray(image.resize(size, method))
+
+    return resized(painting), resized(source)

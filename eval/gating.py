@@ -132,6 +132,9 @@ def decide(score: Score, limits: Limits, threshold: float, baseline: Score | Non
     if score.unreadable:
         detail = f"Could not read: {some([each.path for each in score.unreadable])}"
         checks.append(Check("readable", "incomplete", None, 0, detail))
+    elif not score.complete:
+        detail = "No picture has a source of the same name. Check --sources."
+        checks.append(Check("sources", "incomplete", None, 0, detail))
     outcome = min((each.outcome for each in checks), key=_WORST_FIRST.index)
     return Gate(outcome, tuple(checks), score)
 
@@ -197,9 +200,13 @@ def _baseline_check(score: Score, baseline: Score) -> Check:
         if old.score - new.score >= _NAMED_DROP
     ]
     kept = {name for each in pairs for name in (each[0].relative, each[1].relative)}
+    lost = [each.relative for each in baseline.images if each.relative not in kept]
+    if lost and check.outcome != "fail":
+        detail = f"{found}, but pictures are missing. Make them, or save a new baseline."
+        check = replace(check, outcome="incomplete", detail=detail, pictures_needed=None)
     lists = {
         "Largest drops": drops,
-        "Only in the baseline": [e.relative for e in baseline.images if e.relative not in kept],
+        "Only in the baseline": lost,
         "Not in the baseline": [e.relative for e in score.images if e.relative not in kept],
     }
     more = "".join(f" {words}: {some(names)}." for words, names in lists.items() if names)

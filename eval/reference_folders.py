@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 ALL = "all"
 """The set of every picture in a folder, beside one for each of its subfolders."""
 
-_SPLITS = frozenset({"train", "test"})
+_SPLITS = frozenset({"train", "training", "val", "valid", "validation", "test", "testing"})
 _MASKS = "labels"
 
 
@@ -91,20 +91,26 @@ def list_built_sets(judge: Judge, folder: Path) -> References:
     return References(JudgeId.of(judge), tuple(listed))
 
 
-def build_sets(judge: Judge, folder: Path, output: Path, progress: Progress | None) -> References:
-    """Write a set of all the pictures, and one for each movement or other subfolder."""
+def build_sets(
+    judge: Judge, folder: Path, output: Path, overwrite: bool, progress: Progress | None
+) -> References:
+    """Write one set named as a flat folder; for a tree, `ALL` and one for each subfolder."""
     if output.exists() and not output.is_dir():
         raise UsageError(f"-o {output} is a file. Give a folder.")
     if (output / ANCHORS_FILE).exists():
         raise UsageError(f"-o {output} holds a judge's own sets. Give another folder.")
     groups, unreadable = _assess_folder(judge, folder, progress)
+    if len(groups) == 1:
+        groups = {plain_name(folder.resolve().name): groups[ALL]}
     sets = {
         set_file(output, name): ReferenceSet.of(name, "folder", JudgeId.of(judge), works)
         for name, works in groups.items()
         if len(works) >= FEWEST_PICTURES
     }
     for path in filter(Path.exists, sets):
-        ReferenceSet.read(path)  # refuses any other file, which must not be overwritten
+        # Reading refuses any other kind of file, which not even `overwrite` may replace.
+        if ReferenceSet.read(path).info() != sets[path].info() and not overwrite:
+            raise UsageError(f"{path} holds another set. Give -o a new folder, or add --overwrite.")
     for path, built in sets.items():
         built.write(path)
     return References(
@@ -157,16 +163,13 @@ def place_works(relatives: Sequence[str]) -> list[tuple[str, str] | None]:
     Reads `<movement>/<artist>/<name>`, WikiArt's `<movement>/<artist-name>_<title>`, and DRAM's
     `{train,test}/<movement>/<artist>/<name>` with its masks under `labels/`.
     """
-    paths = [PurePosixPath(relative) for relative in relatives]
-    tops = {path.parts[0].lower() for path in paths if len(path.parts) > 1}
-    in_splits = bool(tops & _SPLITS) and tops <= _SPLITS | {_MASKS}
     places: list[tuple[str, str] | None] = []
-    for path in paths:
+    for path in map(PurePosixPath, relatives):
         folders = path.parts[:-1]
         if _MASKS in map(str.lower, folders):
             places.append(None)
             continue
-        folders = folders[1:] if in_splits else folders
+        folders = tuple(name for name in folders if name.lower() not in _SPLITS)
         prefix, underscore, _ = path.name.partition("_")
         wikiart = underscore and "-" in prefix and prefix.replace("-", "").isalpha()
         artist = folders[-1] if len(folders) > 1 else prefix if wikiart else ""

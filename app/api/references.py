@@ -15,6 +15,7 @@ def references(
     folder: PathLike | None = None,
     output: PathLike | None = None,
     *,
+    overwrite: bool = False,
     judge: str | Path | None = None,
     backbone_dir: Path | None = None,
     device: str = "auto",
@@ -35,4 +36,4 @@ def references(
         return list_own_sets(loaded)
     if output is None:
         return list_built_sets(loaded, Path(folder))
-    return build_sets(loaded, Path(folder), Path(output), progress)
+    return build_sets(loaded, Path(folder), Path(output), overwrite, progress)

@@ -25,6 +25,9 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="DIR", help="Where to build the sets.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace sets of the same names in DIR.")
+    ] = False,
     as_json: JsonOption = False,
     judge: options.JudgeOption = None,
     backbone_dir: options.BackboneDirOption = None,
@@ -37,6 +40,7 @@ def command(
         result = artjudge.references(
             folder,
             output,
+            overwrite=overwrite,
             judge=judge,
             backbone_dir=backbone_dir,
             device=device,

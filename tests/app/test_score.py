@@ -115,6 +115,10 @@ def test_references_are_listed_built_and_used(run, here):
     built = json.loads(run("references dram -o sets --json").stdout)["sets"]
     # A blurred photograph is a copy of the sharp one, so together they count once.
     assert {each["name"]: each["count"] for each in built} == {"all": 3, "sharp": 3, "soft": 3}
+    assert artjudge.references(here / "photos", here / "sets").sets[0].name == "photos"
+    shutil.copytree(here / "blurred", here / "sharp")
+    with pytest.raises(artjudge.UsageError, match="--overwrite"):
+        artjudge.references(here / "sharp", here / "sets")
     for references in (here / "sets" / "sharp", here / "photos"):
         result = artjudge.score(here / "photos", "photo", references=references)
         assert all(each.in_references for each in result.images)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from skimage import data, metrics
 
 from artjudge.eval.fidelity import fidelity_interval, pixel_fidelity
@@ -18,6 +19,11 @@ def test_measures_agree_with_scikit_image_after_averaging_down():
 @pytest.mark.parametrize("picture", [SOURCE, SOURCE[:2, :3]], ids=["whole", "tiny"])
 def test_a_copy_is_perfect_and_finite(picture):
     assert pixel_fidelity(picture, picture) == {"mse": 0, "local_mse": 0, "psnr": 100, "ssim": 1}
+
+
+def test_shrinking_a_painting_earns_no_fidelity():
+    small = np.asarray(Image.fromarray(SOURCE).reduce(8))
+    assert pixel_fidelity(small, SOURCE)["psnr"] < 25
 
 
 def test_local_mse_sees_an_error_gathered_in_one_place():

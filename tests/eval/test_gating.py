@@ -41,6 +41,11 @@ def test_an_unreadable_file_never_passes(run):
     assert decide(score, Limits(min_score=0), 0.5, None).outcome == "incomplete"
 
 
+def test_sources_that_match_nothing_never_pass(run):
+    score = replace(run([0.9] * 12), without_source=("0.png",))
+    assert decide(score, Limits(), 0.5, None).outcome == "incomplete"
+
+
 def test_further_limits(drawn_judge, score_drawn):
     def outcomes(medium, **changes):
         score = score_drawn(drawn_judge.draw(medium, 30), "pencil")
@@ -74,7 +79,8 @@ def test_baseline(run):
     assert check(before + np.tile([0.04, -0.05], 6)).outcome == "pass"
     assert check(before - 0.05).outcome == "fail"
     assert "0.png 0.50 to 0.10" in check(before - 0.4).detail
-    assert check([0.01]).outcome == "inconclusive"
+    assert decide(run([0.01]), Limits(0), 0.5, run([0.9])).outcome == "inconclusive"
+    assert check(before[:-1]).outcome == "incomplete"
     assert "Only in the baseline: 11.png" in check(before[:-1]).detail
     assert check([0.9], names=["other.png"]).outcome == "incomplete"
 

@@ -65,6 +65,7 @@ def test_file_names_are_safe_and_distinct(one, other):
         {
             "train/realism/repin/1.jpg": ("realism", "repin"),
             "test/realism/corot/2.jpg": ("realism", "corot"),
+            "val/realism/corot/3.jpg": ("realism", "corot"),
             "test/labels/realism/corot/2.png": None,
             "labels/realism/corot/2.png": None,
         },
