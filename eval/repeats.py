@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.eval.assessment import Assessment
-from artjudge.eval.distance import squared_distances
 from artjudge.imaging.copies import copy_groups
 
 # As a share of the median distance between two pictures. A slight crop, a change of brightness
@@ -27,12 +26,16 @@ def repeat_groups(seen: Sequence[Assessment], width: float) -> NDArray[np.intp]:
     order = np.argsort([each.digest for each in seen], kind="stable")
     groups = copy_groups([seen[index].signature for index in order])
     places = np.array([p for p in np.unique(groups) if seen[order[p]].familiarity >= _FAMILIAR])
-    features = np.array([seen[order[place]].embedding for place in places])
+    features = np.array([seen[order[place]].embedding for place in places], np.float32, ndmin=2)
+    halves = np.square(features).sum(axis=1) / 2
     leaders = np.arange(len(seen))
     leads = np.ones(len(places), bool)
     for start in range(0, len(places), _BLOCK):
-        block, earlier = features[start : start + _BLOCK], features[: start + _BLOCK]
-        near = squared_distances(block, earlier) < (_NEAR * width) ** 2
+        # Every pair, as one product in single precision: 256 multiplications each, where judging
+        # one picture takes tens of billions.
+        block, earlier = slice(start, start + _BLOCK), slice(start + _BLOCK)
+        closeness = features[block] @ features[earlier].T - halves[earlier]
+        near = closeness > halves[block, None] - (_NEAR * width) ** 2 / 2
         # Only to a leader, so that a chain of small steps does not make one picture of a film.
         for row, neighbours in enumerate(near, start):
             if len(found := np.flatnonzero(neighbours[:row] & leads[:row])):
