@@ -23,7 +23,7 @@ _HEADINGS = {
     "era": ("era",),
     "movement": ("movement", "style"),
 }
-_SPLITS = {
+SPLITS = {
     "train": "train",
     "training": "train",
     "test": "test",
@@ -32,6 +32,7 @@ _SPLITS = {
     "valid": "val",
     "validation": "val",
 }
+_UNLABELLED = ("unlabelled", "unlabeled")
 _MASK_FOLDER = "labels"
 _NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
 
@@ -74,16 +75,22 @@ def _table_in(folder: Path) -> Path | None:
 
 
 def _from_folders(pictures: list[Picture]) -> list[Labelled]:
-    folders = [[*map(_name, picture.relative.split("/")[:-1])] for picture in pictures]
-    has_splits = any(names[0] in _SPLITS for names in folders if names)
+    folders = [[*map(_name, picture.relative.split("/")[:-1]), "", "", ""] for picture in pictures]
+    has_splits = any(names[0] in SPLITS for names in folders)
+    # Beside train/ and test/, a folder that holds the same classes is one more split.
+    classes = {names[1] for names in folders if names[0] in SPLITS} - {""}
+    splits = {*SPLITS, *_UNLABELLED, *(names[0] for names in folders if names[1] in classes)}
     labelled = []
-    for picture, names in zip(pictures, folders, strict=True):
-        if has_splits and _MASK_FOLDER in names[:2]:
+    for picture, (first, second, third, *_) in zip(pictures, folders, strict=True):
+        if has_splits and _MASK_FOLDER in (first, second):
             continue
-        split, label, artist, *_ = [*(names if has_splits else ["", *names]), "", "", ""]
-        if artist in _SPLITS and not has_splits:  # class/split/[artist/]
-            split, artist = artist, [*names, ""][2]
-        labelled.append(Labelled(picture, _label(label), artist, _SPLITS.get(split, split)))
+        if first in splits:
+            split, label, artist = first, "" if first in _UNLABELLED else second, third
+        elif second in SPLITS:
+            label, split, artist = first, second, third
+        else:
+            label, artist, split = first, second, ""
+        labelled.append(Labelled(picture, _label(label), artist, SPLITS.get(split, split)))
     return labelled
 
 
@@ -124,7 +131,7 @@ def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
         file_picture(folder / relative, relative),
         _label(names["label"]),
         names["artist"],
-        _SPLITS.get(names["split"], names["split"]),
+        SPLITS.get(names["split"], names["split"]),
         int(fold[1]) if fold else None,
         names["era"],
         names["movement"],

@@ -36,6 +36,16 @@ def test_folder_names_give_split_label_and_artist(tmp_path, name, expected):
     assert (item.split, item.label, item.artist) == expected
 
 
+def test_a_folder_beside_the_splits_is_a_class_unless_it_holds_their_classes(tmp_path):
+    touch(tmp_path, "ink/lee/a.jpg", "painted/oil/b.jpg", "test/oil/c.jpg", "unlabelled/d.jpg")
+    assert [(item.split, item.label) for item in read_labels(tmp_path)] == [
+        ("", "ink"),
+        ("painted", "oil"),
+        ("test", "oil"),
+        ("unlabelled", ""),
+    ]
+
+
 def test_masks_and_a_table_of_verdicts_are_not_taken_for_labels(tmp_path):
     touch(tmp_path, "test/realism/a/x.jpg", "labels/realism/a/x.png", "test/labels/a/x.png")
     (tmp_path / "verdicts.csv").write_text("path,medium\ntest/realism/a/x.jpg,oil\n")
