@@ -23,6 +23,7 @@ from artjudge.eval.verdicts import JudgeId
 from artjudge.imaging.copies import copy_groups
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.labels import SPLITS
 
 if TYPE_CHECKING:
     from artjudge.eval.judge import Judge
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 ALL = "all"
 """The set of every picture in a folder, beside one for each of its subfolders."""
 
-_SPLITS = frozenset({"train", "training", "val", "valid", "validation", "test", "testing"})
 _MASKS = "labels"
 
 
@@ -169,7 +169,7 @@ def place_works(relatives: Sequence[str]) -> list[tuple[str, str] | None]:
         if _MASKS in map(str.lower, folders):
             places.append(None)
             continue
-        folders = tuple(name for name in folders if name.lower() not in _SPLITS)
+        folders = tuple(name for name in folders if name.lower() not in SPLITS)
         prefix, underscore, _ = path.name.partition("_")
         wikiart = underscore and "-" in prefix and prefix.replace("-", "").isalpha()
         artist = folders[-1] if len(folders) > 1 else prefix if wikiart else ""
