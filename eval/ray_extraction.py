@@ -10,6 +10,8 @@ from dataclasses import replace
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from artjudge.eval.assessment import Assessment, Unreadable
 from artjudge.eval.ray_cluster import cluster
 from artjudge.imaging.devices import resolve_device
@@ -64,7 +66,7 @@ def _pipeline(
     import ray.data
 
     parcels = [{"parcel": pickle.dumps(parcel)} for parcel in _parcels(pictures)]
-    dataset = ray.data.from_items(parcels, override_num_blocks=len(parcels))
+    dataset: ray.data.Dataset = ray.data.from_items(parcels, override_num_blocks=len(parcels))
     context = dataset.context  # the dataset's own copy
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
@@ -114,8 +116,8 @@ def _parcels(pictures: list[Picture]) -> Iterator[dict[int, Picture]]:
             yield parcel
             parcel, size = {}, 0
         parcel[place] = replace(picture, path=picture.path and picture.path.absolute())
-        if picture.content is not None:
-            size += memoryview(picture.content).nbytes
+        if isinstance(picture.content, np.ndarray):
+            size += picture.content.nbytes
         elif picture.path:
             with suppress(OSError):
                 size += picture.path.stat().st_size

@@ -55,12 +55,12 @@ def _as_nhwc(array: NDArray[Any], layout: str | None) -> NDArray[Any]:
     if len(fitting) > 1:
         raise UsageError(
             f"An array of shape {array.shape} could be {' or '.join(fitting)}. "
-            f"Say which with layout={fitting[0]!r} or layout={fitting[1]!r}."
+            f"Give PIL images, or tell MediumScore which: layout={fitting[0]!r}."
         )
     if not fitting:
         raise UsageError(
             f"An array of shape {array.shape} is not {layout or 'a picture or a batch'} with 1, 3 "
-            f"or 4 channels. Reshape it, or give layout= as one of {', '.join(LAYOUTS)}."
+            "or 4 channels. Reshape it to HWC, CHW, NHWC or NCHW; grey batches need a channel axis."
         )
     axes = fitting[0]
     for missing in "NC":
@@ -100,7 +100,8 @@ def _value_range(batch: NDArray[Any], stated: tuple[float, float] | None) -> tup
         return 0, 1
     raise UsageError(
         f"An array of {batch.dtype} with values from {low:g} to {high:g} has no clear range. Give "
-        "uint8, or floats from 0 to 1, or state it: value_range=(-1, 1) or value_range=(0, 255)."
+        "uint8, or floats from 0 to 1, such as (x + 1) / 2 or x / 255. MediumScore can also be "
+        "told the range: value_range=(-1, 1)."
     )
 
 

@@ -120,7 +120,7 @@ def test_a_stated_layout_is_followed_at_any_size(layout, height, width):
         (PIXELS, {"value_range": (1, 1)}, "black, white"),
         (np.full((8, 8, 3), np.nan), {}, "NaN"),
         (np.zeros((3, 20, 3)), {}, "HWC or CHW"),
-        (np.zeros((8, 20, 20)), {}, "layout="),
+        (np.zeros((8, 20, 20)), {}, "need a channel axis"),
         (PIXELS, {"layout": "CHW"}, "is not CHW"),
         (PIXELS, {"layout": "BCHW"}, "must be one of"),
     ],
