@@ -65,12 +65,19 @@ def measure_accuracy(
     size, right = len(names), truth == verdicts
 
     # A Bayesian bootstrap: every artist keeps some weight, so no draw loses a class altogether.
+    # Half an artist all right and half an artist all wrong join each class (Jeffreys' prior), or
+    # a few pictures without an error would give an interval of no width.
     rng = np.random.default_rng(0)
+    artists_in = np.bincount(np.unique(groups * size + truth) % size, minlength=size)
+    works_each = np.bincount(truth, minlength=size) / np.maximum(artists_in, 1)
     tallies = np.empty((1 + _DRAWS, 3, size))
     for draw in range(len(tallies)):
         weights = rng.exponential(size=groups.max() + 1)[groups] if draw else np.ones(len(groups))
         counted = ((truth, weights * right), (verdicts, weights), (truth, weights))
         tallies[draw] = [np.bincount(index, weight, size) for index, weight in counted]
+        if draw:
+            hit, missed = rng.gamma(0.5, size=(2, size)) * works_each
+            tallies[draw] += [hit, hit + (missed.sum() - missed) / (size - 1), hit + missed]
     hits, called, real = np.moveaxis(tallies, 1, 0)
     precision, recall, f1 = (
         _share(hits, called),

@@ -15,6 +15,7 @@ from artjudge.eval.verdicts import JudgeId
 from artjudge.imaging.copies import matches
 from artjudge.imaging.errors import ArtjudgeError
 from artjudge.imaging.labels import Labelled
+from artjudge.recognizer.hardening import PHOTO
 
 EVERY_SPLIT = "all"
 
@@ -31,6 +32,7 @@ def run_benchmark(
     splits = sorted({row.split for row in rows} - {""})
     default = "test" if "test" in splits else EVERY_SPLIT
     split = choose(split or default, [*splits, EVERY_SPLIT], "split")
+    trained_artists = {row.artist for row in rows if row.split == "train" and row.label != PHOTO}
     rows = [row for row in rows if row.label and split in (row.split, EVERY_SPLIT)]
     rows = [row for row in rows if row.label in names or row.label not in judge.media]
     if len(names) < 2 or not any(row.label in names for row in rows):
@@ -46,6 +48,8 @@ def run_benchmark(
         reasons = some([f"{each.path}: {each.reason}" for each in unreadable])
         raise ArtjudgeError(f"No labelled picture could be read. {reasons}")
     remarks = [f"Measured on the {split} split."] if split != EVERY_SPLIT else []
+    if split == "test" and (both := sorted({row.artist for row in rows} & trained_artists - {""})):
+        remarks.append(f"These artists are in `train` too, which flatters: {some(both)}.")
     if known := _trained_on(judge, [seen for _, seen in judged]):
         remarks.append(
             f"The judge was trained on {counted(known)} of these {len(judged):,}, so the figures "

@@ -16,4 +16,8 @@ def design_for(backbone: str) -> Design:
     """By a shipped judge's name or a timm name. Any other backbone is read the paper's way."""
     name = backbone.removeprefix("timm/")
     known = DESIGNS | {design.column.backbone: design for design in DESIGNS.values()}
+    if name not in known:
+        from artjudge.imaging.timm_network import full_name  # imports torch
+
+        name = full_name(name)
     return known.get(name) or Design(Column(name), vote="most-confident")

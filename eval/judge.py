@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from artjudge.imaging.backbone import VERSION as BACKBONE_VERSION
 from artjudge.imaging.backbone import Backbone, Pixels, Runtime, unit_cells
 from artjudge.imaging.cache import FeatureCache
 from artjudge.imaging.checkpoints import checkpoint_at
+from artjudge.imaging.devices import stays_on_cpu
 from artjudge.imaging.errors import UnreadablePictureError, UsageError
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE
@@ -43,8 +45,11 @@ class Judge:
         self.network = Backbone(
             model.design.column, runtime, model.revision, model.reductions, tuned
         )
+        # Asking torch which device it would take costs seconds, which a cached run must not pay.
+        on_cpu = stays_on_cpu(runtime.device)
+        arithmetic = self.network.precision if on_cpu else f"{runtime.device} {version('torch')}"
         versions = f"{BACKBONE_VERSION} {HANDCRAFTED_VERSION}"
-        self._identity = f"picture {versions} {self.fingerprint} {self.network.precision}"
+        self._identity = f"picture {versions} {self.fingerprint} {arithmetic}"
 
     def assess(self, pictures: Iterable[Picture]) -> Iterator[Assessment | Unreadable]:
         """In order, as each is ready."""

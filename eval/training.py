@@ -85,12 +85,18 @@ def cross_validate(
     outputs = [read(without_fold[each.example.work.fold], each.features) for each in measured]
     probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
     right = np.array(media)[probabilities.argmax(axis=1)] == [w.label for w in works]
-    model = replace(model, confidence_floor=confidence_floor(probabilities.max(axis=1), right))
-    held_out = [
-        (work, assessment_of(model, work.picture, each.digest, output))
+    confidence, folds = probabilities.max(axis=1), np.array([work.fold for work in works])
+
+    def floored(fold: int | None) -> JudgeModel:
+        """A fold's own verdicts must not choose the floor that they are then measured by."""
+        kept = folds != fold
+        return replace(model, confidence_floor=confidence_floor(confidence[kept], right[kept]))
+
+    marking = {fold: floored(fold) for fold in without_fold}
+    return floored(None), [
+        (work, assessment_of(marking[work.fold], work.picture, each.digest, output))
         for work, each, output in zip(works, measured, outputs, strict=True)
     ]
-    return model, held_out
 
 
 def reduction_sample(works: Sequence[Labelled]) -> Pixels:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from artjudge.eval.judge_model import MODEL_FILE, Design
 from artjudge.eval.judging import Progress, some
 from artjudge.eval.outputs import check_outputs, write_text
 from artjudge.eval.training import train_judge
-from artjudge.eval.training_set import TrainingSet
+from artjudge.eval.training_set import TrainingSet, single_artist_classes
 from artjudge.eval.verdicts import JudgeId
 from artjudge.imaging.backbone import Backbone
 from artjudge.imaging.errors import UsageError
@@ -85,11 +84,8 @@ def run_training(
 
 
 def _remarks(data: TrainingSet) -> list[str]:
-    folds = defaultdict(set)
-    for work in data.works:
-        folds[work.label].add(work.fold)
     return [
-        f"All of '{label}' is in one fold, so it cannot be measured or calibrated. Add artists."
-        for label, found in folds.items()
-        if len(found) == 1
+        f"All of '{label}' is by one artist, so it was split by picture. Its figures hold for "
+        "that artist alone."
+        for label in sorted(single_artist_classes(data.works))
     ]

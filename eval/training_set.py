@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +17,7 @@ from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, Usage
 from artjudge.imaging.labels import Labelled
 from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.workers import map_in_order
+from artjudge.recognizer.hardening import PHOTO
 
 FOLDS = 5
 FEWEST_IN_CLASS = 3
@@ -55,28 +56,48 @@ def choose_training_set(
 
 
 def with_folds(works: Sequence[Labelled]) -> list[Labelled]:
-    """Folds from 1: those given, or else whole artists dealt out so that each has every class."""
-    given = sorted({work.fold for work in works if work.fold is not None})
-    if 1 < len(given) <= _MOST_FOLDS and all(work.fold is not None for work in works):
-        return [replace(work, fold=1 + given.index(work.fold or 0)) for work in works]
+    """Folds from 1: those given, if they keep artists apart, or else whole artists dealt out.
+
+    A class by one artist alone is split by picture: a head that never saw the class would
+    teach the calibration nonsense.
+    """
+    single = single_artist_classes(works)
     groups: dict[object, list[int]] = defaultdict(list)
     for index, work in enumerate(works):
-        groups[work.artist or index].append(index)
-    if len(groups) < 2:
-        raise ArtjudgeError(
-            f"Every picture is by '{works[0].artist}', so no artist can be held out. "
-            "Add other artists, or leave the artist out to split by picture."
-        )
+        groups[index if work.label in single else work.artist or index].append(index)
+    if _has_sound_folds(works, groups.values()):
+        given = sorted({work.fold or 0 for work in works})
+        return [replace(work, fold=1 + given.index(work.fold or 0)) for work in works]
     counts: list[Counter[str]] = [Counter() for _ in range(FOLDS)]
     folds = [0] * len(works)
     for members in sorted(groups.values(), key=len, reverse=True):
         labels = Counter(works[index].label for index in members)
-        crowding = [(sum(c[name] * n for name, n in labels.items()), c.total()) for c in counts]
+        crowding = [
+            (all(name in c for name in labels), sum(c[k] * n for k, n in labels.items()), c.total())
+            for c in counts
+        ]
         fold = crowding.index(min(crowding))
         counts[fold] += labels
         for index in members:
             folds[index] = fold + 1
     return [replace(work, fold=fold) for work, fold in zip(works, folds, strict=True)]
+
+
+def single_artist_classes(works: Sequence[Labelled]) -> set[str]:
+    artists = defaultdict(set)
+    for work in works:
+        artists[work.label].add(work.artist)
+    return {label for label, names in artists.items() if len(names) == 1 and "" not in names}
+
+
+def _has_sound_folds(works: Sequence[Labelled], groups: Iterable[list[int]]) -> bool:
+    """Every class is in two folds or more, and no artist is. A photograph's source is no artist."""
+    folds = {work.fold for work in works}
+    spread = Counter(label for label, _ in {(work.label, work.fold) for work in works})
+    apart = all(
+        len({works[i].fold for i in each if works[i].label != PHOTO}) < 2 for each in groups
+    )
+    return None not in folds and len(folds) <= _MOST_FOLDS and min(spread.values()) > 1 and apart
 
 
 def _trains(row: Labelled) -> bool:

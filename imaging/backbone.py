@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 
 from artjudge.imaging.cache import FeatureCache
-from artjudge.imaging.checkpoints import Checkpoint, checkpoint_at, find_checkpoint
+from artjudge.imaging.checkpoints import Checkpoint, checkpoint_at, find_checkpoint, wrong_weights
 from artjudge.imaging.descriptors import (
     ChannelReduction,
     Floats,
@@ -33,7 +34,7 @@ Network = Callable[[Pixels], Sequence[Stages]]
 VERSION = 1
 """Part of every cache key: raise it with any change to decoding, patches or descriptors."""
 
-INT8_BACKBONES = ("vit_small_patch14_dinov2.lvd142m", "vit_base_patch14_dinov2.lvd142m")
+_INT8_WIDTHS = {"vit_small_patch14_dinov2.lvd142m": 384, "vit_base_patch14_dinov2.lvd142m": 768}
 
 _LOADING = threading.Lock()
 _SAMPLE_CELLS = 128  # of each patch, to fit the channel reductions on
@@ -84,7 +85,7 @@ class Backbone:
     def precision(self) -> str:
         if resolve_device(self.runtime.device) != "cpu":
             return "float16"
-        quantisable = self.column.backbone in INT8_BACKBONES and self.column.blocks
+        quantisable = self.column.backbone in _INT8_WIDTHS and self.column.blocks
         return "int8" if quantisable and not (self.runtime.float32 or self.tuned) else "float32"
 
     @property
@@ -170,7 +171,13 @@ class Backbone:
         if self.precision == "int8":
             from artjudge.imaging.int8_vit import Int8Vit
 
-            return Int8Vit(path, self.column.blocks).tokens
+            try:
+                vit = Int8Vit(path, self.column.blocks)
+            except (KeyError, ValueError, SafetensorError) as error:
+                raise wrong_weights(path, self.column.backbone, error) from error
+            if vit.width != _INT8_WIDTHS[self.column.backbone]:
+                raise wrong_weights(path, self.column.backbone, f"it is {vit.width} channels wide")
+            return vit.tokens
         from artjudge.imaging.timm_network import TimmNetwork
 
         network = TimmNetwork(self.column.backbone, path, self.column.blocks, bool(self.tuned))

@@ -35,6 +35,13 @@ def checkpoint_at(path: Path) -> Checkpoint:
         return Checkpoint(path, hashlib.file_digest(file, "sha256").hexdigest()[:16])
 
 
+def wrong_weights(path: Path, name: str, cause: Exception | str) -> ArtjudgeError:
+    return ArtjudgeError(
+        f"{path} does not load as the backbone {name} ({str(cause)[:200]}). "
+        "Name the model that it holds with --backbone, or download it again."
+    )
+
+
 def _in_folder(name: str, folder: Path) -> Path:
     places = (folder, folder / f"{name}.safetensors", folder / name / _HUB_FILE, folder / _HUB_FILE)
     for path in places:

@@ -10,11 +10,16 @@ import sys
 from artjudge.imaging.errors import UsageError
 
 
-def resolve_device(device: str) -> str:
-    """`cpu`, `cuda`, `cuda:N` or `mps`. `auto` takes a GPU if torch can use one."""
+def stays_on_cpu(device: str) -> bool:
+    """Whether that is certain without asking torch."""
     if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", device):
         raise UsageError(f"Unknown device {device!r}. Use auto, cpu, cuda, cuda:N or mps.")
-    if device == "cpu" or (device == "auto" and not _may_have_gpu()):
+    return device == "cpu" or (device == "auto" and not _may_have_gpu())
+
+
+def resolve_device(device: str) -> str:
+    """`cpu`, `cuda`, `cuda:N` or `mps`. `auto` takes a GPU if torch can use one."""
+    if stays_on_cpu(device):
         return "cpu"
     import torch
 

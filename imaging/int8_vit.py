@@ -36,6 +36,7 @@ class Int8Vit:
 
     def __init__(self, checkpoint: Path, blocks: Sequence[int]) -> None:
         weights = load_file(checkpoint)
+        self.width = weights["cls_token"].shape[-1]
         self._cell = weights["patch_embed.proj.weight"].shape[-1]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

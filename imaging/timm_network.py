@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file
 from timm.models import VisionTransformer, get_pretrained_cfg, is_model_in_modules
 
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.checkpoints import wrong_weights
+from artjudge.imaging.errors import UsageError
 from artjudge.imaging.patches import PATCH_SIDE
 
 # Some checkpoints hold weights this small, whose denormal products slow a CPU fivefold.
-_NEGLIGIBLE = 1e-12
+_NEGLIGIBLE = 1e-8
 _STAGES = 5
 
 
@@ -42,13 +43,8 @@ class TimmNetwork(torch.nn.Module):
             self._blocks = self._cut_transformer(stages)
             if tuned:
                 self.load_state_dict(load_file(checkpoint))
-        except UsageError:
-            raise
         except Exception as error:  # torch, timm and safetensors each raise their own
-            raise ArtjudgeError(
-                f"{checkpoint} does not load as the backbone {name} ({str(error)[:200]}). "
-                "Check that it holds that model's weights, or download it again."
-            ) from error
+            raise wrong_weights(checkpoint, name, error) from error
         for key, buffer in (("mean", "centre"), ("std", "spread")):
             values = torch.tensor(self.model.pretrained_cfg[key]).view(3, 1, 1)
             self.register_buffer(buffer, 255 * values, persistent=False)
@@ -97,10 +93,16 @@ class TimmNetwork(torch.nn.Module):
         return blocks
 
 
-def _build(name: str, checkpoint: Path | None) -> Any:
-    options: dict[str, Any] = {"features_only": True}
+def full_name(name: str) -> str:
+    """With timm's default tag, as the hub has it: `densenet161` is `densenet161.tv_in1k`."""
     if not timm.is_model(name):
         raise UsageError(f"timm has no model named {name!r}. See `timm.list_pretrained()`.")
+    tag = None if "." in name else getattr(get_pretrained_cfg(name), "tag", None)
+    return f"{name}.{tag}" if tag else name
+
+
+def _build(name: str, checkpoint: Path | None) -> Any:
+    options: dict[str, Any] = {"features_only": True}
     if is_model_in_modules(name, ["vision_transformer", "deit"]):
         options = {"img_size": PATCH_SIDE}
     elif getattr(get_pretrained_cfg(name), "fixed_input_size", False):

@@ -37,6 +37,13 @@ def test_more_works_by_the_same_artists_do_not_narrow_the_interval():
     assert (tenfold.low, tenfold.high) == pytest.approx((once.low, once.high))
 
 
+def test_a_few_pictures_without_an_error_prove_little():
+    labels = ["oil", "ink"] * 3
+    sure = [{"oil": float(label == "oil"), "ink": float(label == "ink")} for label in labels]
+    macro_f1 = measure_accuracy(labels, sure, [""] * 6, ["oil", "ink"]).macro_f1
+    assert macro_f1.value == 1 and macro_f1.low < 0.75
+
+
 def test_calibration_error_tells_an_honest_judge_from_an_overconfident_one():
     labels, honest = drawn(3000)
     boastful = [{name: p**8 for name, p in each.items()} for each in honest]

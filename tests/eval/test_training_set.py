@@ -25,13 +25,22 @@ def plain_rows():
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 9)), max_size=60))
 def test_no_artist_is_in_two_folds(pairs):
-    pairs = [("a", 0), ("b", 1), *pairs]
+    pairs = [(label, artist) for label in "abc" for artist in (0, 1)] + pairs
     works = [Labelled(Picture("", "", None), label, f"artist {n}") for label, n in pairs]
     folds = defaultdict(set)
     for work in with_folds(works):
         folds[work.artist].add(work.fold)
     assert {len(each) for each in folds.values()} == {1}
     assert len(set.union(*folds.values())) == min(5, len(folds))
+
+
+def test_a_class_by_one_artist_is_in_every_fold_and_leaky_folds_are_dealt_anew():
+    nothing = Picture("", "", None)
+    alone = [Labelled(nothing, "oil", "me", fold=1 + n % 2) for n in range(10)]
+    others = [Labelled(nothing, "ink", f"artist {n // 2}", fold=1 + n % 2) for n in range(10)]
+    folds = [work.fold for work in with_folds(alone + others)]
+    assert set(folds[:10]) == {1, 2, 3, 4, 5}
+    assert folds[10::2] == folds[11::2]
 
 
 def test_copies_across_splits_and_copies_with_two_labels_are_left_out():
