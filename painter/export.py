@@ -14,6 +14,7 @@ from PIL import ExifTags, Image
 
 from artjudge.imaging.atomic import replacing
 from artjudge.imaging.errors import UsageError
+from artjudge.imaging.own_files import SIGNATURE
 from artjudge.painter.plan import Plan
 from artjudge.painter.plan_file import plan_json
 from artjudge.painter.render import render, scaled_size, stages
@@ -21,7 +22,6 @@ from artjudge.painter.svg import plan_svg
 
 FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
 
-_SOFTWARE = "artjudge paint"
 _JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
 _MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
@@ -56,19 +56,9 @@ def export(plan: Plan, paths: Iterable[Path], scale: float) -> None:
                     _write_picture(picture(), draft)
 
 
-def is_painting(path: Path) -> bool:
-    """Whether `export` wrote this picture."""
-    try:
-        with Image.open(path) as image:
-            signed = image.getexif().get(ExifTags.Base.Software) == _SOFTWARE
-            return signed or image.info.get("comment") == _SOFTWARE.encode()
-    except (OSError, Image.DecompressionBombError):
-        return False
-
-
 def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
     exif = Image.Exif()
-    exif[ExifTags.Base.Software] = _SOFTWARE
+    exif[ExifTags.Base.Software] = SIGNATURE
     tags = np.frombuffer(exif.tobytes().removeprefix(b"Exif\0\0"), np.uint8)
     # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
     _, encoded = cv2.imencodeWithMetadata(
@@ -85,16 +75,18 @@ def _write_gif(plan: Plan, path: Path, scale: float) -> None:
     frames = [Image.fromarray(frame) for frame in stages(plan, scale, _GIF_FRAMES)]
     # One palette, so that finished parts do not flicker.
     palette = Image.fromarray(np.concatenate([frames[-1], *frames[::12]])).quantize()
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [_GIF_FRAME_MS] * len(rest) + [_LAST_FRAME_SECONDS * 1000]
+    *rest, last = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    # The loop opens on the finished picture: previews, and the judges, see only the first frame.
+    durations = [_LAST_FRAME_SECONDS * 1000] + [_GIF_FRAME_MS] * len(rest)
     timing = durations if rest else durations[0]
-    first.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=_SOFTWARE)
+    last.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=SIGNATURE)
 
 
 def _write_mp4(plan: Plan, path: Path, scale: float) -> None:
     import av
 
-    with av.open(str(path), "w") as container:
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
+        container.metadata["comment"] = SIGNATURE
         stream = container.add_stream("libx264", _MP4_RATE, {"crf": "20", "preset": "fast"})
         # Players need even sides.
         stream.width, stream.height = (side + side % 2 for side in scaled_size(plan.size, scale))

@@ -11,7 +11,7 @@ from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
 from artjudge.painter.grain import grit, noise
 from artjudge.painter.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Strokes
-from artjudge.painter.surface import Surface
+from artjudge.painter.surface import Surface, Tools
 
 _HEIGHT, _FRAY, _CRISPNESS, _SUPPLY = 3, 4, 5, 6
 _TUFTS = 12
@@ -27,9 +27,7 @@ class OilCanvas(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
-            _brush(
-                self.paint, stroke, self.zoom, self.outline, self.templates, self.noise, self.rough
-            )
+            _brush(self.paint, stroke, self.tools)
 
     def view(self) -> NDArray[np.uint8]:
         return _lit(self.paint, self.zoom, self.noise)
@@ -126,15 +124,8 @@ def _weave(table: Floats, x: float, y: float) -> float:
 
 
 @compiled
-def _brush(
-    paint: Floats,
-    stroke: Strokes,
-    zoom: float,
-    outline: NDArray[np.float64],
-    templates: NDArray[np.uint8],
-    table: Floats,
-    rough: float,
-) -> None:
+def _brush(paint: Floats, stroke: Strokes, tools: Tools) -> None:
+    zoom, outline, templates, table, rough = tools
     fray = rough * clamp(0.14 * stroke[WIDTH], 0.3, 1.8) * zoom
     frame = footprint.frame_of(stroke, zoom, fray + 1)
     track = _track(paint, stroke, frame, zoom, table, rough)

@@ -10,7 +10,7 @@ from artjudge.painter.footprint import clamp, compiled, helper
 from artjudge.painter.grain import blurred, grit, noise
 from artjudge.painter.hatching import hatch_lines, hatch_pressure
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
-from artjudge.painter.surface import Surface
+from artjudge.painter.surface import Surface, Tools
 
 _RUB = 3
 _FINGER = 2.2  # points that rubbing spreads the dust
@@ -25,9 +25,7 @@ class PastelPaper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
-            _drag(
-                self.chalk, stroke, self.zoom, self.outline, self.templates, self.noise, self.rough
-            )
+            _drag(self.chalk, stroke, self.tools)
 
     def settle(self) -> None:
         _rub(self.chalk, blurred(self.chalk, _FINGER * self.zoom), self.zoom, self.noise)
@@ -43,15 +41,8 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 
 @compiled
-def _drag(
-    chalk: Floats,
-    stroke: Strokes,
-    zoom: float,
-    outline: NDArray[np.float64],
-    templates: NDArray[np.uint8],
-    table: Floats,
-    rough: float,
-) -> None:
+def _drag(chalk: Floats, stroke: Strokes, tools: Tools) -> None:
+    zoom, outline, templates, table, rough = tools
     crumble = (0.7 + 0.13 * stroke[WIDTH] * rough) * zoom
     frame = footprint.frame_of(stroke, zoom, crumble + 1)
     lines = hatch_lines(frame, _SPACING * zoom, table)

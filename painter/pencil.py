@@ -12,7 +12,7 @@ from artjudge.painter.footprint import clamp, compiled, helper
 from artjudge.painter.grain import grit, noise
 from artjudge.painter.hatching import hatch_lines, hatch_pressure
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
-from artjudge.painter.surface import Surface
+from artjudge.painter.surface import Surface, Tools
 
 _SPACING = 2.4  # points between hatched lines
 _TIP = 1.2
@@ -25,9 +25,7 @@ class PencilPaper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
-            _draw(
-                self.lead, stroke, self.zoom, self.outline, self.templates, self.noise, self.rough
-            )
+            _draw(self.lead, stroke, self.tools)
 
     def view(self) -> NDArray[np.uint8]:
         return _on_paper(self.lead, self.ground, self.zoom, self.noise)
@@ -39,15 +37,8 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 
 @compiled
-def _draw(
-    lead: Floats,
-    stroke: Strokes,
-    zoom: float,
-    outline: NDArray[np.float64],
-    templates: NDArray[np.uint8],
-    table: Floats,
-    rough: float,
-) -> None:
+def _draw(lead: Floats, stroke: Strokes, tools: Tools) -> None:
+    zoom, outline, templates, table, rough = tools
     fade = (0.5 + 0.2 * stroke[WIDTH] * rough) * zoom
     frame = footprint.frame_of(stroke, zoom, fade + 1)
     lines = hatch_lines(frame, _SPACING * zoom, table)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.own_files import SIGNATURE
 from artjudge.painter import plan as columns
 from artjudge.painter.brushes import SHAPES, TEMPLATE_SHAPE, TEMPLATES, Brush, shaped_brush
 from artjudge.painter.media import MEDIA
@@ -31,6 +32,7 @@ def plan_json(plan: Plan) -> str:
     header = {
         "kind": _KIND,
         "format": FORMAT_VERSION,
+        "software": SIGNATURE,
         "medium": plan.medium,
         "size": plan.size,
         "ground": plan.ground,

@@ -23,8 +23,6 @@ KIND = "segmenter"
 GRID = 16
 
 _BLOCKS = (9, 12)
-_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
-_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
 
 
 class CellFeatures:
@@ -35,9 +33,8 @@ class CellFeatures:
         self._network = Int8Vit(self.checkpoint.path, _BLOCKS)
 
     def __call__(self, pixels: NDArray[np.uint8]) -> Floats:
-        cells = np.stack(
-            self._network(((squared(pixels) - _MEAN) / _DEVIATION).astype(np.float32)), axis=1
-        )[1:]
+        (tokens,) = self._network.tokens(np.rint(squared(pixels)[None] * 255).astype(np.uint8))
+        cells = np.stack(tokens, axis=1)[1:]
         return (cells / np.linalg.norm(cells, axis=2, keepdims=True)).reshape(GRID**2, -1)
 
 

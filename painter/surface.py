@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +12,25 @@ from artjudge.painter.grain import noise_table
 from artjudge.painter.plan import Floats, Plan, Strokes, pixels_per_point
 
 
+class Tools(NamedTuple):
+    """What a compiled loop needs to make one mark."""
+
+    zoom: float
+    outline: NDArray[np.float64]
+    templates: NDArray[np.uint8]
+    noise: Floats
+    rough: float
+    """How ragged a stroke's edge is: any brush but the bristle keeps its shape."""
+
+
 class Surface(ABC):
     def __init__(self, plan: Plan, width: int, height: int) -> None:
         self.shape = (height, width)
         self.zoom = pixels_per_point(width, height)
         self.ground = np.array(plan.ground, np.float32)
-        self.outline, self.templates = plan.brush.outline, plan.brush.templates
-        self.rough = 1.0 if plan.brush.name == "bristle" else 0.15
-        """How ragged a stroke's edge is: any brush but the bristle keeps its shape."""
         self.noise = noise_table(plan.seed)
+        rough = 1.0 if plan.brush.name == "bristle" else 0.15
+        self.tools = Tools(self.zoom, plan.brush.outline, plan.brush.templates, self.noise, rough)
         self.prepare()
 
     def primed(self) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from artjudge.imaging.own_files import SIGNATURE
 from artjudge.painter.media import MEDIA
 from artjudge.painter.plan import (
     ANGLE,
@@ -34,6 +35,7 @@ def plan_svg(plan: Plan, size: tuple[int, int]) -> str:
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
         f'viewBox="0 0 {width:.3f} {height:.3f}">',
+        f"<metadata>{SIGNATURE}</metadata>",
         f'<rect width="100%" height="100%" fill="{_hex(np.array(plan.ground))}"/>',
     ]
     for layer in plan.layers():

@@ -16,7 +16,7 @@ from artjudge.painter import footprint
 from artjudge.painter.footprint import clamp, compiled, helper
 from artjudge.painter.grain import blurred, grit, noise
 from artjudge.painter.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
-from artjudge.painter.surface import Surface
+from artjudge.painter.surface import Surface, Tools
 
 _FIELD_ZOOM = 1.4  # the slow flows are worked out at this many pixels a point, whatever the scale
 _WET = 0.035  # the absorbance from which paper counts as wet
@@ -32,9 +32,7 @@ class WatercolorPaper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for stroke in strokes:
-            _flood(
-                self.wash, stroke, self.zoom, self.outline, self.templates, self.noise, self.rough
-            )
+            _flood(self.wash, stroke, self.tools)
         self.wetness = float(strokes[:, BLEND].max(initial=self.wetness))
 
     def settle(self) -> None:
@@ -63,15 +61,8 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 
 @compiled
-def _flood(
-    wash: Floats,
-    stroke: Strokes,
-    zoom: float,
-    outline: NDArray[np.float64],
-    templates: NDArray[np.uint8],
-    table: Floats,
-    rough: float,
-) -> None:
+def _flood(wash: Floats, stroke: Strokes, tools: Tools) -> None:
+    zoom, outline, templates, table, rough = tools
     wander = rough * clamp(0.07 * stroke[WIDTH], 0.22, 1.0) * zoom
     frame = footprint.frame_of(stroke, zoom, 2.5 * wander + 1)
     origin = frame.grain * 0.37

@@ -11,11 +11,16 @@ from pathlib import Path
 from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
 from artjudge.api.paint_settings import Settings, check_range
 from artjudge.eval.assessment import Unreadable
+from artjudge.eval.names import choose
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PictureSource
+from artjudge.painter.density import DENSITIES
 from artjudge.painter.export import export as write_files
+from artjudge.painter.media import MEDIA
 from artjudge.painter.palette import PaletteSource
+from artjudge.painter.passes import ORDERS
 from artjudge.painter.plan_file import read_plan
+from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import scaled_size
 
 
@@ -40,12 +45,12 @@ def paint(
     sources: PictureSource | Iterable[PictureSource],
     output: str | os.PathLike[str],
     *,
-    medium: str = Settings.medium,
+    medium: str | None = None,
     strokes: int | None = None,
     scale: float = 1.0,
     seed: int = Settings.seed,
     planner: str = Settings.planner,
-    brush: str | Path = Settings.brush,
+    brush: str | Path | None = None,
     order: str = Settings.order,
     segment: str | Path | None = None,
     palette: PaletteSource | None = None,
@@ -66,12 +71,12 @@ def paint(
         sources: Files, folders, PIL images, arrays or tensors.
         output: For one picture a file, whose suffix gives the format; else a folder, which will
             mirror the source tree.
-        medium: oil, watercolor, pencil or pastel.
+        medium: oil (the default), watercolor, pencil or pastel.
         strokes: The most strokes to use. Each medium has its own default.
         scale: The painting's size, in multiples of the source's.
         seed: The same seed and settings give the same picture.
         planner: search.
-        brush: bristle, circle, rectangle, triangle, or a folder of pictures of single strokes.
+        brush: bristle (the default), circle, rectangle, triangle, or a folder of templates.
         order: blocking-in, detail-first, background-first or alla-prima.
         segment: How to find the subject, which gets more of the detail: kmeans-rgb, kmeans-hsv,
             learned, adapted, or a mask file that is white on it.
@@ -89,16 +94,16 @@ def paint(
         progress: Called with the number of pictures done, and their total.
     """
     settings = Settings(
-        medium=medium,
+        medium=choose(medium or Settings.medium, MEDIA, "medium"),
         strokes=strokes,
         seed=seed,
-        planner=planner,
-        brush=brush,
-        order=order,
+        planner=choose(planner, PLANNERS, "planner"),
+        brush=brush or Settings.brush,
+        order=choose(order, ORDERS, "order"),
         segment=segment,
         palette=palette,
         warmth=warmth,
-        density=density,
+        density=choose(density, DENSITIES, "density"),
         p_max=p_max,
         min_brush=min_brush,
         max_brush=max_brush,
@@ -106,7 +111,7 @@ def paint(
     )
     check_range("scale", scale, 0.001, 10_000)
     pictures = collect_sources(sources, Path(output))
-    if settings != Settings() and any(map(is_plan, pictures)):
+    if (medium or brush or settings != Settings()) and any(map(is_plan, pictures)):
         raise UsageError(
             "A saved plan fixes its medium, brush and strokes. Give it only a scale and formats, "
             "or paint the picture again."
@@ -114,7 +119,7 @@ def paint(
     exports = [export] if isinstance(export, str) else export
     files = destinations(pictures, Path(output), format, exports)
     inputs = [*settings.input_files(), *(picture.path for picture in pictures)]
-    refuse_overwriting(inputs, (path for paths in files for path in paths))
+    refuse_overwriting(inputs, (path for paths in files for path in paths), Path(output))
     make_plan = settings.load(backbone_dir)
 
     images, unreadable = [], []

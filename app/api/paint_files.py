@@ -11,7 +11,8 @@ from typing import Any
 
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
-from artjudge.painter.export import FORMATS, check_format, format_of, is_painting
+from artjudge.imaging.own_files import is_painted
+from artjudge.painter.export import FORMATS, check_format, format_of
 
 
 def collect_sources(
@@ -23,14 +24,14 @@ def collect_sources(
     named = {Path(each).resolve() for each in given if isinstance(each, (str, os.PathLike))}
     pictures = collect(given)
     inside = output.resolve()
-    if named.isdisjoint(inside.parents) or inside in named:
+    if named.isdisjoint([inside, *inside.parents]):
         return pictures
     pictures = [
         picture
         for picture in pictures
         if picture.path is None
         or (path := picture.path.resolve()) in named
-        or not (path.is_relative_to(inside) and is_painting(path))
+        or not (path.is_relative_to(inside) and is_painted(path))
     ]
     if not pictures:
         raise ArtjudgeError(f"There are only the earlier paintings in {output}. Give pictures.")
@@ -53,9 +54,7 @@ def destinations(
         mains = [output / f"{stem}.{formats[0]}" for stem in _distinct_stems(pictures)]
     elif len(pictures) > 1:
         raise UsageError(f"{len(pictures)} pictures do not fit in {output}. Name a folder.")
-    elif file_format and formats[0].replace("jpeg", "jpg") != format_of(output).replace(
-        "jpeg", "jpg"
-    ):
+    elif file_format and formats[0] != format_of(output):
         raise UsageError(f"{output} is not a {formats[0]} file. Leave out the format.")
     else:
         formats[0], mains = format_of(output), [output]
@@ -65,12 +64,18 @@ def destinations(
     return [[main, *(main.with_suffix(f".{name}") for name in further)] for main in mains]
 
 
-def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path]) -> None:
-    """Compares the files themselves, since links and letter case can give one file two names."""
+def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path], named: Path) -> None:
+    """An input is never replaced; another file only if it was painted, or the user `named` it."""
+    # By the files themselves, since links and letter case can give one file two names.
     kept = {_identity(path) for path in inputs if path and os.path.exists(path)}  # noqa: PTH110
-    for path in outputs:
-        if path.exists() and _identity(path) in kept:
+    for path in filter(Path.exists, outputs):
+        if _identity(path) in kept:
             raise UsageError(f"Painting would overwrite the input {path}. Choose another output.")
+        if path != named and not is_painted(path):
+            raise UsageError(
+                f"Painting would overwrite {path}, which artjudge did not paint. "
+                "Move it, or choose another output."
+            )
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from artjudge.imaging.errors import UsageError
 from artjudge.painter.brief import Brief
 from artjudge.painter.brushes import load_brush, template_files
-from artjudge.painter.density import DENSITIES
 from artjudge.painter.media import MEDIA
 from artjudge.painter.palette import PaletteSource, main_colours, palette_file, read_palette
-from artjudge.painter.passes import ORDERS, SEGMENTED_ORDERS
+from artjudge.painter.passes import SEGMENTED_ORDERS
 from artjudge.painter.plan import MAX_STROKES, Plan
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.segment import METHODS, load_segmenter
@@ -45,10 +44,6 @@ class Settings:
     max_error: float | None = None
 
     def __post_init__(self) -> None:
-        _check_choice("medium", self.medium, MEDIA)
-        _check_choice("planner", self.planner, PLANNERS)
-        _check_choice("order", self.order, ORDERS)
-        _check_choice("density", self.density, DENSITIES)
         if not all(isinstance(number, Integral) for number in (self.strokes or 0, self.seed)):
             raise UsageError("The number of strokes and the seed must be whole numbers.")
         check_range("number of strokes", self.strokes, 1, MAX_STROKES)
@@ -101,10 +96,3 @@ def check_range(name: str, value: float | None, low: float, high: float) -> None
     if value is not None and not low <= value <= high:
         bounds = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
         raise UsageError(f"The {name} must be {bounds}, not {value}.")
-
-
-def _check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise UsageError(
-            f"There is no {name} {value!r} to paint with. Choose {', '.join(choices)}."
-        )

@@ -21,15 +21,18 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A file for one picture, else a folder.")
     ],
-    medium: Annotated[str, typer.Option(help="oil, watercolor, pencil or pastel.")] = "oil",
+    medium: Annotated[
+        str | None, typer.Option(help="oil (default), watercolor, pencil or pastel.")
+    ] = None,
     strokes: Annotated[
         int | None, typer.Option(help="The most strokes to use. Each medium has its default.")
     ] = None,
     scale: Annotated[float, typer.Option(help="Size, in multiples of the source's.")] = 1.0,
     seed: Annotated[int, typer.Option(help="The same seed gives the same picture.")] = 0,
     brush: Annotated[
-        str, typer.Option(help="bristle, circle, rectangle, triangle, or a folder of templates.")
-    ] = "bristle",
+        str | None,
+        typer.Option(help="bristle (default), circle, rectangle, triangle, or a template folder."),
+    ] = None,
     palette: Annotated[
         str | None,
         typer.Option(help="A number of colours, a picture, or colours: '#1d3557,tan,white'."),

@@ -38,7 +38,7 @@ def test_the_command_paints_without_torch_and_renders_its_plan_again(run_cli, tm
     artjudge.paint(tmp_path / "painted.json", tmp_path / "again.png", scale=2)
     assert (tmp_path / "again.png").read_bytes() == output.read_bytes()
     with pytest.raises(UsageError, match="saved plan"):
-        artjudge.paint(tmp_path / "painted.json", tmp_path / "again.png", medium="pastel")
+        artjudge.paint(tmp_path / "painted.json", tmp_path / "again.png", medium="oil")
 
 
 def test_a_folder_is_mirrored_and_a_broken_file_stops_nothing(run_cli, tmp_path):
@@ -70,11 +70,21 @@ def test_namesakes_and_pictures_in_memory_each_get_a_file(tmp_path):
     assert calls[-1] == (4, 4)
 
 
-def test_a_second_run_does_not_paint_the_first_runs_paintings(tmp_path):
-    save(tmp_path / "cat.jpg")
+@pytest.mark.parametrize("folder", ["out", "."])
+def test_a_second_run_replaces_the_first_runs_files_and_does_not_paint_them(tmp_path, folder):
+    save(tmp_path / "cat.bmp")
+    formats = ["png", "jpg", "svg", "json", "gif"]
     for _ in range(2):
-        artjudge.paint(tmp_path, tmp_path / "out", strokes=5, export=["jpg"])
-    assert files_in(tmp_path) == {"cat.jpg", "out/cat.png", "out/cat.jpg"}
+        artjudge.paint(tmp_path, tmp_path / folder, strokes=3, export=formats)
+    assert len(files_in(tmp_path)) == 1 + len(formats)
+
+
+@pytest.mark.parametrize(("theirs", "output"), [("cat.png", "."), ("new.json", "new.png")])
+def test_a_file_that_the_user_did_not_name_is_not_overwritten(tmp_path, theirs, output):
+    (tmp_path / theirs).write_text("mine")
+    with pytest.raises(UsageError, match="did not paint"):
+        artjudge.paint(save(tmp_path / "cat.jpg"), tmp_path / output, strokes=3, export="json")
+    assert (tmp_path / theirs).read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -100,7 +110,7 @@ def test_no_input_is_overwritten(tmp_path, monkeypatch, source, output, choices)
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ({"medium": "fresco"}, "Choose oil, watercolor"),
+        ({"medium": "fresco"}, "Choose from: oil, watercolor"),
         ({"strokes": 0}, "number of strokes"),
         ({"seed": -1}, "seed"),
         ({"scale": float("nan")}, "scale"),

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.own_files import is_painted
 from artjudge.painter.export import export
 from artjudge.painter.media import MEDIA
 from artjudge.painter.plan import pixels_per_point
@@ -54,13 +55,13 @@ def test_the_svg_shows_the_painting(plan):
     assert np.abs(np.asarray(image, int) - render(plan)).mean() < 10
 
 
-def test_the_gif_goes_from_blank_to_finished(plan, tmp_path):
+def test_the_gif_opens_on_the_painting_and_then_starts_from_blank(plan, tmp_path):
     export(plan, [tmp_path / "process.gif"], 1)
     with Image.open(tmp_path / "process.gif") as gif:
         assert gif.n_frames > 30
-        assert np.asarray(gif.convert("L")).std() < 4
-        gif.seek(gif.n_frames - 1)
         assert np.abs(np.asarray(gif.convert("RGB"), int) - render(plan)).mean() < 4
+        gif.seek(1)
+        assert np.asarray(gif.convert("L")).std() < 4
 
 
 def test_the_mp4_ends_on_the_painting(plan, tmp_path):
@@ -68,6 +69,7 @@ def test_the_mp4_ends_on_the_painting(plan, tmp_path):
     export(plan, [tmp_path / "process.mp4"], 0.5)
     with av.open(str(tmp_path / "process.mp4")) as video:
         *_, last = video.decode()
+    assert is_painted(tmp_path / "process.mp4")
     shown = np.asarray(last.to_image().resize((113, 75)), int)
     assert np.abs(shown - render(plan, 0.5)).mean() < 6
 
