@@ -19,6 +19,7 @@ from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 import artjudge
 from artjudge.imaging.decode import decode
 
+RUNS = 3
 COMMAND = Path(sysconfig.get_path("scripts")) / "artjudge"
 
 
@@ -37,7 +38,8 @@ def against_peer(peer, output):
     rows, figures = [], []
     for theirs in peers:
         path = peer / theirs["input"]
-        seconds = command_seconds(path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8)
+        arguments = (path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8)
+        seconds = np.median([command_seconds(*arguments) for _ in range(RUNS)])
         source = decode(path)
         painting = cv2.resize(decode(output), source.shape[1::-1], interpolation=cv2.INTER_AREA)
         psnr = peak_signal_noise_ratio(source, painting)

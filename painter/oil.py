@@ -16,7 +16,7 @@ from artjudge.painter.surface import Surface, Tools
 _HEIGHT, _FRAY, _CRISPNESS, _SUPPLY = 3, 4, 5, 6
 _TUFTS = 12
 _HAIRS = 2.6  # a point
-_LANES_A_PIXEL = 1.6
+_LANES_A_PIXEL = 1.3
 _MOST_LANES = 8192
 _THREAD = 1.9  # points from one thread of the canvas to the next
 
@@ -145,8 +145,10 @@ def _brush(paint: Floats, stroke: Strokes, tools: Tools) -> None:
             part = np.float32(station - int(station))
             inside += float(_between(track, i, j, _FRAY, part))
             alpha = clamp(inside * float(_between(track, i, j, _CRISPNESS, part)) + 0.5, 0.0, 1.0)
+            if alpha == 0:
+                continue
             supply = float(_between(track, i, j, _SUPPLY, part))
-            if supply < 1.8 and alpha > 0:  # a brush running dry touches only the threads' crests
+            if supply < 1.8:  # a brush running dry touches only the threads' crests
                 alpha *= clamp(supply + 0.7 * _weave(table, column / zoom, row / zoom), 0.0, 1.0)
             if len(templates):
                 alpha *= footprint.stencil(frame, templates, along, across)

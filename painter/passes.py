@@ -65,11 +65,13 @@ def arrange(passes: list[Pass], order: str, foreground: Mask | None) -> list[Pas
         return passes
     passes = [each for each in passes if each.role is not Role.LINES]
     if order == "alla-prima":
-        return [
-            replace(each, layer=0, target=passes[-1].target, blend=(1 + each.blend) / 2)
+        first, *rest = (
+            replace(each, layer=0, target=passes[-1].target, blend=(0.5 + 2 * each.blend) / 2.5)
             for each in passes
             if each.role is Role.FORM
-        ]
+        )
+        # With no lay-in under it, the first brush must be free to go broad.
+        return [replace(first, widths=(first.widths[0], 1.8 * first.widths[1])), *rest]
     if foreground is None or foreground.all() or not foreground.any():
         return passes
     # The subject gets twice the strokes for its area that the background does.

@@ -30,7 +30,7 @@ def oil(study: Study, palette: Floats | None) -> Recipe:
     coat = partial(_form, bend=0.22, scatter=0.025)
     passes = [
         _lines(0, 1.5, _outlined(study, tone), middle, (2, 3), (8, 30)),
-        _masses(1, 3, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
+        _masses(1, 2.4, study.regions.masses, broad, (20, 44), (1.5, 4), covers=True),
         coat(2, 18, goal, broad, (9, 18), (1.6, 3.5), covers=True, load=0.7, blend=0.8),
         coat(3, 27, goal, middle, (5.5, 12), (1.5, 4.5), load=0.5, blend=0.7),
         coat(4, 30, goal, fine, (3.4, 7), (1.3, 6), load=0.6, blend=0.5),

@@ -37,11 +37,11 @@ from artjudge.painter.voids import VOID, covering_strokes, enclosing
 
 _ROUNDS = 4
 _CANDIDATES_A_STROKE = 3
-_NUDGES = 35
+_NUDGES = 28
 _BARE_COST = 0.03
 _LEAST_ENERGY = 1e-3
 _MEAN = np.full(3, 1 / 3, np.float32)
-_ROUND_GROWTH = 1.6  # a dot covers less than a stroke of its width
+_GROWTH = {"circle": 1.6, "triangle": 1.4}  # these cover less than a stroke of their width
 _THINNEST = 0.7
 _TARGET, _CANVAS = np.s_[..., TARGET : TARGET + 3], np.s_[..., CANVAS : CANVAS + 3]
 _COLOUR = np.s_[..., RED : BLUE + 1]
@@ -135,14 +135,13 @@ class _Easel:
     def _hand(self, each: Pass) -> Hand:
         # Fewer strokes must be broader, to cover the same canvas.
         growth = np.sqrt(self.medium.strokes / self.brief.strokes)
-        round_brush = self.brief.brush.name == "circle"
-        growth *= _ROUND_GROWTH if round_brush else 1
+        growth *= _GROWTH.get(self.brief.brush.name, 1)
         wanted = np.maximum(np.array(each.widths) * growth, _THINNEST / self.study.zoom)
         low, high = np.clip(wanted, *self._width_limits()).tolist()
         # A brush held narrower than the pass wants makes up for it in length, and minds the voids.
         cramped = float(np.clip(wanted[1] / high, 1, 4))
         bare_cost = _BARE_COST * cramped**2
-        if round_brush:
+        if self.brief.brush.name == "circle":
             return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
         shortest, longest = map(float, each.aspects)
         taper = 0.0 if self.brief.brush.name in ("rectangle", "triangle") else 0.45
@@ -223,9 +222,7 @@ class _Easel:
         """Voids too scattered for the budget get one broad stroke, beneath all the others."""
         stroke = enclosing(np.argwhere(self.voids > VOID)[:, ::-1] + 0.5, 0.0, self.kit)
         self._bound(stroke)
-        self.sheet[..., WEIGHT] = self.voids
-        self.sheet[_TARGET] = self.study.picture
-        fitting.energy(stroke, self.sheet, self.kit, 0.0)
+        stroke[_COLOUR] = self.recipe.ground  # which the other strokes were mixed to lie on
         stroke[LOAD], stroke[LAYER] = 1, self.strokes[0][LAYER] if self.strokes else 0
         self.strokes.insert(0, stroke)
 

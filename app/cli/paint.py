@@ -68,6 +68,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Paint pictures, stroke by stroke, in oil, watercolor, pencil or pastel."""
+    gc.set_threshold(200_000)  # loading numba makes many objects, and none is garbage
     from artjudge.api.paint import paint
     from artjudge.imaging.inputs import shown
 
