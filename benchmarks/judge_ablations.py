@@ -17,7 +17,7 @@ from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.ridge import Rows, fit_heads
 from artjudge.recognizer.training import feature_scale
 
-PENALTY = 0.3
+PENALTY = 0.25
 
 
 def main(corpus: Path, name: str) -> None:
@@ -37,7 +37,7 @@ def main(corpus: Path, name: str) -> None:
         values /= np.sqrt((values**2).sum(axis=1).mean())
         values = np.column_stack([values, np.ones(len(values), np.float32)])
         rows = Rows(values, np.eye(4)[labels], balanced_weights(works, 1), folds)
-        heads = fit_heads(rows, [PENALTY], range(1, 6))[0]
+        heads = fit_heads(rows, PENALTY, range(1, 6))
         verdicts = [
             (row @ heads[fold - 1]).argmax() for row, fold in zip(values, folds, strict=True)
         ]

@@ -130,11 +130,11 @@ def main(corpus: Path, name: str) -> None:
         wrong = [seen for seen in assess(changed(photographs, change)) if seen.medium != "photo"]
         print_row(kind, len(wrong), sum(not seen.uncertain for seen in wrong))
 
-    half = rows[::2]
-    plain = assess(row.picture for row in half)
-    print_row(f"Change to {len(half)} pictures", "Verdict kept", "Sure verdict kept")
+    third = rows[::3]
+    plain = assess(row.picture for row in third)
+    print_row(f"Change to {len(third)} pictures", "Verdict kept", "Sure verdict kept")
     for kind, change in ACCIDENTS.items():
-        pairs = zip(plain, assess(changed(half, change)), strict=True)
+        pairs = zip(plain, assess(changed(third, change)), strict=True)
         kept, sure = np.array([(a.medium == b.medium, not a.uncertain) for a, b in pairs]).T
         print_row(kind, kept.mean(), kept[sure].mean())
 

@@ -14,7 +14,7 @@ _SHARPNESS_PENALTY = 0.02
 _MIXING_PENALTY = 0.5
 _BIAS_PENALTY = 0.5
 
-_WANTED_ACCURACY = 0.93
+_WANTED_ACCURACY = 0.9
 _LEAST_CONFIDENCE = 0.5
 
 
@@ -51,7 +51,7 @@ def fit_refusal(of_works: Floats, of_non_artworks: Floats) -> Floats:
 
 
 def confidence_floor(confidence: Floats, right: NDArray[np.bool_]) -> float:
-    """The lowest confidence above which 93% of held-out verdicts are right; 1 if there is none."""
+    """The lowest confidence above which 90% of held-out verdicts are right; 1 if there is none."""
     order = np.argsort(-confidence)
     accuracy = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
     enough = confidence[order][accuracy >= _WANTED_ACCURACY]

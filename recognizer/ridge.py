@@ -21,15 +21,13 @@ class Rows:
     folds: NDArray[np.int_]
 
 
-def fit_heads(rows: Rows, penalties: Sequence[float], left_out: Sequence[int]) -> Floats:
-    """(penalties, left_out, features + 1, outputs): one head without each fold of `left_out`."""
-    kernel = rows.values @ rows.values.T
-    duals = np.zeros((len(penalties), len(left_out), *rows.targets.shape), np.float32)
-    for column, fold in enumerate(left_out):
+def fit_heads(rows: Rows, penalty: float, left_out: Sequence[int]) -> Floats:
+    """(left_out, features + 1, outputs): one head without each fold of `left_out`."""
+    system = rows.values @ rows.values.T
+    system[np.diag_indices_from(system)] += penalty / rows.weights
+    duals = np.zeros((len(left_out), *rows.targets.shape), np.float32)
+    for dual, fold in zip(duals, left_out, strict=True):
         kept = np.flatnonzero(rows.folds != fold)
-        for row, penalty in enumerate(penalties):
-            system = kernel[np.ix_(kept, kept)]
-            system[np.diag_indices_from(system)] += penalty / rows.weights[kept]
-            factor = cho_factor(system.T, overwrite_a=True, check_finite=False)
-            duals[row, column, kept] = cho_solve(factor, rows.targets[kept], check_finite=False)
-    return np.moveaxis(np.tensordot(rows.values, duals, (0, 2)), 0, 2)
+        factor = cho_factor(system[np.ix_(kept, kept)].T, overwrite_a=True, check_finite=False)
+        dual[kept] = cho_solve(factor, rows.targets[kept], check_finite=False)
+    return np.asarray(rows.values.T @ duals)

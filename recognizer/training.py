@@ -21,13 +21,13 @@ ALWAYS_FITTED = 0
 """The fold of pictures that every head learns from, and that nothing is measured on."""
 
 _NO_FOLD = -1
-_PENALTIES = (0.1, 0.3, 0.9)
-_GRAM_SHARE = 0.7
+_PENALTY = 0.25
+_GRAM_SHARE = 0.6
 _STAGE_SIGMA = 0.8
-_HEAD_BALANCE = 0.75
-_PRIOR_BALANCE = 0.25
+_HEAD_BALANCE = 0.5
+_PRIOR_BALANCE = 0.1
 # Each as a multiple of its picture's own weight.
-_DRIFT_WEIGHT = 1.0
+_DRIFT_WEIGHT = 2.0
 _FILTERED_WEIGHT = 1.0
 _NON_ARTWORK_WEIGHT = 0.5
 # Solving takes cubic time, so more pictures than this are fitted in parts, and the heads averaged.
@@ -69,7 +69,7 @@ def fit_recognizer(
 ) -> FittedRecognizer:
     """Every example has a fold. Features are Grams of `gram_sizes`, then a summary."""
     problem = _Problem(examples, non_artworks, media, gram_sizes, vote)
-    heads = problem.best_heads()
+    heads = problem.heads()
     unseen = problem.folds != ALWAYS_FITTED
     measured = list(compress(examples, unseen))
     labels, folds = problem.labels[unseen], problem.folds[unseen]
@@ -120,20 +120,14 @@ class _Problem:
     def standard(self, features: Floats) -> Floats:
         return np.asarray((features - self.centre) * self.scale)
 
-    def best_heads(self) -> dict[int, Floats]:
-        """A head without each fold, and one on all, at the penalty that does best out of fold."""
+    def heads(self) -> dict[int, Floats]:
+        """A head without each fold, and one on all."""
         left_out = [*self.held_folds, _NO_FOLD]
         count = -(-len(self.examples) // _MOST_AT_ONCE)
         by_class = np.argsort(self.labels, kind="stable")
         parts = (self._rows(by_class[start::count]) for start in range(count))
-        heads = np.asarray(sum(fit_heads(rows, _PENALTIES, left_out) for rows in parts)) / count
-        errors = np.zeros(len(_PENALTIES))
-        for column, fold in enumerate(left_out[:-1]):
-            held = self.folds == fold
-            for row, head in enumerate(heads[:, column]):
-                misses = affine(self.means[held], head) - self.targets[self.labels[held]]
-                errors[row] += self.weights[held] @ (misses**2).sum(axis=1)
-        return dict(zip(left_out, heads[errors.argmin()], strict=True))
+        heads = np.asarray(sum(fit_heads(rows, _PENALTY, left_out) for rows in parts)) / count
+        return dict(zip(left_out, heads, strict=True))
 
     def _rows(self, members: NDArray[np.int_]) -> Rows:
         values, targets, weights, folds = zip(*self._each_row(members), strict=True)

@@ -51,7 +51,7 @@ def test_ridge_matches_scikit_learn_without_the_fold():
     rows = Rows(values, targets, rng.uniform(0.5, 2, 40), np.arange(40) % 4)
     kept = rows.folds != 2
     peer = Ridge(0.7, fit_intercept=False).fit(values[kept], targets[kept], rows.weights[kept])
-    np.testing.assert_allclose(fit_heads(rows, [0.1, 0.7], [0, 2])[1, 1], peer.coef_.T, atol=1e-5)
+    np.testing.assert_allclose(fit_heads(rows, 0.7, [0, 2])[1], peer.coef_.T, atol=1e-5)
 
 
 @pytest.mark.parametrize("vote", ["mean", "most-confident"])
