@@ -1,0 +1,103 @@
+"""Promises of the shipped judges, on the real backbones."""
+
+import json
+from itertools import islice
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageFilter, ImageOps
+from skimage import color, data, feature
+
+import artjudge
+from artjudge.eval.judge import load_judge
+
+SIX = {"oil", "watercolor", "pastel", "pencil", "ink", "photo"}
+
+
+def probabilities(pictures, **options):
+    images = artjudge.classify(pictures, **options).images
+    return np.array([list(each.probabilities.values()) for each in images])
+
+
+@pytest.mark.parametrize("name", ["dinov2", "fast", "densenet"])
+def test_each_shipped_judge_knows_a_photograph_and_has_its_references(name):
+    judge = load_judge(name)
+    assert set(judge.media) >= SIX
+    assert judge.brushworks == ("ink", "watercolor", "pencil", "marker")
+    assert artjudge.classify(data.chelsea(), judge=name).images[0].medium == "photo"
+    sets = {path.stem for path in (judge.folder / "references").iterdir()}
+    assert sets >= SIX | {"realism", "impressionism", "post-impressionism", "expressionism"}
+
+
+def test_one_drawing_saved_in_four_ways_gets_one_verdict(tmp_path):
+    lines = feature.canny(color.rgb2gray(data.astronaut()), 2)
+    drawing = Image.fromarray(np.uint8(255 * ~lines)).filter(ImageFilter.GaussianBlur(0.7))
+    drawing.save(tmp_path / "8-bit.png")
+    Image.fromarray(np.asarray(drawing, np.uint16) * 257).save(tmp_path / "16-bit.tif")
+    black = Image.new("L", drawing.size)
+    Image.merge("LA", (black, ImageOps.invert(drawing))).save(tmp_path / "transparent.png")
+    turn = Image.Exif()
+    turn[0x0112] = 6
+    drawing.rotate(90, expand=True).save(tmp_path / "turned.PNG", exif=turn)
+    table = probabilities(tmp_path)
+    assert len(table) == 4
+    assert np.ptp(table, axis=0).max() < 0.02
+
+
+def test_a_verdict_does_not_depend_on_order_threads_or_the_cache(monkeypatch):
+    pictures = [data.coffee(), data.brick(), data.immunohistochemistry()]
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    together = probabilities(pictures, judge="fast", device="cpu")
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    backwards = probabilities(pictures[::-1], judge="fast", device="cpu", cache=False)
+    assert np.array_equal(together, backwards[::-1])
+
+
+def test_what_is_no_artwork_is_uncertain_and_scores_low_for_every_medium(tmp_path):
+    rng = np.random.default_rng(0)
+    Image.fromarray(rng.integers(0, 256, (480, 480, 3), np.uint8)).save(tmp_path / "noise.png")
+    Image.new("RGB", (500, 500), "white").save(tmp_path / "blank.png")
+    chart = Figure()
+    chart.subplots().plot(rng.normal(size=(40, 3)).cumsum(axis=0))
+    chart.savefig(tmp_path / "chart.png")
+    for verdict in artjudge.classify(tmp_path).images:
+        assert verdict.uncertain
+        assert verdict.familiarity * max(verdict.probabilities.values()) < 0.1
+
+
+def test_a_filtered_photograph_is_still_a_photograph():
+    photograph = Image.fromarray(data.coffee())
+    filtered = [
+        photograph.filter(ImageFilter.GaussianBlur(3)),
+        ImageOps.posterize(photograph, 2),
+        photograph.filter(ImageFilter.ModeFilter(5)),
+    ]
+    assert {each.medium for each in artjudge.classify(filtered).images} == {"photo"}
+
+
+def test_a_dot_a_thumbnail_and_a_scroll_get_an_uncertain_verdict():
+    pictures = [data.coffee()[:1, :1], data.coffee()[::6, ::6], np.tile(data.coffee(), (1, 12, 1))]
+    images = artjudge.classify(list(map(Image.fromarray, pictures)), judge="fast").images
+    assert [each.uncertain for each in images] == [True] * 3
+
+
+def test_without_network_or_backbone_the_error_says_what_to_download(run_cli, tmp_path):
+    Image.fromarray(data.chelsea()).save(tmp_path / "cat.png")
+    offline = {"HF_HUB_OFFLINE": 1, "HF_HUB_CACHE": tmp_path / "hub"}
+    result = run_cli("classify", tmp_path / "cat.png", "--no-cache", env=offline)
+    assert result.returncode == 3
+    assert "https://huggingface.co/timm/vit_base" in result.stderr
+    assert "--backbone-dir" in result.stderr
+
+
+def test_similar_puts_the_same_medium_first_and_leaves_out_the_picture(shared, run_cli, tmp_path):
+    for medium in ("oil", "pencil"):
+        for path in islice(sorted((shared / "corpus" / "test" / medium).iterdir()), 4):
+            (tmp_path / f"{medium}-{path.name}").symlink_to(path)
+    query = min(tmp_path.glob("oil-*"))
+    result = run_cli("similar", query, "--in", tmp_path, "--judge", "fast", "--json")
+    document = json.loads(result.stdout)
+    assert document["copies"] == [str(query)]
+    assert len(document["images"]) == 7
+    assert all("oil-" in each["path"] for each in document["images"][:2])
