@@ -38,7 +38,7 @@ def covering_strokes(
             yield enclosing(places, float(directions[rows[0] + top, columns[0] + left]), kit)
 
 
-def enclosing(places: Strokes, angle: float, kit: Kit) -> Strokes:
+def enclosing(places: Floats, angle: float, kit: Kit) -> Strokes:
     """A straight stroke at `angle` whose outline holds all these places, given in pixels."""
     axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     turned = places @ axes.T
