@@ -18,6 +18,7 @@ from artjudge.imaging import decode
 from artjudge.imaging.arrays import array_pixels, is_array
 from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, UsageError
+from artjudge.imaging.own_files import is_painted
 
 if TYPE_CHECKING:
     import torch
@@ -211,8 +212,18 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Pictur
             real = path.resolve()
             if not any(passed.is_relative_to(real) for passed in above):
                 yield from _walk(path, f"{prefix}{name}/", (*above, real))
-        elif path.suffix.lower() in PICTURE_SUFFIXES or _is_bare_picture(path):
+        elif _is_picture(path) and not _is_export(path):
             yield file_picture(path, prefix + name)
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES or _is_bare_picture(path)
+
+
+def _is_export(path: Path) -> bool:
+    """Whether it is the painter's SVG or GIF of a painting that lies beside it."""
+    paintings = (path.with_suffix(suffix) for suffix in (".png", ".jpg", ".jpeg"))
+    return path.suffix in (".svg", ".gif") and any(map(Path.exists, paintings)) and is_painted(path)
 
 
 def _is_bare_picture(path: Path) -> bool:

@@ -101,3 +101,11 @@ def test_similar_puts_the_same_medium_first_and_leaves_out_the_picture(shared, r
     assert document["copies"] == [str(query)]
     assert len(document["images"]) == 7
     assert all("oil-" in each["path"] for each in document["images"][:2])
+
+
+def test_a_paintings_exports_are_not_judged_as_further_pictures(tmp_path):
+    Image.fromarray(data.chelsea()[::4, ::4]).save(tmp_path / "cat.png")
+    artjudge.paint(tmp_path / "cat.png", tmp_path / "out", strokes=20, export=["svg", "gif"])
+    assert len(list((tmp_path / "out").iterdir())) == 3
+    result = artjudge.classify(tmp_path / "out", judge="fast")
+    assert (len(result.images), result.unreadable) == (1, ())
