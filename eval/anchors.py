@@ -26,6 +26,7 @@ ANCHORS_FILE = "judge.anchors.safetensors"
 _KIND = "table of anchors"
 _FOLDS = 5
 _FEWEST_RIVALS = 3
+_ABSORBED = 2  # times the score that a class gets as itself
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,19 @@ class Anchors:
         return self.labels == (list(self.scores).index(label) if label in self.scores else -1)
 
     def threshold(self, medium: str) -> float:
-        """The gate's default: midway from real works of `medium` to the class most taken for it."""
-        by_class = {label: self.scores[medium][self.rows(label)] for label in self.scores}
-        own = by_class.pop(medium)
-        rivals = [each.mean() for each in by_class.values() if len(each) >= _FEWEST_RIVALS]
-        rival = max(rivals, default=0.0)
+        """The gate's default: midway from real works of `medium` to the class most taken for it.
+
+        A class that the judge mostly files under `medium` sets no bar, since real works could not
+        clear it either. Photographs always do.
+        """
+        own = self.scores[medium][self.rows(medium)]
+        rival = 0.0
+        for label in self.scores:
+            rows = self.rows(label)
+            if label != medium and rows.sum() >= _FEWEST_RIVALS:
+                mistaken, known = (self.scores[name][rows].mean() for name in (medium, label))
+                if label == PHOTO or mistaken <= _ABSORBED * known:
+                    rival = max(rival, mistaken)
         # Where a judge cannot tell the two apart, it is better that neither passes than both.
         real = max(own.mean(), rival) if len(own) else 1.0
         return round(float(real + rival) / 2, 2)

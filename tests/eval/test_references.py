@@ -1,11 +1,13 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from artjudge import UsageError
+from artjudge.eval.anchors import Anchors
 from artjudge.eval.names import file_name
 from artjudge.eval.reference_folders import list_own_sets, place_works
 from artjudge.eval.scoring import Scorer
@@ -16,6 +18,14 @@ def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):
     assert set(listed) == {"oil", "pencil", "photo", "post-impressionism"}
     assert (listed["oil"].count, listed["oil"].artists) == (120, 12)
     assert listed["oil"].threshold == pytest.approx((5 / 6 + 1 / 12) / 2, abs=0.03)
+
+
+def test_a_class_that_the_judge_cannot_see_sets_no_bar_unless_it_is_photographs():
+    def threshold(rival):
+        scores = {"pencil": np.repeat([0.7, 0.6], 3), rival: np.repeat([0.1, 0.2], 3)}
+        return Anchors(np.repeat([0, 1], 3), scores, {}, {}).threshold("pencil")
+
+    assert (threshold("charcoal"), threshold("photo")) == (0.35, 0.65)
 
 
 @pytest.mark.parametrize("count", [2, 4])
