@@ -28,4 +28,4 @@ def balanced_weights(works: Sequence[Labelled], class_power: float) -> Floats:
 def _totals(weights: Floats, groups: Sequence[str]) -> Floats:
     """For each picture, the weight of its whole group."""
     index = np.unique(groups, return_inverse=True)[1]
-    return np.bincount(index, weights)[index]
+    return np.asarray(np.bincount(index, weights)[index])

@@ -7,14 +7,14 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 Pixels = NDArray[np.uint8]
 Filter = Callable[[Pixels, Generator], Pixels]
 
 
-def to_pixels(values: NDArray[np.floating]) -> Pixels:
+def to_pixels(values: ArrayLike) -> Pixels:
     return np.clip(np.rint(values), 0, 255).astype(np.uint8)
 
 
@@ -94,7 +94,7 @@ def overlay_texture(pixels: Pixels, rng: Generator) -> Pixels:
         height = grain(shape, rng.uniform(0.7, 2.5), rng)
         texture = height - rng.choice([0, 1]) * np.roll(height, (1, 1), (0, 1))
     elif kind == 2:
-        streak = np.eye(rng.integers(7, 30))
+        streak = np.eye(int(rng.integers(7, 30)))
         streak = (streak, streak[::-1].copy(), np.ones((1, len(streak))))[rng.integers(3)]
         texture = cv2.filter2D(grain(shape, 0.7, rng), -1, streak)[..., None]
     else:

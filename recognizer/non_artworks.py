@@ -99,7 +99,8 @@ def _chart(height: int, width: int, rng: Generator) -> Pixels:
             for x, y in zip(xs, ys + rng.normal(0, 40, count), strict=True):
                 draw.circle((x, y), 8, colour)
         else:
-            draw.pieslice((left, top, right, top + right - left), *rng.uniform(0, 360, 2), colour)
+            start, end = rng.uniform(0, 360, 2)
+            draw.pieslice((left, top, right, top + right - left), start, end, colour)
     draw.rectangle((left, top, right, bottom), outline="black", width=2)
     _write(chart, (width // 3, 20, right, 80), rng)
     return np.asarray(chart.reduce(2))

@@ -24,7 +24,8 @@ def reproduce(pixels: Pixels, rng: Generator) -> Pixels:
     change = rng.random()
     if change < 0.6:
         side = min(*pixels.shape[:2], 1.25 * WORKING_SIDE) * rng.uniform(0.5, 0.9)
-        pixels = rescale(pixels, side / min(pixels.shape[:2]), Image.Resampling(rng.integers(1, 4)))
+        kernel = Image.Resampling(int(rng.integers(1, 4)))
+        pixels = rescale(pixels, side / min(pixels.shape[:2]), kernel)
     if change > 0.3:
         pixels = compress(pixels, int(rng.integers(40, 85)))
     return pixels
