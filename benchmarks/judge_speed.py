@@ -41,7 +41,7 @@ def main(corpus: str, count: str = "200") -> None:
     with tempfile.TemporaryDirectory() as cache:
         peer, cpu, memory = timed([sys.executable, "-c", PEER, *paths], cache)
         print(f"| peer | {peer:.1f} | {cpu / len(paths):.2f} | {memory:.0f} | 1 | |")
-        for judge in ("fast", "dinov2", "densenet"):
+        for judge in ("fast", "dinov2"):
             command = [program, "classify", "--json", "--device", "cpu", "--judge", judge, *paths]
             (first, cpu, memory), (second, _, _) = timed(command, cache), timed(command, cache)
             print(

@@ -33,6 +33,8 @@ class Features:
     handcrafted: NDArray[np.float32]
     plain: Arrays
     """What passes into an assessment as it is."""
+    stem: int = 0
+    """How many leading features come from the network's first layer."""
 
 
 def extract(pixels: Pixels, backbone: Backbone, count: int) -> Features:
@@ -46,12 +48,13 @@ def extract(pixels: Pixels, backbone: Backbone, count: int) -> Features:
         "signature": signature(pixels),
     }
     learned = backbone.describe(patches.pixels[numbers])
-    return Features(numbers, learned, colour_texture_features(patches.pixels), plain)
+    stem = 0 if backbone.column.blocks else backbone.gram_sizes[0]
+    return Features(numbers, learned, colour_texture_features(patches.pixels), plain, stem)
 
 
 def brushwork_input(features: Features) -> NDArray[np.float32]:
-    """The learned features that the BT-SVM reads."""
-    return np.asarray(features.learned.mean(axis=0, dtype=np.float32))
+    """The learned features that the BT-SVM reads: as in its paper, not the first layer's."""
+    return np.asarray(features.learned[:, features.stem :].mean(axis=0, dtype=np.float32))
 
 
 def read(model: JudgeModel, features: Features) -> Arrays:
