@@ -24,9 +24,11 @@ def repeat_groups(seen: Sequence[Assessment], width: float) -> NDArray[np.intp]:
     features barely move. The groups do not depend on the order of `seen`.
     """
     order = np.argsort([each.digest for each in seen], kind="stable")
-    groups = copy_groups([seen[index].signature for index in order])
-    places = np.array([p for p in np.unique(groups) if seen[order[p]].familiarity >= _FAMILIAR])
-    features = np.array([seen[order[place]].embedding for place in places], np.float32, ndmin=2)
+    ordered = [seen[index] for index in order.tolist()]
+    groups = copy_groups([each.signature for each in ordered])
+    firsts = np.unique(groups).tolist()
+    places = np.array([place for place in firsts if ordered[place].familiarity >= _FAMILIAR])
+    features = np.array([ordered[place].embedding for place in places], np.float32, ndmin=2)
     halves = np.square(features).sum(axis=1) / 2
     leaders = np.arange(len(seen))
     leads = np.ones(len(places), bool)

@@ -64,7 +64,7 @@ def nearest(
 ) -> Similar:
     copies = matches([each.signature for each in works], [query.signature]) >= 0
     distances = technique_distances(query, works)
-    order = [index for index in np.argsort(distances, kind="stable") if not copies[index]]
+    order = [index for index in np.argsort(distances, kind="stable").tolist() if not copies[index]]
     return Similar(
         judge,
         _match(query, 0),

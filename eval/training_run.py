@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from artjudge.eval.benchmark import Benchmark, summarise
@@ -76,8 +76,8 @@ def run_training(
     held_out = train_judge(data, design, backbone, folder, progress)
     judge = JudgeId.of(Judge(folder, backbone.runtime))
     figures = summarise(judge, held_out, data.media, data.unreadable, _remarks(data))
-    document = figures.to_dict() | {"unreadable": []}  # a judge may be shared; its user's paths not
-    write_text(folder / FIGURES_FILE, json.dumps(document))
+    shareable = replace(figures, unreadable=())  # without the user's paths
+    write_text(folder / FIGURES_FILE, json.dumps(shareable.to_dict()))
     if epochs:
         shutil.rmtree(folder / _UNFINISHED)
     return Training(str(folder), judge, figures, tuple(data.copies), tuple(losses))
