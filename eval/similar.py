@@ -69,7 +69,7 @@ def nearest(
         judge,
         _match(query, 0),
         tuple(_match(works[index], distances[index]) for index in order[:top]),
-        tuple(works[index].picture.name for index in np.flatnonzero(copies)),
+        tuple(works[index].picture.name for index in np.flatnonzero(copies).tolist()),
         tuple(unreadable),
     )
 
