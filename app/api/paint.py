@@ -50,6 +50,8 @@ def paint(
     scale: float = 1.0,
     seed: int = Settings.seed,
     planner: str = Settings.planner,
+    agent: str | os.PathLike[str] | None = None,
+    refine: bool = True,
     brush: str | Path | None = None,
     order: str = Settings.order,
     segment: str | Path | None = None,
@@ -75,7 +77,9 @@ def paint(
         strokes: The most strokes to use. Each medium has its own default.
         scale: The painting's size, in multiples of the source's.
         seed: The same seed and settings give the same picture.
-        planner: search.
+        planner: search, or ddpg for the learned one.
+        agent: For ddpg: a folder that `train(planner="ddpg")` wrote, in place of the shipped agent.
+        refine: For ddpg: end with gradient descent on the strokes.
         brush: bristle (the default), circle, rectangle, triangle, or a folder of templates.
         order: blocking-in, detail-first, background-first or alla-prima.
         segment: How to find the subject, which gets more of the detail: kmeans-rgb, kmeans-hsv,
@@ -98,6 +102,8 @@ def paint(
         strokes=strokes,
         seed=seed,
         planner=choose(planner, PLANNERS, "planner"),
+        agent=None if agent is None else Path(agent),
+        refine=refine,
         brush=brush or Settings.brush,
         order=choose(order, ORDERS, "order"),
         segment=segment,

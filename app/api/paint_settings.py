@@ -18,7 +18,7 @@ from artjudge.painter.media import MEDIA
 from artjudge.painter.palette import PaletteSource, main_colours, palette_file, read_palette
 from artjudge.painter.passes import SEGMENTED_ORDERS
 from artjudge.painter.plan import MAX_STROKES, Plan
-from artjudge.painter.planners import PLANNERS
+from artjudge.painter.planners import load_planner
 from artjudge.painter.segment import METHODS, load_segmenter
 
 _DEFAULT_SEGMENTER = "kmeans-hsv"
@@ -32,6 +32,8 @@ class Settings:
     strokes: int | None = None
     seed: int = 0
     planner: str = "search"
+    agent: Path | None = None
+    refine: bool = True
     brush: str | Path = "bristle"
     order: str = "blocking-in"
     segment: str | Path | None = None
@@ -60,7 +62,8 @@ class Settings:
         return [mask, palette_file(self.palette), *templates]
 
     def load(self, backbone_dir: Path | None = None) -> Callable[[NDArray[np.uint8]], Plan]:
-        """Read the brush, palette and segmenter; return what plans one picture with them."""
+        """Read the agent, brush, palette and segmenter; return what plans a picture with them."""
+        planner = load_planner(self.planner, self.agent, self.refine)
         brush = load_brush(self.brush)
         palette = None if self.palette is None else read_palette(self.palette)
         segment = self.segment or (_DEFAULT_SEGMENTER if self.order in SEGMENTED_ORDERS else None)
@@ -82,7 +85,7 @@ class Settings:
                 palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
                 foreground=segmenter(pixels) if segmenter else None,
             )
-            return PLANNERS[self.planner](pixels, brief)
+            return planner(pixels, brief)
 
         return plan
 

@@ -44,7 +44,13 @@ def command(
     export: Annotated[
         list[str] | None, typer.Option(help="Further formats to write beside it: 'json,svg,gif'.")
     ] = None,
-    planner: Annotated[str, _planning("How strokes are found: search.")] = "search",
+    planner: Annotated[str, _planning("How strokes are found: search or ddpg.")] = "search",
+    agent: Annotated[
+        Path | None, _planning("For ddpg: a folder from `artjudge train --planner ddpg`.")
+    ] = None,
+    refine: Annotated[
+        bool, _planning("For ddpg: end with gradient descent on the strokes.")
+    ] = True,
     order: Annotated[
         str, _planning("blocking-in, detail-first, background-first or alla-prima.")
     ] = "blocking-in",
@@ -81,6 +87,8 @@ def command(
             scale=scale,
             seed=seed,
             planner=planner,
+            agent=agent,
+            refine=refine,
             brush=brush,
             order=order,
             segment=segment,
