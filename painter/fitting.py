@@ -141,7 +141,7 @@ def _confine(stroke: Strokes, angle: float, hand: Hand) -> None:
 
 
 @helper
-def _cover(
+def cover_at(
     frame: footprint.Frame,
     outline: NDArray[np.float64],
     templates: NDArray[np.uint8],
@@ -167,7 +167,7 @@ def energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
         left, right = footprint.columns(frame, row, sheet.shape[1])
         for column in range(left + (row // step * 3 - left) % step, right, step):
             y, x = np.uint64(row), np.uint64(column)
-            cover = _cover(frame, outline, templates, column, row)
+            cover = cover_at(frame, outline, templates, column, row)
             alpha, weight = cover * kit.opacity, sheet[y, x, WEIGHT]
             before_red = sheet[y, x, TARGET] - sheet[y, x, CANVAS]
             before_green = sheet[y, x, TARGET + 1] - sheet[y, x, CANVAS + 1]
@@ -185,12 +185,12 @@ def energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
     if mass < 1e-6:
         return 0.0
     red, green, blue = red / mass, green / mass, blue / mass
-    missed = _mix(stroke, red, green, blue, kit)
+    missed = mix(stroke, red, green, blue, kit)
     return (gain + mass * (red**2 + green**2 + blue**2 - missed)) * step * step
 
 
 @helper
-def _mix(stroke: Strokes, red: float, green: float, blue: float, kit: Kit) -> float:
+def mix(stroke: Strokes, red: float, green: float, blue: float, kit: Kit) -> float:
     """Give the stroke the allowed colour nearest to this one; return the squared distance."""
     stroke[RED] = clamp(red, 0.0, kit.strongest)
     stroke[GREEN] = clamp(green, 0.0, kit.strongest)
@@ -270,7 +270,7 @@ def lay(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, sheet.shape[1])
         for column in range(left, right):
-            cover = _cover(frame, outline, templates, column, row)
+            cover = cover_at(frame, outline, templates, column, row)
             for channel in range(3):
                 under = sheet[row, column, CANVAS + channel] * kit.hiding
                 paint = stroke[RED + channel] * stroke[LOAD]
