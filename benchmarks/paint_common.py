@@ -3,11 +3,18 @@
 import argparse
 from pathlib import Path
 
+from artjudge.imaging.labels import read_labels
+
 
 def parser(description):
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("shared", type=Path, help="the folder of corpus/, regions/ and peers/")
     return arguments
+
+
+def photographs(shared, split):
+    rows = read_labels(shared / "corpus")
+    return [row.picture for row in rows if (row.label, row.split) == ("photo", split)]
 
 
 def print_table(headers, rows):

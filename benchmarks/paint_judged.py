@@ -3,10 +3,9 @@
 import tempfile
 from collections import Counter
 
-from paint_common import parser, print_table
+from paint_common import parser, photographs, print_table
 
 import artjudge
-from artjudge.imaging.labels import read_labels
 from artjudge.painter.media import MEDIA
 
 
@@ -14,14 +13,11 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--split", default="train", help="develop on train; report on test")
     options = arguments.parse_args()
-    rows = read_labels(options.shared / "corpus")
-    photographs = [
-        row.picture for row in rows if (row.label, row.split) == ("photo", options.split)
-    ]
+    sources = photographs(options.shared, options.split)
     table = []
     for medium in MEDIA:
         with tempfile.TemporaryDirectory() as folder:
-            artjudge.paint(photographs, folder, medium=medium)
+            artjudge.paint(sources, folder, medium=medium)
             verdicts = artjudge.classify(folder).images
         named = Counter(each.medium for each in verdicts)
         right = named.pop(medium, 0)

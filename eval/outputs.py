@@ -13,6 +13,9 @@ from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+UNFINISHED = ".training"
+"""Inside the folder of a training run, for as long as it can be resumed."""
+
 
 def check_outputs(
     outputs: Mapping[str, PathLike | None], inputs: Iterable[Picture | PathLike | None] = ()
@@ -36,6 +39,17 @@ def check_outputs(
         for option, path in existing.items():
             if read and os.path.exists(read) and path.samefile(read):  # noqa: PTH110
                 raise UsageError(f"{option} {path} is also an input. Give another file.")
+
+
+def check_training_folder(file: Path, holds: str, overwrite: bool) -> None:
+    """`file` is what the run ends by writing. An unfinished run's folder may be taken up again."""
+    check_outputs({"-o": file})
+    folder = file.parent
+    if file.exists():
+        if not overwrite:
+            raise UsageError(f"{folder} holds {holds}. Give another folder, or --overwrite.")
+    elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise UsageError(f"{folder} holds other files. Give -o a new or empty folder.")
 
 
 def write_text(path: PathLike, text: str) -> None:

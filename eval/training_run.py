@@ -7,20 +7,19 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from artjudge.eval.assessment import Unreadable
 from artjudge.eval.benchmark import Benchmark, summarise
 from artjudge.eval.display import Result, Table, counted
 from artjudge.eval.judge import Judge
-from artjudge.eval.judge_model import MODEL_FILE, Design
+from artjudge.eval.judge_model import Design
 from artjudge.eval.judging import Progress, some
-from artjudge.eval.outputs import check_outputs, write_text
+from artjudge.eval.outputs import UNFINISHED, write_text
 from artjudge.eval.training import train_judge
 from artjudge.eval.training_set import TrainingSet, single_artist_classes
 from artjudge.eval.verdicts import JudgeId
 from artjudge.imaging.backbone import Backbone
-from artjudge.imaging.errors import UsageError
 
 FIGURES_FILE = "cross-validation.json"
-_UNFINISHED = ".training"
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,10 @@ class Training(Result):
     losses: tuple[float, ...]
     """Of each epoch of fine-tuning."""
 
+    @property
+    def unreadable(self) -> tuple[Unreadable, ...]:
+        return self.cross_validation.unreadable
+
     def tables(self) -> list[Table]:
         return self.cross_validation.tables()
 
@@ -45,16 +48,6 @@ class Training(Result):
             *([copies] if self.copies else []),
             f"Use this judge with --judge {self.folder}",
         ]
-
-
-def check_judge_folder(folder: Path, overwrite: bool) -> None:
-    """Before any work is done. An unfinished run's folder may be taken up again."""
-    check_outputs({"-o": folder / MODEL_FILE})
-    if (folder / MODEL_FILE).exists():
-        if not overwrite:
-            raise UsageError(f"{folder} holds a judge. Give another folder, or --overwrite.")
-    elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
-        raise UsageError(f"{folder} holds other files. Give -o a new or empty folder.")
 
 
 def run_training(
@@ -71,7 +64,7 @@ def run_training(
         from artjudge.eval.training_finetune import tune_backbone  # imports torch
 
         data, backbone, losses = tune_backbone(
-            data, backbone, epochs, folder / _UNFINISHED, progress
+            data, backbone, epochs, folder / UNFINISHED, progress
         )
     held_out = train_judge(data, design, backbone, folder, progress)
     judge = JudgeId.of(Judge(folder, backbone.runtime))
@@ -79,7 +72,7 @@ def run_training(
     shareable = replace(figures, unreadable=())  # without the user's paths
     write_text(folder / FIGURES_FILE, json.dumps(shareable.to_dict()))
     if epochs:
-        shutil.rmtree(folder / _UNFINISHED)
+        shutil.rmtree(folder / UNFINISHED)
     return Training(str(folder), judge, figures, tuple(data.copies), tuple(losses))
 
 

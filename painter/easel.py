@@ -159,7 +159,7 @@ class Easel(ABC):
         """Called after each pass; `following` is None after the last."""
 
     def _by_energy(self, candidates: Strokes, hand: Hand) -> Iterator[Strokes]:
-        """The candidates in order of energy, less those whose work is done when their turn comes."""
+        """The candidates in order of energy, less those whose work is done by their turn."""
         sheet, kit = self.sheet, self.kit
         energies = np.array([fitting.energy(c, sheet, kit, hand.bare_cost) for c in candidates])
         for index in np.argsort(-energies, kind="stable"):

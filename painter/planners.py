@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,15 @@ from artjudge.painter.search import plan_by_search
 
 Planner = Callable[[NDArray[np.uint8], Brief], Plan]
 
-PLANNERS = ("search",)
+PLANNERS = ("search", "ddpg")
 
 
 def load_planner(name: str, agent: Path | None = None, refine: bool = True) -> Planner:
-    if agent is not None or not refine:
-        raise UsageError("--agent and --no-refine go with --planner ddpg.")
-    return plan_by_search
+    if name == "search":
+        if agent is not None or not refine:
+            raise UsageError("--agent and --no-refine go with --planner ddpg.")
+        return plan_by_search
+    from artjudge.painter.ddpg.planner import plan_by_agent  # imports torch
+    from artjudge.painter.ddpg.stored import load_actor
+
+    return partial(plan_by_agent, load_actor(agent), refine)

@@ -12,7 +12,6 @@ from safetensors.torch import save_file
 
 from artjudge.imaging.atomic import replacing
 from artjudge.imaging.backbone import Pixels
-from artjudge.imaging.errors import ArtjudgeError
 from artjudge.imaging.labels import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, cut_patches
 from artjudge.imaging.timm_network import TimmNetwork
@@ -20,14 +19,13 @@ from artjudge.imaging.workers import map_in_order
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.reproductions import reproduce
 from artjudge.recognizer.training import stage_weights
-from artjudge.weights.store import read_model, write_model
+from artjudge.weights.resuming import resume_checkpoint, save_checkpoint
 
 _BATCH = 24
 _RATE = 1e-4  # the paper's
 _TRANSFORMER_RATE = 1e-5  # at the paper's rate, a transformer forgets its pretraining
 _HEAD_RATE = 1e-3
 _GRAM_CHANNELS = 32
-_KIND = "training checkpoint"
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,8 @@ def finetune(
         torch.default_generator.manual_seed(0)
         module = RecognizingModule(network, torch.tensor(_patch(works[0], 0, 0)[None]), len(media))
     optimiser = _optimiser(module.to(device))
-    losses = _resume(module, optimiser, schedule) if schedule.checkpoint.exists() else []
+    run = (schedule.checkpoint, schedule.identity, module, [optimiser])
+    losses: list[float] = resume_checkpoint(*run)["losses"] if schedule.checkpoint.exists() else []
     labels = torch.tensor([media.index(work.label) for work in works], device=device)
     weights = torch.tensor(balanced_weights(works, 1), dtype=torch.float32, device=device)
     half = device.type == "cuda" and torch.cuda.is_bf16_supported()
@@ -99,7 +98,7 @@ def finetune(
             if progress:
                 progress(epoch * len(works) + start + len(batch), schedule.epochs * len(works))
         losses.append(total / len(works))
-        _save(module, optimiser, schedule, losses)
+        save_checkpoint(*run, {"losses": losses})
     return losses
 
 
@@ -123,32 +122,3 @@ def _optimiser(module: RecognizingModule) -> torch.optim.Adam:
         {"params": [each for head in heads for each in head.parameters()], "lr": _HEAD_RATE},
     ]
     return torch.optim.Adam(groups)
-
-
-def _save(
-    module: RecognizingModule, optimiser: torch.optim.Adam, schedule: Schedule, losses: list[float]
-) -> None:
-    tensors = {f"module/{name}": value for name, value in module.state_dict().items()}
-    for number, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"{number}/{name}": value for name, value in state.items()}
-    arrays = {name: value.cpu().numpy() for name, value in tensors.items()}
-    write_model(schedule.checkpoint, _KIND, {"run": schedule.identity, "losses": losses}, arrays)
-
-
-def _resume(
-    module: RecognizingModule, optimiser: torch.optim.Adam, schedule: Schedule
-) -> list[float]:
-    header, arrays = read_model(schedule.checkpoint, _KIND)
-    if header["run"] != schedule.identity:
-        raise ArtjudgeError(
-            f"{schedule.checkpoint} is from a run on other pictures or another backbone. "
-            "Delete it to start again, or choose another folder with -o."
-        )
-    parts: dict[str, dict[str, torch.Tensor]] = {}
-    for key, array in arrays.items():
-        part, name = key.split("/")
-        parts.setdefault(part, {})[name] = torch.tensor(array)
-    module.load_state_dict(parts.pop("module"))
-    state = {int(number): named for number, named in parts.items()}
-    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-    return list(header["losses"])

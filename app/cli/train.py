@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,30 +13,47 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import show
 
 
+def _agent(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="The painting agent")
+
+
 def command(
     data: label_options.DataArgument,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write the judge.")
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="Where to write the judge or agent."),
     ],
     backbone: Annotated[
-        str, typer.Option(help="A timm name, or a shipped judge whose design to take.")
-    ] = "dinov2",
+        str | None,
+        typer.Option(
+            help="A timm name, or a shipped judge whose design to take; dinov2 by default."
+        ),
+    ] = None,
     classes: label_options.ClassesOption = None,
     label_column: label_options.LabelColumnOption = None,
     artist_column: label_options.ArtistColumnOption = None,
     finetune: Annotated[
-        bool, typer.Option("--finetune", help="Train the backbone too. Resumes if cut off.")
+        bool,
+        typer.Option(
+            "--finetune",
+            help="Train the backbone too, or start from the shipped agent. Resumes if cut off.",
+        ),
     ] = False,
     epochs: Annotated[int | None, typer.Option(help="Of fine-tuning; 20 by default.")] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the judge that is in DIR.")
+        bool, typer.Option("--overwrite", help="Replace the judge or agent that is in DIR.")
     ] = False,
+    planner: Annotated[
+        str | None, _agent("ddpg: fit the painter's agent, on any pictures. Resumes if cut off.")
+    ] = None,
+    steps: Annotated[int | None, _agent("Updates of the actor; 20,000 by default.")] = None,
+    reward: Annotated[str | None, _agent("l2 (default) or wgan.")] = None,
     as_json: JsonOption = False,
     backbone_dir: options.BackboneDirOption = None,
     device: options.DeviceOption = "auto",
     cache: options.CacheOption = True,
 ) -> None:
-    """Fit a judge, with its references, on your own labelled pictures."""
+    """Fit a judge, with its references, on your own labelled pictures; or the painting agent."""
     with progress_bar("Training") as progress:
         result = artjudge.train(
             data,
@@ -47,6 +64,9 @@ def command(
             artist_column=artist_column,
             finetune=finetune,
             epochs=epochs,
+            planner=planner,
+            steps=steps,
+            reward=reward,
             overwrite=overwrite,
             backbone_dir=backbone_dir,
             device=device,
@@ -54,4 +74,4 @@ def command(
             progress=progress,
         )
     show(result, as_json)
-    raise typer.Exit(INCOMPLETE if result.cross_validation.unreadable else 0)
+    raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from artjudge.painter.media import MEDIA
 from artjudge.painter.passes import ORDERS
 from artjudge.painter.plan import BEND, BLUE, LAYER, LENGTH, RED, WIDTH, X, Y, pixels_per_point
 from artjudge.painter.plan_file import plan_json, read_plan
+from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
 
 
@@ -22,6 +24,11 @@ def bare_share(plan):
     """Where the ground's colour still decides the picture."""
     dark, light = (render(replace(plan, ground=(tone,) * 3)).astype(int) for tone in (0, 1))
     return np.mean((light - dark).mean(axis=2) > 200)
+
+
+@pytest.fixture(scope="module", params=PLANNERS)
+def plan_of(plan_of, request):
+    return partial(plan_of, planner=request.param)
 
 
 @settings(max_examples=14)
