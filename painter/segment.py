@@ -67,11 +67,15 @@ def kmeans_foreground(pixels: NDArray[np.uint8], hsv: bool) -> Mask:
     return blurred(cluster if border.mean() < cluster.mean() else 1 - cluster, 1.4) > 0.5
 
 
-def _fitted(mask: Mask, name: str, pixels: NDArray[np.uint8]) -> Mask:
+def check_proportions(mask_shape: tuple[int, ...], name: str, pixels: NDArray[np.uint8]) -> None:
     height, width = pixels.shape[:2]
-    if abs(mask.shape[1] * height / (mask.shape[0] * width) - 1) > _RATIO_TOLERANCE:
+    if abs(mask_shape[1] * height / (mask_shape[0] * width) - 1) > _RATIO_TOLERANCE:
         raise UsageError(
             f"The mask {name} does not have the proportions of this picture, {width} x {height}. "
             "Give the mask that was drawn for it."
         )
+
+
+def _fitted(mask: Mask, name: str, pixels: NDArray[np.uint8]) -> Mask:
+    check_proportions(mask.shape, name, pixels)
     return mask

@@ -8,17 +8,21 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from artjudge.api.paint_dial import DialSettings, Painter
 from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
 from artjudge.api.paint_settings import Settings, check_range
 from artjudge.eval.assessment import Unreadable
 from artjudge.eval.names import choose
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PictureSource
+from artjudge.painter.abstraction.readings import Outcome
 from artjudge.painter.density import DENSITIES
 from artjudge.painter.export import export as write_files
 from artjudge.painter.media import MEDIA
 from artjudge.painter.palette import PaletteSource
 from artjudge.painter.passes import ORDERS
+from artjudge.painter.plan import Plan
 from artjudge.painter.plan_file import read_plan
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import scaled_size
@@ -32,6 +36,10 @@ class Painting:
     seconds: float
     exports: tuple[Path, ...]
     """The further files beside `path`."""
+    abstraction: float | None = None
+    """As measured on the finished picture, where a level was asked for and it can be measured."""
+    dial: Outcome | None = None
+    """The level that was asked for, and whether it was reached."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,9 @@ def paint(
     min_brush: float | None = None,
     max_brush: float | None = None,
     max_error: float | None = None,
+    abstraction: float | None = None,
+    regions: str | os.PathLike[str] | None = None,
+    region_table: str | os.PathLike[str] | None = None,
     format: str | None = None,
     export: Sequence[str] = (),
     backbone_dir: Path | None = None,
@@ -92,9 +103,12 @@ def paint(
         min_brush: The least width of a stroke, in pixels of the source.
         max_brush: The most.
         max_error: Stop once the root mean square error, 0 to 1, is down to this.
+        abstraction: How hard the painting should be to read, from 0 (as plain as the source) to 1.
+        regions: For `abstraction`: a mask in which each flat colour is a region.
+        region_table: A CSV that gives regions of the mask a category, a level or a parent.
         format: For a folder: png (the default), jpg, svg, json, gif or mp4.
         export: Further formats to write beside each painting.
-        backbone_dir: The folder that holds the learned segmenter's backbone.
+        backbone_dir: The folder that holds the backbone of the learned segmenter and the dial.
         progress: Called with the number of pictures done, and their total.
     """
     settings = Settings(
@@ -115,18 +129,24 @@ def paint(
         max_brush=max_brush,
         max_error=max_error,
     )
+    dial = DialSettings(
+        abstraction,
+        None if regions is None else Path(regions),
+        None if region_table is None else Path(region_table),
+    )
     check_range("scale", scale, 0.001, 10_000)
     pictures = collect_sources(sources, Path(output))
-    if (medium or brush or settings != Settings()) and any(map(is_plan, pictures)):
+    if (medium or brush or dial.is_on or settings != Settings()) and any(map(is_plan, pictures)):
         raise UsageError(
             "A saved plan fixes its medium, brush and strokes. Give it only a scale and formats, "
             "or paint the picture again."
         )
     exports = [export] if isinstance(export, str) else export
     files = destinations(pictures, Path(output), format, exports)
-    inputs = [*settings.input_files(), *(picture.path for picture in pictures)]
+    inputs = [dial.regions, dial.region_table, *settings.input_files()]
+    inputs += [picture.path for picture in pictures]
     refuse_overwriting(inputs, (path for paths in files for path in paths), Path(output))
-    make_plan = settings.load(backbone_dir)
+    paint_one = dial.load(settings, backbone_dir) if dial.is_on else _plain(settings, backbone_dir)
 
     images, unreadable = [], []
     report = progress or (lambda done, total: None)
@@ -135,20 +155,33 @@ def paint(
         start = time.perf_counter()
         try:
             if picture.path and is_plan(picture):
-                plan = read_plan(picture.path)
+                plan, measured, outcome = read_plan(picture.path), None, None
+                write_files(plan, paths, scale)
             else:
                 pixels = picture.load()
                 scaled_size((pixels.shape[1], pixels.shape[0]), scale)
-                plan = make_plan(pixels)
-            write_files(plan, paths, scale)
+                plan, measured, outcome = paint_one(pixels, paths, scale)
         except ArtjudgeError as error:
             if isinstance(error, UsageError) and len(pictures) == 1:
                 raise
             unreadable.append(Unreadable(picture.name, str(error)))
         else:
-            seconds = time.perf_counter() - start
+            seconds, count = time.perf_counter() - start, len(plan.strokes)
             images.append(
-                Painting(paths[0], picture.name, len(plan.strokes), seconds, tuple(paths[1:]))
+                Painting(
+                    paths[0], picture.name, count, seconds, tuple(paths[1:]), measured, outcome
+                )
             )
         report(done, len(pictures))
     return Paintings(tuple(images), tuple(unreadable))
+
+
+def _plain(settings: Settings, backbone_dir: Path | None) -> Painter:
+    make_plan = settings.load(backbone_dir)
+
+    def paint_one(pixels: Pixels, paths: Sequence[Path], scale: float) -> tuple[Plan, None, None]:
+        plan = make_plan(pixels)
+        write_files(plan, paths, scale)
+        return plan, None, None
+
+    return paint_one

@@ -64,15 +64,19 @@ class Settings:
     def load(self, backbone_dir: Path | None = None) -> Callable[[NDArray[np.uint8]], Plan]:
         """Read the agent, brush, palette and segmenter; return what plans a picture with them."""
         planner = load_planner(self.planner, self.agent, self.refine)
+        brief_for = self.load_briefing(backbone_dir)
+        return lambda pixels: planner(pixels, brief_for(pixels))
+
+    def load_briefing(self, backbone_dir: Path | None) -> Callable[[NDArray[np.uint8]], Brief]:
         brush = load_brush(self.brush)
         palette = None if self.palette is None else read_palette(self.palette)
         segment = self.segment or (_DEFAULT_SEGMENTER if self.order in SEGMENTED_ORDERS else None)
         segmenter = load_segmenter(segment, backbone_dir) if segment else None
 
-        def plan(pixels: NDArray[np.uint8]) -> Plan:
-            brief = Brief(
+        def brief_for(pixels: NDArray[np.uint8]) -> Brief:
+            return Brief(
                 medium=self.medium,
-                strokes=int(self.strokes or self._usual_strokes(pixels.shape[0] * pixels.shape[1])),
+                strokes=self.budget(pixels.shape[0] * pixels.shape[1]),
                 seed=int(self.seed),
                 brush=brush,
                 order=self.order,
@@ -85,14 +89,17 @@ class Settings:
                 palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
                 foreground=segmenter(pixels) if segmenter else None,
             )
-            return planner(pixels, brief)
 
-        return plan
+        return brief_for
 
-    def _usual_strokes(self, area: int) -> float:
-        """The medium's own number, or as many as a small brush needs to cover the picture."""
+    def budget(self, area: int, detail: float = 1.0) -> int:
+        """`detail` times the number given or the medium's own, but never over the number given.
+
+        A small brush gets as many as it needs to cover a picture of this area.
+        """
         needed = area / (self.max_brush or math.inf) ** 2 * (6 if self.brush == "circle" else 0.7)
-        return min(max(MEDIA[self.medium].strokes, needed), MAX_STROKES)
+        wanted = detail * (self.strokes or MEDIA[self.medium].strokes)
+        return int(min(max(wanted, needed, 1), self.strokes or MAX_STROKES))
 
 
 def check_range(name: str, value: float | None, low: float, high: float) -> None:

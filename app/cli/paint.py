@@ -3,17 +3,33 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from artjudge.cli.console import INCOMPLETE, JsonOption, note, print_json, print_table, progress_bar
+from artjudge.cli.console import (
+    INCOMPLETE,
+    JsonOption,
+    note,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
+
+if TYPE_CHECKING:
+    from artjudge.api.paint import Painting
 
 
 def _planning(text: str) -> Any:
     return typer.Option(help=text, rich_help_panel="Planning")
+
+
+def _dial(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel="Abstraction")
 
 
 def command(
@@ -68,8 +84,17 @@ def command(
     max_error: Annotated[
         float | None, _planning("Stop at this root mean square error, 0 to 1.")
     ] = None,
+    abstraction: Annotated[
+        float | None, _dial("How hard to read, from 0 (as plain as the source) to 1.", "LEVEL")
+    ] = None,
+    regions: Annotated[
+        Path | None, _dial("Your own regions: a picture with one flat colour for each.", "MASK")
+    ] = None,
+    region_table: Annotated[
+        Path | None, _dial("Columns: region (its colour), category, level, parent.", "CSV")
+    ] = None,
     backbone_dir: Annotated[
-        Path | None, _planning("A folder that holds the learned segmenter's backbone.")
+        Path | None, _planning("A folder with the backbone of the learned segmenter and the dial.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -99,6 +124,9 @@ def command(
             min_brush=min_brush,
             max_brush=max_brush,
             max_error=max_error,
+            abstraction=abstraction,
+            regions=regions,
+            region_table=region_table,
             format=file_format,
             export=[name.strip() for names in export or [] for name in names.split(",")],
             backbone_dir=backbone_dir,
@@ -113,12 +141,34 @@ def command(
         unreadable = [asdict(each) for each in result.unreadable]
         print_json({"schema": 1, "images": images, "unreadable": unreadable})
     elif result.images:
-        rows = [
-            (shown(each.path), each.source, str(each.strokes), f"{each.seconds:.1f}")
-            for each in result.images
-        ]
-        print_table(("Painting", "Source", "Strokes", "Seconds"), rows)
+        _print_tables(result.images)
+    for painting in result.images:
+        if painting.dial and painting.dial.doubt:
+            note(f"{shown(painting.path)}: {painting.dial.doubt}.")
     for each in result.unreadable:
         note(f"Could not paint {each.path}: {each.reason}")
     if result.unreadable:
         raise typer.Exit(INCOMPLETE)
+
+
+def _print_tables(paintings: Sequence[Painting]) -> None:
+    from artjudge.imaging.inputs import shown
+
+    def measured(value: float | None, reached: bool) -> str:
+        return "not measured" if value is None else f"{value:.2f}" + " (missed)" * (not reached)
+
+    rows, regions = [], []
+    for each in paintings:
+        name = shown(each.path)
+        rows.append([name, each.source, str(each.strokes), f"{each.seconds:.1f}"])
+        if each.dial:
+            rows[-1] += [measured(each.abstraction, each.dial.reached), str(each.dial.rounds)]
+            regions += [
+                [name, r.region, r.category, f"{r.level:g}", measured(r.abstraction, r.reached)]
+                for r in each.dial.regions
+            ]
+    headers = ("Painting", "Source", "Strokes", "Seconds", "Abstraction", "Rounds")
+    print_table(headers[: len(rows[0])], rows)
+    if regions:
+        say("")
+        print_table(("Painting", "Region", "Category", "Level", "Abstraction"), regions)
