@@ -17,6 +17,7 @@ from artjudge.eval.judging import some
 from artjudge.eval.reference_set import SetInfo
 from artjudge.eval.traits import TRAITS, TraitGap
 from artjudge.eval.verdicts import JudgeId, Verdict
+from artjudge.painter.abstraction.readings import Perception
 
 SET_MEASURES = {
     "score": ("Score", "higher", ".2f"),
@@ -41,6 +42,9 @@ class ScoredPicture(Verdict):
     influence: float | None
     """Above zero for a picture that raises the set's reference distance."""
     fidelity: Fidelity | None
+    abstraction: float | None = None
+    """How hard it is to read, from 0 (as plain as its source) to 1, if asked for and measurable."""
+    perception: Perception | None = None
 
     @property
     def original(self) -> str:
@@ -99,6 +103,8 @@ class Summary:
     fidelity: Mapping[str, Estimate]
     """Empty without sources."""
     fidelity_count: int
+    abstraction: Estimate | None = None
+    abstraction_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -142,11 +148,17 @@ class Score(Result):
         copies = [f"{each.path} = {each.copy_of}" for each in self.images if each.copy_of]
         known = [each.path for each in self.images if each.in_references]
         stretched = [each.path for each in self.images if each.fidelity and each.fidelity.stretched]
+        unmeasured = [
+            f"{each.path} ({each.perception.doubt})"
+            for each in self.images
+            if each.perception and each.perception.doubt
+        ]
         for names, words in (
             (copies, "Copies or near copies, each counted once"),
             (known, "In the references, so no evidence about new pictures"),
             (self.without_source, "No source of the same name, so left out of fidelity"),
             (stretched, "Not the shape of their source, and stretched to it for fidelity"),
+            (unmeasured, "Abstraction cannot be measured"),
         ):
             if names:
                 notes.append(f"{words} ({len(names)}): {some(names)}")
@@ -165,6 +177,9 @@ class Score(Result):
         if self.summary.brushwork_score:
             headers.append("Brushwork score")
         shown = ("psnr", "ssim") if self.summary.fidelity else ()
+        headers += [MEASURES[name].label for name in shown]
+        if self.summary.abstraction:
+            headers.append("Abstraction")
         rows = []
         for each in listed:
             row = [each.path, f"{each.score:.2f}", each.medium + " (uncertain)" * each.uncertain]
@@ -173,8 +188,10 @@ class Score(Result):
             for name in shown:
                 values = each.fidelity and each.fidelity.values
                 row.append(format(values[name], MEASURES[name].spec) if values else "")
+            if self.summary.abstraction:
+                row.append("" if each.abstraction is None else f"{each.abstraction:.2f}")
             rows.append(row)
-        return Table(title, [*headers, *(MEASURES[name].label for name in shown)], rows)
+        return Table(title, headers, rows)
 
     def _measures_table(self) -> Table:
         summary = self.summary
@@ -192,6 +209,10 @@ class Score(Result):
             measure = MEASURES[name]
             words = format(estimate, measure.spec) + f", n={summary.fidelity_count}" * fewer
             rows.append((measure.label, measure.better, words, "", ""))
+        if summary.abstraction:
+            fewer = summary.abstraction_count != summary.count
+            words = f"{summary.abstraction:.2f}" + f", n={summary.abstraction_count}" * fewer
+            rows.append(("Abstraction", "", words, "", ""))
         title = f"{counted(summary.count)} as {self.medium}"
         if self.references:
             title += f", against {self.references.count:,} references ({self.references.name})"

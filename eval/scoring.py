@@ -38,6 +38,7 @@ from artjudge.imaging.errors import UnreadablePictureError
 from artjudge.imaging.inputs import Picture
 
 if TYPE_CHECKING:
+    from artjudge.eval.abstraction import AbstractionMeter, Reading
     from artjudge.eval.judge import Judge
 
 THESE = "These pictures"
@@ -72,23 +73,27 @@ class Scorer:
         pictures: Sequence[Picture],
         sources: Sequence[Picture] = (),
         *,
+        meter: AbstractionMeter | None = None,
         cache: bool = True,
         progress: Progress | None = None,
     ) -> Score:
         source_of = partners(pictures, sources) if sources else {}
         seen, unreadable = assess_all(self.judge, pictures, progress)
         store = FeatureCache() if cache else None
-        fidelity = {}
+        fidelity, readings = {}, {}
         for done, each in enumerate(seen, 1):
             if source := source_of.get(each.picture.name):
                 try:
                     fidelity[each.picture.name] = measure_fidelity(self.judge, each, source, store)
+                    if meter:
+                        readings[each.picture.name] = meter.measure(each, source, store)
                 except UnreadablePictureError as error:
                     unreadable.append(Unreadable(source.name, str(error)))
                 if progress:
                     progress(done, len(seen))
         names = [each.picture.name for each in seen] if sources else []
-        return self.summarise(seen, unreadable, fidelity, [n for n in names if n not in source_of])
+        alone = [name for name in names if name not in source_of]
+        return self.summarise(seen, unreadable, fidelity, alone, readings)
 
     def summarise(
         self,
@@ -96,6 +101,7 @@ class Scorer:
         unreadable: Sequence[Unreadable],
         fidelity: Mapping[str, Fidelity],
         without_source: Sequence[str],
+        readings: Mapping[str, Reading] | None = None,
     ) -> Score:
         leaders = repeat_groups(seen, self.anchors.widths["embedding"]).tolist()
         # In the order of their hashes, so that no figure depends on the order of the files.
@@ -116,6 +122,7 @@ class Scorer:
         for index, (each, group) in enumerate(zip(seen, groups, strict=True)):
             original = first.setdefault(group, index)
             twin = references.pictures[same[group]] if references and same[group] >= 0 else None
+            reading = (readings or {}).get(each.picture.name)
             images.append(
                 ScoredPicture(
                     **vars(Verdict.of(each)),
@@ -125,6 +132,8 @@ class Scorer:
                     in_references=twin,
                     influence=None if influences is None else float(influences[group]),
                     fidelity=fidelity.get(each.picture.name),
+                    abstraction=reading.abstraction if reading else None,
+                    perception=reading.perception if reading else None,
                 )
             )
 
@@ -145,6 +154,9 @@ class Scorer:
                 distributions.append(Distribution.of(label, {THESE: ours, "References": theirs}))
 
         measured = [(each.original, each.fidelity.values) for each in images if each.fidelity]
+        levels = group_means(
+            (each.original, each.abstraction) for each in images if each.abstraction is not None
+        )
         summary = Summary(
             len(standing),
             score,
@@ -158,6 +170,8 @@ class Scorer:
                 for name in (MEASURES if measured else ())
             },
             len({original for original, _ in measured}),
+            score_interval(levels) if len(levels) else None,
+            len(levels),
         )
         return Score(
             JudgeId.of(self.judge),

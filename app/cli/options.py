@@ -69,6 +69,10 @@ SourcesOption = Annotated[
         "--sources", metavar="DIR", help="The photographs that were painted. Adds fidelity."
     ),
 ]
+AbstractionOption = Annotated[
+    bool,
+    typer.Option("--abstraction", help="With --sources: measure how hard each picture is to read."),
+]
 SaveOption = Annotated[
     Path | None,
     typer.Option("--save", metavar="RUN.json", help="Keep the run, for `compare` or a baseline."),
