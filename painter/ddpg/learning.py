@@ -45,6 +45,7 @@ class Learner(nn.Module):
         for optimiser, rate in zip(self.optimisers, rates, strict=True):
             optimiser.param_groups[0]["lr"] = rate * pace
 
+    @torch.enable_grad()
     def update_actor(self, state: State) -> None:
         with fast_precision(self.device):
             returns = self._returns(state, self.actor, self.target_critic)
@@ -55,6 +56,7 @@ class Learner(nn.Module):
             optimiser.step()
         _track(self.target_actor, self.actor)
 
+    @torch.enable_grad()
     def update_critic(self, state: State) -> None:
         """One step of temporal difference, and one of the discriminator if there is one."""
         with fast_precision(self.device):
