@@ -109,8 +109,9 @@ def _rim(outline: NDArray[np.float64], phase: float) -> NDArray[np.float64]:
         along = -np.cos(samples * np.pi / _SIDE_SAMPLES)  # closer where the outline turns most
         return np.stack([along, np.interp(along, np.linspace(-1, 1, len(outline)), outline)], 1)
 
-    corners = side(np.arange(_SIDE_SAMPLES + 1.0))
-    flank = np.hstack([side(np.arange(_SIDE_SAMPLES) + phase), np.diff(corners, axis=0)])
+    steps = np.arange(_SIDE_SAMPLES + 1, dtype=np.float64)
+    corners = side(steps)
+    flank = np.hstack([side(steps[:-1] + phase), np.diff(corners, axis=0)])
     across = 2 * (np.arange(_END_SAMPLES) + phase) / _END_SAMPLES - 1
     ends = [
         (along, place * share, 0, -along * 2 * share / _END_SAMPLES)

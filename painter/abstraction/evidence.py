@@ -55,7 +55,8 @@ class CategoryTable:
         header["categories"] = tuple(header["categories"])
         for name in _PROJECTIONS:
             header[name] = Projection(arrays[f"{name}.centre"], arrays[f"{name}.directions"])
-        return cls(**header | {name: arrays[name] for name in _ARRAYS})
+        header.update((name, arrays[name]) for name in _ARRAYS)
+        return cls(**header)
 
     def write(self, path: Path = WEIGHTS) -> None:
         header = {name: getattr(self, name) for name in _HEADER}

@@ -60,9 +60,9 @@ class _AgentEasel(Easel):
                 return
             # One tile for each stroke wanted: the best quarter of the offers is laid.
             middles = self._neediest_tiles(side, count, hand)
-            columns, rows = middles.astype(int).clip(0, np.array(self.interest.shape[::-1]) - 1).T
+            places = middles.astype(int).clip(0, np.array(self.interest.shape[::-1]) - 1)
             # Turned to the flow, or the actor's habit would set the slant of every flat area.
-            tiles = Tiles(side, middles, each.directions[rows, columns])
+            tiles = Tiles(side, middles, each.directions[places[:, 1], places[:, 0]])
             offers = self._offers(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), hand)
             self._place(self._within(offers, hand), each, hand, count)
 
@@ -97,7 +97,8 @@ class _AgentEasel(Easel):
         # The actor's strokes all run from left to right; a hand goes either way.
         turned = self.rng.random(len(strokes)) < 0.5
         strokes[turned, ANGLE] += np.pi
-        strokes[np.ix_(turned, [BEND, TAPER])] *= -1
+        strokes[turned, BEND] *= -1
+        strokes[turned, TAPER] *= -1
         return strokes
 
     def _within(self, strokes: Strokes, hand: Hand) -> Strokes:
