@@ -6,22 +6,30 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from artjudge.imaging.errors import ArtjudgeError
+
+NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
+"""What spreadsheets, pandas, R and databases write in an empty cell, in lower case."""
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 
 
 def read_rows(
-    table: Path, headings: Mapping[str, Sequence[str]], required: Sequence[str]
+    table: Path,
+    headings: Mapping[str, Sequence[str]],
+    required: Sequence[str],
+    others: Sequence[str] | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and its cell for every field, "" where there is no such column.
 
     `headings` gives the headings that a field may have. The first wins where it is present; two
-    of the others side by side are ambiguous.
+    of the others side by side are ambiguous. Where a misspelt heading would pass unnoticed, give
+    `others`: the only further headings to allow.
     """
     try:
         text = table.read_text("utf-8-sig")
@@ -29,7 +37,9 @@ def read_rows(
         raise ArtjudgeError(f'{table} is not UTF-8 text. Save it as "CSV UTF-8".') from error
     except OSError as error:
         raise ArtjudgeError(f"Cannot read {table}: {error.strerror}. Check the path.") from error
-    separator, header_line, header = _find_header(table, text, [headings[f] for f in required])
+    separator, header_line, header = _find_header(table, text, headings, required)
+    if others is not None:
+        _refuse_unknown(table, header, headings, others)
     columns = {field: _column(table, header, names) for field, names in headings.items()}
     rows = csv.reader(
         islice(io.StringIO(text), header_line, None), delimiter=separator, skipinitialspace=True
@@ -52,17 +62,36 @@ def read_rows(
 
 
 def _find_header(
-    table: Path, text: str, required: Sequence[Sequence[str]]
+    table: Path, text: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> tuple[str, int, list[str]]:
     """The separator, the header's line number and its headings."""
+    plain = {field: set(map(_plain, names)) for field, names in headings.items()}
+    candidates = []
     for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1):
         for separator in _SEPARATORS:
             row = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
             header = [*map(_plain, row)]
-            if all(set(map(_plain, names)) & set(header) for names in required):
-                return separator, number, header
-    wanted = ", and one headed ".join(" or ".join(map(repr, names[:3])) for names in required)
+            fields = {field for field, names in plain.items() if names.intersection(header)}
+            if fields.issuperset(required):
+                # A title may hold a heading's word, but it has fewer, or more besides.
+                fit = len(fields), -sum(map(bool, header))
+                candidates.append((fit, (separator, number, header)))
+    if candidates:
+        return max(candidates, key=itemgetter(0))[1]
+    wanted = ", and one headed ".join(" or ".join(map(repr, headings[f][:3])) for f in required)
     raise ArtjudgeError(f"{table} needs a column headed {wanted}. Add or rename the headings.")
+
+
+def _refuse_unknown(
+    table: Path, header: list[str], headings: Mapping[str, Sequence[str]], others: Sequence[str]
+) -> None:
+    known = {"", *map(_plain, chain(others, *headings.values()))}
+    if unknown := [heading for heading in header if heading not in known]:
+        choices = ", ".join(repr(names[0]) for names in headings.values())
+        raise ArtjudgeError(
+            f"{table} has a column {unknown[0]!r}, which means nothing here. "
+            f"Head it {choices}, or {others[0]!r} to have it passed over."
+        )
 
 
 def _column(table: Path, header: list[str], names: Sequence[str]) -> int:

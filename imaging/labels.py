@@ -10,7 +10,7 @@ from pathlib import Path
 
 from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, collect, file_picture
-from artjudge.imaging.label_table import read_rows
+from artjudge.imaging.label_table import NO_VALUE, read_rows
 
 # Not any CSV: one that `classify --csv` left in the folder would pass for the truth.
 _TABLE_NAMES = ("labels.csv", "labels.tsv", "metadata.csv")
@@ -32,9 +32,8 @@ SPLITS = {
     "valid": "val",
     "validation": "val",
 }
-_UNLABELLED = ("unlabelled", "unlabeled")
+UNLABELLED = ("unlabelled", "unlabeled")
 _MASK_FOLDER = "labels"
-_NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,7 @@ def read_labels(
     *,
     label_column: str | None = None,
     artist_column: str | None = None,
+    need_labels: bool = True,
 ) -> list[Labelled]:
     """Read a CSV, a folder that holds `labels.csv`, or `[split/]class/[artist/]picture` folders."""
     path = Path(source)
@@ -63,7 +63,7 @@ def read_labels(
     named = {"label": label_column, "artist": artist_column}
     chosen = {field: (heading,) for field, heading in named.items() if heading}
     if table:
-        return _from_table(table, chosen)
+        return _from_table(table, chosen, need_labels)
     if chosen:
         raise UsageError(f"{path} has no labels.csv to take a column from. Give the CSV's path.")
     return _from_folders(collect(path))
@@ -79,13 +79,13 @@ def _from_folders(pictures: list[Picture]) -> list[Labelled]:
     has_splits = any(names[0] in SPLITS for names in folders)
     # Beside train/ and test/, a folder that holds the same classes is one more split.
     classes = {names[1] for names in folders if names[0] in SPLITS} - {""}
-    splits = {*SPLITS, *_UNLABELLED, *(names[0] for names in folders if names[1] in classes)}
+    splits = {*SPLITS, *UNLABELLED, *(names[0] for names in folders if names[1] in classes)}
     labelled = []
     for picture, (first, second, third, *_) in zip(pictures, folders, strict=True):
         if has_splits and _MASK_FOLDER in (first, second):
             continue
         if first in splits:
-            split, label, artist = first, "" if first in _UNLABELLED else second, third
+            split, label, artist = first, "" if first in UNLABELLED else second, third
         elif second in SPLITS:
             label, split, artist = first, second, third
         else:
@@ -94,8 +94,8 @@ def _from_folders(pictures: list[Picture]) -> list[Labelled]:
     return labelled
 
 
-def _from_table(table: Path, chosen: dict[str, tuple[str]]) -> list[Labelled]:
-    required = ["path", "label", "artist"] if "artist" in chosen else ["path", "label"]
+def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -> list[Labelled]:
+    required = list(dict.fromkeys(["path", *["label"] * need_labels, *chosen]))
     found: dict[str, tuple[int, Labelled]] = {}
     for line, cells in read_rows(table, _HEADINGS | chosen, required):
         where = f"{table}, line {line}"
@@ -123,7 +123,7 @@ def _from_table(table: Path, chosen: dict[str, tuple[str]]) -> list[Labelled]:
 def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
     relative = Path(cells["path"].replace("\\", "/")).as_posix()
     names = {field: _name(cell) for field, cell in cells.items()}
-    names = {field: "" if name in _NO_VALUE else name for field, name in names.items()}
+    names = {field: "" if name in NO_VALUE else name for field, name in names.items()}
     fold = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", names["fold"])
     if names["fold"] and not fold:
         raise ArtjudgeError(f"{where}: the fold is {cells['fold']!r}. Make it a whole number.")

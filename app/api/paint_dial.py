@@ -66,8 +66,10 @@ class DialSettings:
             plan, rounds = dial.plan(planner, brief_for(pixels), budget, scale)
             export(plan, paths, scale)
             # The file itself is measured, as `score` would find it, compression and all.
-            pictures = [path for path in paths if path.suffix.lower() in READABLE_SUFFIXES]
-            painting = decode(pictures[0]) if pictures else render(plan, scale)
+            stills = [path for path in paths if path.suffix.lower() in (".png", ".jpg", ".jpeg")]
+            file = (stills or paths)[0]
+            readable = file.suffix.lower() in READABLE_SUFFIXES
+            painting = decode(file) if readable else render(plan, scale)
             return plan, *dial.assess(painting, rounds)
 
         return paint

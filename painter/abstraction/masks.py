@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageOps
 from scipy import ndimage
 
-from artjudge.imaging.decode import decode, unreadable_on_failure
+from artjudge.imaging.decode import decode, image_pixels, unreadable_on_failure
 from artjudge.imaging.errors import UnreadablePictureError, UsageError
 from artjudge.painter.abstraction.tree import SIDE, Labels
 
@@ -22,6 +22,7 @@ _WORKING_SIDE = 2 * SIDE
 _LEAST_SHARE = 0.001
 _LEAST_FLAT = 0.5
 _LOSSY_SLACK = 12
+_WIDEST_FRINGE = 15
 _LOSSLESS = ("PNG", "TIFF", "BMP", "GIF", "PPM")
 _CURE = "Give a picture in which each region is one flat colour."
 
@@ -40,6 +41,8 @@ class RegionMask:
     """What the file stores for each region, if that is a palette index or a 16-bit value."""
     slack: int
     """How far compression may have moved a colour."""
+    profile: bytes | None
+    """The file's ICC profile. `colours` are what it makes of the stored ones."""
 
     def name(self, index: int) -> str:
         colour, number = self.colours[index], self.numbers[index]
@@ -49,26 +52,39 @@ class RegionMask:
 
     def find(self, name: str) -> int | None:
         """The region that a colour, a grey value or a stored number stands for."""
-        number = int(name) if re.fullmatch(r"\d{1,5}", name) else None
+        whole = re.fullmatch(r"(\d{1,5})(?:[.,]0+)?", name)
+        number = int(whole[1]) if whole else None
         try:
             text = f"#{name}" if re.fullmatch("[0-9a-fA-F]{6}", name) else name
             colour = ImageColor.getrgb(text)[:3] if number is None else (number,) * 3
         except ValueError:
             return None
-        gaps = np.abs(np.array(self.colours) - colour).max(axis=1)
-        by_colour = int(gaps.argmin()) if (gaps <= self.slack).sum() == 1 else None
+        # A colour may have drifted in an earlier save, but the number 2 never stands for 1.
+        slacks = (self.slack,) if whole else (self.slack, _LOSSY_SLACK)
+        meant = (colour,) if whole else (colour, self._as_shown(colour))
+        near = (self._only_near(each, slack) for slack in slacks for each in meant)
+        by_colour = next((each for each in near if each is not None), None)
         by_number = self.numbers.index(number) if number in set(self.numbers) - {None} else None
         # Saving a grey mask with a palette numbers its greys anyhow.
         grey = all(len(set(each)) == 1 for each in self.colours)
         choices = (by_colour, by_number) if grey else (by_number, by_colour)
         return next((each for each in choices if each is not None), None)
 
+    def _only_near(self, colour: Colour, slack: int) -> int | None:
+        gaps = np.abs(np.array(self.colours) - colour).max(axis=1)
+        return int(gaps.argmin()) if (gaps <= slack).sum() == 1 else None
+
+    def _as_shown(self, stored: Colour) -> Colour:
+        dot = Image.new("RGB", (1, 1), stored)
+        dot.info["icc_profile"] = self.profile
+        return tuple(image_pixels(dot)[0, 0].tolist())
+
 
 def read_mask(path: Path) -> RegionMask:
     """Soft edges and specks go to the region nearest to them."""
     try:
         pixels = decode(path)
-        numbers, lossless = _stored_numbers(path)
+        numbers, lossless, profile = _as_stored(path)
     except UnreadablePictureError as error:
         raise UsageError(f"Cannot use {path} as a mask: {error}. {_CURE}") from error
     colours = _sampled(pixels, _WORKING_SIDE).astype(np.intp)
@@ -77,15 +93,23 @@ def read_mask(path: Path) -> RegionMask:
     # A mask of a few pixels has no soft edges, and its regions no inside.
     reach = 3 if min(codes.shape) >= 32 else 1
     flat = ndimage.minimum_filter(codes, reach) == ndimage.maximum_filter(codes, reach)
+    feathered = numbers is None and len(np.unique(codes)) > MOST_REGIONS
 
     labels = np.full(codes.shape, -1)
     places: list[tuple[int, ...]] = []
     values, counts = np.unique(codes[flat], return_counts=True)
     for index in np.argsort(-counts, kind="stable")[: (counts >= _LEAST_SHARE * codes.size).sum()]:
-        place = tuple(np.argwhere(codes == values[index])[0])
-        if labels[place] < 0:
-            near = np.abs(colours - colours[place]).max(axis=2) <= slack
-            labels[(near if slack else codes == values[index]) & (labels < 0)] = len(places)
+        same = codes == values[index]
+        place = tuple(np.argwhere(same)[0])
+        gaps = np.abs(colours - colours[place]).max(axis=2)
+        # The far end of a wide feather is flat too: a thin band, in nearly a region's colour.
+        fringe = (
+            feathered
+            and any(gaps[earlier] <= _LOSSY_SLACK for earlier in places)
+            and not ndimage.minimum_filter(same, _WIDEST_FRINGE).any()
+        )
+        if labels[place] < 0 and not fringe:
+            labels[(gaps <= slack if slack else same) & (labels < 0)] = len(places)
             places.append(place)
     _check(path, len(places), float((flat & (labels >= 0)).mean()))
     nearest = ndimage.distance_transform_edt(
@@ -99,6 +123,7 @@ def read_mask(path: Path) -> RegionMask:
         tuple(tuple(colours[place].tolist()) for place in places),
         tuple(None if numbers is None else int(codes[place]) for place in places),
         slack,
+        profile,
     )
 
 
@@ -113,14 +138,15 @@ def _check(path: Path, count: int, flat_share: float) -> None:
         )
 
 
-def _stored_numbers(path: Path) -> tuple[NDArray[np.int32] | None, bool]:
-    """Palette indices or 16-bit values, which decoding may merge; and if the format is exact."""
+def _as_stored(path: Path) -> tuple[NDArray[np.int32] | None, bool, bytes | None]:
+    """Palette indices or 16-bit values, which decoding may merge; if it is exact; its profile."""
     if path.suffix.lower() in (".heic", ".heif", ".hif"):
-        return None, False
-    with unreadable_on_failure(), Image.open(path) as image:
+        return None, False, None
+    # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles one that is turned.
+    with unreadable_on_failure(), path.open("rb") as file, Image.open(file) as image:
         numbered = image.mode == "P" or image.mode.startswith("I")
         numbers = np.asarray(ImageOps.exif_transpose(image), np.int32) if numbered else None
-        return numbers, image.format in _LOSSLESS
+        return numbers, image.format in _LOSSLESS, image.info.get("icc_profile")
 
 
 def _sampled(image: NDArray[np.integer], most: int) -> NDArray[np.integer]:

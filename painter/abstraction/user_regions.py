@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from artjudge.imaging.errors import ArtjudgeError, UsageError
-from artjudge.imaging.label_table import read_rows
+from artjudge.imaging.label_table import NO_VALUE, read_rows
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.masks import RegionMask, read_mask
 from artjudge.painter.abstraction.tree import ParseTree
@@ -18,9 +18,10 @@ from artjudge.painter.abstraction.tree import ParseTree
 _HEADINGS = {
     "region": ("region", "colour", "color", "value", "index", "id"),
     "category": ("category", "class", "label"),
-    "level": ("level", "abstraction"),
+    "level": ("level", "abstraction", "abstraction level", "levels", "level (0-1)"),
     "parent": ("parent", "part of"),
 }
+_REMARKS = ("notes", "note", "name", "description", "comment", "comments", "Unnamed: 0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +74,12 @@ def read_regions(mask_path: Path, table_path: Path | None, known: CategoryTable)
 
 def _read_table(path: Path, mask: RegionMask, known: CategoryTable) -> dict[int, _Row]:
     try:
-        lines = list(read_rows(path, _HEADINGS, ["region"]))
+        lines = list(read_rows(path, _HEADINGS, ["region"], _REMARKS))
     except ArtjudgeError as error:
         raise UsageError(str(error)) from error
     rows: dict[int, _Row] = {}
-    for line, cells in lines:
+    for line, written in lines:
+        cells = written | {field: "" for field, cell in written.items() if cell.lower() in NO_VALUE}
         try:
             index = _region(cells["region"], mask)
             if index in rows:

@@ -58,6 +58,13 @@ def test_a_level_out_of_reach_is_reported_and_the_budget_holds(tmp_path):
     assert "0.1 is out of reach" in painting.dial.doubt
 
 
+def test_a_gif_beside_the_painting_is_not_what_is_measured(tmp_path):
+    settings = {"abstraction": 0.5, "strokes": 60, "scale": 0.5}
+    plain = artjudge.paint(CAT, tmp_path / "a.svg", **settings)
+    filmed = artjudge.paint(CAT, tmp_path / "b.svg", export=["gif"], **settings)
+    assert filmed.images[0].abstraction == plain.images[0].abstraction
+
+
 def test_regions_are_steered_apart_and_leave_the_measure_alone(tmp_path):
     source = np.hstack([data.astronaut()[:300, 80:380], CAT[:, 70:370]])
     Image.fromarray(np.uint8([[0, 255]]).repeat(50, 0).repeat(50, 1)).save(tmp_path / "mask.png")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from skimage import data
 
 from artjudge.imaging.errors import UsageError
@@ -59,7 +59,21 @@ def test_a_table_gives_categories_and_a_hierarchy_whose_levels_are_inherited(rea
         {"image": with_palette(2 - NUMBERS, [[2] * 3, [1] * 3, [0] * 3]), "table": BY_NUMBER},
         {"image": Image.fromarray(NUMBERS), "table": BY_NUMBER},
         {**turned_by_exif(Image.fromarray(NUMBERS.astype(np.uint16))), "table": BY_NUMBER},
+        {
+            **turned_by_exif(Image.fromarray(NUMBERS.astype(np.uint16))),
+            "table": BY_NUMBER,
+            "name": "mask.tif",
+        },
         turned_by_exif(MASK),
+        {"image": Image.fromarray((COLOURS ^ 1)[NUMBERS])},
+        {
+            "image": Image.fromarray(NUMBERS),
+            "table": ",region,category,level,parent,notes\n0,2,cat,NA,1.0,Tom\n1,1,grass,0.25,-,",
+        },
+        {
+            "table": "Region\nCat, colour, levels\n"
+            + BY_COLOUR.replace("level", "Abstraction level")
+        },
         {"table": "\ufeffCat\n\nColour;Level;Class;Parent\nred;;cat;008000\n;;;\ngreen;0,25;plant"},
     ],
 )
@@ -78,14 +92,30 @@ def test_files_as_people_save_them_give_the_same_regions(read, saved):
         ({"image": Image.fromarray(np.uint8(ROWS // 24 * 10 + COLUMNS // 32))}, "100 regions"),
         ({"table": "region,level\nblue,0.5"}, "line 2: .* no region 'blue'.*#ff0000"),
         ({"table": "region,level\nred,50"}, "line 2: the level must be"),
-        ({"table": "region,level\nred,nan"}, "line 2: the level must be"),
+        ({"table": "region,level\nred,inf"}, "line 2: the level must be"),
         ({"table": "region,level\nred,1\n#f00,0"}, "line 3: .* has a row already"),
         ({"table": "region,category\nred,dragon"}, "'dragon' is not a category.*animal"),
         ({"table": "region,parent\nred,green\ngreen,red"}, "circle"),
-        ({"table": "region,lvl\nred,1"}, "says nothing"),
+        ({"table": "region,level\nred,"}, "says nothing"),
+        ({"table": "region,category,lvl\nred,cat,1"}, "column 'lvl'.*'level'"),
         ({"table": "red,1"}, "regions.csv needs a column headed 'region'"),
     ],
 )
 def test_a_faulty_mask_or_table_is_named_with_its_cause(read, saved, message):
     with pytest.raises(UsageError, match=message):
         read(**saved)
+
+
+def test_a_wide_feather_makes_no_regions_of_its_own(read):
+    disc = Image.fromarray(np.uint8(NUMBERS == 2) * 255).resize((1200, 900))
+    regions = read(disc.filter(ImageFilter.GaussianBlur(30)), "region,level\nwhite,0.1")
+    assert sorted(regions.names.values()) == ["0", "255"]
+
+
+def test_a_colour_is_found_as_stored_under_a_profile(read, shared):
+    with Image.open(shared / "formats" / "pillow" / "frame_size.mpo") as wide:
+        profile = wide.info["icc_profile"]
+    image = Image.fromarray(np.uint8([[0, 0, 0], [0, 128, 0], [51, 102, 204]])[NUMBERS])
+    regions = read(image, "region,level\n#3366cc,0.1", icc_profile=profile)
+    assert regions.names[3] != "#3366cc"
+    assert regions.levels == {3: 0.1}
