@@ -20,7 +20,7 @@ from artjudge.imaging.atomic import replacing
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels import UNLABELLED, Labelled
 from artjudge.imaging.workers import map_in_order
 from artjudge.painter.ddpg.episodes import PRACTICE_SIDE
 from artjudge.painter.ddpg.stored import ACTOR_FILE, save_network
@@ -86,7 +86,8 @@ def train_agent(
 
 def _practice_pictures(rows: Sequence[Labelled]) -> tuple[dict[str, Pixels], list[Unreadable]]:
     """By their digests and in that order, which shuffles them and counts a copy once."""
-    usable = [row.picture for row in rows if row.split in ("", "train")]
+    splits = ("train",) if any(row.split == "train" for row in rows) else UNLABELLED
+    usable = [row.picture for row in rows if row.split in ("", *splits)]
     chosen = np.linspace(0, len(usable), min(len(usable), _MOST_PICTURES), endpoint=False)
     outcomes = list(map_in_order(_reduced, (usable[int(index)] for index in chosen)))
     unreadable = [each for each in outcomes if isinstance(each, Unreadable)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,10 +66,15 @@ def nearest(
     copies = matches([each.signature for each in works], [query.signature]) >= 0
     distances = technique_distances(query, works)
     order = [index for index in np.argsort(distances, kind="stable").tolist() if not copies[index]]
+    # A link, such as `classify --sort-into` makes, is no second work.
+    files: dict[object, int] = {}
+    for index in order:
+        path = works[index].picture.path
+        files.setdefault(path.resolve() if path else index, index)
     return Similar(
         judge,
         _match(query, 0),
-        tuple(_match(works[index], distances[index]) for index in order[:top]),
+        tuple(_match(works[index], distances[index]) for index in islice(files.values(), top)),
         tuple(works[index].picture.name for index in np.flatnonzero(copies).tolist()),
         tuple(unreadable),
     )

@@ -12,6 +12,7 @@ from artjudge.imaging.errors import ArtjudgeError
 from artjudge.weights.store import read_model, write_model
 
 _KIND = "training checkpoint"
+START_AGAIN = "Delete it to start again, or choose another folder with -o."
 
 
 def save_checkpoint(
@@ -34,11 +35,10 @@ def resume_checkpoint(
     path: Path, run: str, module: torch.nn.Module, optimisers: Sequence[torch.optim.Optimizer]
 ) -> dict[str, Any]:
     """Restore the module and the optimisers, and return the history that was saved with them."""
-    history, arrays = read_model(path, _KIND)
+    history, arrays = read_model(path, _KIND, START_AGAIN)
     if history.pop("run") != run:
         raise ArtjudgeError(
-            f"{path} is from a run on other pictures or with other settings. "
-            "Delete it to start again, or choose another folder with -o."
+            f"{path} is from a run on other pictures or with other settings. {START_AGAIN}"
         )
     parts: dict[str, dict[str, torch.Tensor]] = {}
     for key, array in arrays.items():

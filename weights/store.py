@@ -31,7 +31,9 @@ def write_model(
         draft.write_bytes(save(packed, {"artjudge": document}))
 
 
-def read_model(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
+def read_model(
+    path: Path, kind: str, cure: str = "Restore it, or build it again."
+) -> tuple[dict[str, Any], Arrays]:
     """The header and arrays that `write_model` wrote."""
     try:
         with safe_open(path, "numpy") as stored:
@@ -39,7 +41,7 @@ def read_model(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
             arrays = {name: stored.get_tensor(name) for name in stored.offset_keys()}
     except (OSError, SafetensorError, KeyError, ValueError) as error:
         raise ArtjudgeError(
-            f"{path} is missing, damaged or not a {kind} ({error}). Restore it, or build it again."
+            f"{path} is missing, damaged or not a {kind} ({error}). {cure}"
         ) from error
     if header.pop("kind") != kind:
         raise ArtjudgeError(f"{path} is not a {kind}. Check the path.")

@@ -66,7 +66,9 @@ def train(
 
         reward = choose(reward or "l2", REWARDS, "reward")
         check_training_folder(Path(output) / ACTOR_FILE, "an agent", overwrite)
-        rows = read_labels(data, label_column=label_column, artist_column=artist_column)
+        rows = read_labels(
+            data, label_column=label_column, artist_column=artist_column, need_labels=False
+        )
         return train_agent(
             rows, Path(output), steps or _STEPS, reward, finetune, resolve_device(device), progress
         )

@@ -27,8 +27,10 @@ def save_network(path: Path, network: Actor | NeuralRenderer, history: Mapping[s
     write_model(path, _KINDS[type(network)], history, arrays)
 
 
-def load_actor(folder: Path | None = None) -> Actor:
-    return _load((folder or SHIPPED_AGENT) / ACTOR_FILE, Actor)
+def load_actor(agent: Path | None = None) -> Actor:
+    """From an agent's folder, or from the file in it."""
+    path = agent or SHIPPED_AGENT
+    return _load(path if path.is_file() else path / ACTOR_FILE, Actor)
 
 
 def load_renderer() -> NeuralRenderer:

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from artjudge.imaging.errors import UsageError
 from artjudge.painter.ddpg.episodes import Pictures, ReplayBuffer, episodes, error_left
 from artjudge.painter.ddpg.learning import Learner
 from artjudge.painter.ddpg.networks import Actor
 from artjudge.painter.ddpg.stored import load_actor, load_renderer
-from artjudge.weights.resuming import resume_checkpoint, save_checkpoint
+from artjudge.weights.resuming import START_AGAIN, resume_checkpoint, save_checkpoint
 
 _BATCH, _CRITIC_BATCH = 64, 32
 _STEPS_A_CRITIC_UPDATE = 2
@@ -64,6 +65,11 @@ class Trainer:
                 course.checkpoint, course.identity, self.learner, self.learner.optimisers
             )
             self.curve = [CurvePoint(**point) for point in history["curve"]]
+            if (done := self.curve[-1].step) > course.steps:
+                raise UsageError(
+                    f"{course.checkpoint} is at step {done} already, and resumes only with that "
+                    f"many --steps or more. {START_AGAIN}"
+                )
         else:
             self.curve = [CurvePoint(0, 0.0, error_left(self.actor, held_out))]
 

@@ -96,6 +96,7 @@ def test_similar_puts_the_same_medium_first_and_leaves_out_the_picture(shared, r
         for path in islice(sorted((shared / "corpus" / "test" / medium).iterdir()), 4):
             (tmp_path / f"{medium}-{path.name}").symlink_to(path)
     query = min(tmp_path.glob("oil-*"))
+    (tmp_path / "sorted.jpg").symlink_to(max(tmp_path.glob("oil-*")))
     result = run_cli("similar", query, "--in", tmp_path, "--judge", "fast", "--json")
     document = json.loads(result.stdout)
     assert document["copies"] == [str(query)]

@@ -58,6 +58,8 @@ def test_a_run_that_is_cut_off_resumes_and_learns(folder, tmp_path):
         artjudge.train(folder, tmp_path / "agent", progress=cut, **settings)
     with pytest.raises(ArtjudgeError, match="other settings"):
         artjudge.train(folder, tmp_path / "agent", reward="wgan", **settings)
+    with pytest.raises(UsageError, match="at step 3 already"):
+        artjudge.train(folder, tmp_path / "agent", planner="ddpg", steps=2)
     steps = []
     result = artjudge.train(
         folder, tmp_path / "agent", progress=lambda done, total: steps.append(done), **settings
@@ -88,6 +90,14 @@ def test_test_pictures_are_not_trained_on(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "split" / "test")
     with pytest.raises(ArtjudgeError, match="Found 0 pictures"):
         artjudge.train(tmp_path / "split", tmp_path / "agent", planner="ddpg")
+
+
+def test_pictures_need_no_labels(folder, tmp_path):
+    (folder / "metadata.csv").write_text("file_name,text\ncat.JPG,A cat\ngrey.png,A man\n")
+    assert artjudge.train(folder, tmp_path / "one", planner="ddpg", steps=1).pictures == 1
+    shutil.copytree(folder / "deep", tmp_path / "loose" / "unlabelled")
+    shutil.copy(folder / "cat.JPG", tmp_path / "loose" / "unlabelled")
+    assert artjudge.train(tmp_path / "loose", tmp_path / "two", planner="ddpg", steps=1).pictures
 
 
 def test_a_missing_agent_is_named_before_anything_is_painted(folder, tmp_path):
