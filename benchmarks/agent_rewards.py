@@ -1,4 +1,4 @@
-"""The two rewards, each for the same short training on the corpus's training pictures."""
+"""The two rewards, each for the default training on the corpus's training pictures."""
 
 import tempfile
 from pathlib import Path
@@ -9,18 +9,14 @@ from paint_common import parser, photographs, print_table
 import artjudge
 from artjudge.painter.ddpg.rewards import REWARDS
 
-STEPS = 1000
-
 
 def main():
     shared = parser(__doc__).parse_args().shared
-    pictures = [each.load() for each in photographs(shared, "train")[::7]]
+    pictures = [each.load() for each in photographs(shared, "train")[::4]]
     table = []
     for reward in REWARDS:
         with tempfile.TemporaryDirectory() as folder:
-            run = artjudge.train(
-                shared / "corpus", folder, planner="ddpg", steps=STEPS, reward=reward
-            )
+            run = artjudge.train(shared / "corpus", folder, planner="ddpg", reward=reward)
             found = fidelity(
                 pictures, strokes=200, planner="ddpg", agent=Path(folder), refine=False
             )

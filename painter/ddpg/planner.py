@@ -70,7 +70,7 @@ class _AgentEasel(Easel):
         """The middles of the tiles with the most error that this brush can mend."""
         cell = max(1, side // 12)
         calls = fitting.misses(self.sheet, self.interest, cell, self.medium.hiding, hand.bare_cost)
-        height, width = self.interest.shape
+        height, width = self.sheet.shape[:2]
         found = []
         while count > 0:
             lefts = np.arange(-self.rng.integers(side), width, side)
@@ -81,7 +81,7 @@ class _AgentEasel(Easel):
             rows, columns = np.unravel_index(best, needs.shape)
             found.append(np.stack([lefts[columns], tops[rows]], axis=1))
             count -= len(best)
-        return np.concatenate(found) + side / 2
+        return np.concatenate(found, dtype=np.float64) + side / 2
 
     def _offers(self, tiles: Tiles, step: int, hand: Hand) -> Strokes:
         """The actor's bundle for each tile, as strokes on the sheet."""
