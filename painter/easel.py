@@ -144,7 +144,8 @@ class Easel(ABC):
             return Hand(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
         shortest, longest = map(float, each.aspects)
         taper = 0.0 if self.brief.brush.name in ("rectangle", "triangle") else 0.45
-        return Hand(low, high, shortest, longest * cramped, each.turn, each.bend, taper, bare_cost)
+        longest *= cramped
+        return Hand(low, high, shortest, longest, each.turn, each.bend, taper, bare_cost, cramped)
 
     def _width_limits(self) -> tuple[float, float]:
         low, high = self.brief.min_brush or 0, self.brief.max_brush or np.inf

@@ -49,6 +49,8 @@ class Hand(NamedTuple):
     max_taper: float
     bare_cost: float
     """The squared error that a bare pixel counts for."""
+    stretch: float = 1.0
+    """How much longer than usual a stroke runs, to make up for a brush that is held narrow."""
 
 
 class Kit(NamedTuple):

@@ -107,7 +107,8 @@ class _AgentEasel(Easel):
             strokes[:, WIDTH] = np.sqrt(strokes[:, WIDTH] * strokes[:, LENGTH]) * 0.8
         strokes[:, WIDTH] = widths = strokes[:, WIDTH].clip(hand.min_width, hand.max_width)
         longest = widths if hand.max_aspect == 1 else np.inf
-        strokes[:, LENGTH] = strokes[:, LENGTH].clip(widths * hand.min_aspect, longest)
+        lengths = strokes[:, LENGTH] * hand.stretch
+        strokes[:, LENGTH] = lengths.clip(widths * hand.min_aspect, longest)
         strokes[:, BEND] = strokes[:, BEND].clip(-hand.max_bend, hand.max_bend)
         strokes[:, TAPER] = strokes[:, TAPER].clip(-hand.max_taper, hand.max_taper)
         return strokes
