@@ -13,7 +13,7 @@ demo: .venv/installed
 	$(BIN)/artjudge demo -o demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -94,9 +94,11 @@ def test_the_replay_buffer_forgets_the_oldest_and_turns_both_halves_alike():
 
 
 def test_the_agent_comes_near_the_search_and_descent_brings_it_nearer(plan_of, cat):
-    search = psnr(plan_of(cat, strokes=200), cat)
-    alone = psnr(plan_of(cat, strokes=200, planner="ddpg", refine=False), cat)
-    refined = psnr(plan_of(cat, strokes=200, planner="ddpg"), cat)
+    # One seed's painting differs from the next by about as much as descent gains.
+    search, alone, refined = (
+        np.mean([psnr(plan_of(cat, strokes=200, seed=seed, **choices), cat) for seed in range(4)])
+        for choices in ({}, {"planner": "ddpg", "refine": False}, {"planner": "ddpg"})
+    )
     assert alone > search - 1.5
     assert refined > alone + 0.3
 
