@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ PIXELS = np.stack([picture[:256, :256] for picture in (data.astronaut(), data.co
 TENSORS = torch.from_numpy(PIXELS).permute(0, 3, 1, 2) / 127.5 - 1
 
 
-def test_batches_add_up_to_score_and_leave_the_training_loop_alone():
+def test_batches_add_up_to_score_and_leave_the_training_loop_alone(request):
     def state():
         return (
             random.getstate(),
@@ -22,6 +23,8 @@ def test_batches_add_up_to_score_and_leave_the_training_loop_alone():
             torch.get_num_threads(),
         )
 
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(3)  # which nothing else would choose
     before = state()
     metric = artjudge.MediumScore("photo", value_range=(-1, 1))
     with torch.autocast("cpu"):
