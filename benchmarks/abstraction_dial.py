@@ -9,23 +9,21 @@ from pathlib import Path
 import numpy as np
 import timm
 import torch
-from paint_common import parser, print_table
+from paint_common import parser, photographs, print_table
 from PIL import Image
 
 import artjudge
 from artjudge.imaging.decode import decode
-from artjudge.imaging.labels import read_labels
 from artjudge.painter.media import MEDIA
 
 CLASSIFIER = "resnet50.a1_in1k"
 AGREEMENT = ("Same class", "Among the first five", "Median rank")
 
 
-def photographs(shared, source, split):
+def source_paths(shared, source, split):
     if source == "coco":
         return sorted((shared / "regions/coco" / split).glob("*.jpg"))
-    rows = read_labels(shared / "corpus")
-    return [row.picture.path for row in rows if (row.label, row.split) == ("photo", split)]
+    return [each.path for each in photographs(shared, split)]
 
 
 def load_classifier():
@@ -56,7 +54,7 @@ def main():
     arguments.add_argument("--planner", default="search")
     arguments.add_argument("--keep", type=Path, help="a folder to leave the paintings in")
     options = arguments.parse_args()
-    sources = photographs(options.shared, options.source, options.split)
+    sources = source_paths(options.shared, options.source, options.split)
     sources = sources[:: len(sources) // (options.count or len(sources))][: options.count]
     ranks = load_classifier()
     verdicts = ranks(sources)[:, :1]

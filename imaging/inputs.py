@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 else:
     PictureSource = str | os.PathLike | Image.Image | np.ndarray
 
+STILL_SUFFIXES = (".png", ".jpg", ".jpeg")
+"""Of a painting itself, which counts before any export that lies beside it."""
 PICTURE_SUFFIXES = decode.READABLE_SUFFIXES | decode.RAW_SUFFIXES | decode.FOREIGN_SUFFIXES
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
@@ -222,7 +224,7 @@ def _is_picture(path: Path) -> bool:
 
 def _is_export(path: Path) -> bool:
     """Whether it is the painter's SVG or GIF of a painting that lies beside it."""
-    paintings = (path.with_suffix(suffix) for suffix in (".png", ".jpg", ".jpeg"))
+    paintings = (path.with_suffix(suffix) for suffix in STILL_SUFFIXES)
     return path.suffix in (".svg", ".gif") and any(map(Path.exists, paintings)) and is_painted(path)
 
 

@@ -11,6 +11,7 @@ from artjudge.api.paint_settings import Settings, check_range
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode
 from artjudge.imaging.errors import UsageError
+from artjudge.imaging.inputs import STILL_SUFFIXES
 from artjudge.painter.abstraction.readings import Outcome
 from artjudge.painter.export import export
 from artjudge.painter.plan import Plan
@@ -66,7 +67,7 @@ class DialSettings:
             plan, rounds = dial.plan(planner, brief_for(pixels), budget, scale)
             export(plan, paths, scale)
             # The file itself is measured, as `score` would find it, compression and all.
-            stills = [path for path in paths if path.suffix.lower() in (".png", ".jpg", ".jpeg")]
+            stills = [path for path in paths if path.suffix.lower() in STILL_SUFFIXES]
             file = (stills or paths)[0]
             readable = file.suffix.lower() in READABLE_SUFFIXES
             painting = decode(file) if readable else render(plan, scale)
