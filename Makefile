@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 weights: .venv/installed
-	$(BIN)/python benchmarks/build_weights.py $(CORPUS)
+	$(BIN)/python -m benchmarks.judges.build_weights $(CORPUS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

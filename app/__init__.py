@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 if TYPE_CHECKING:
     from artjudge.api.benchmark import benchmark
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from artjudge.api.score import score
     from artjudge.api.similar import similar
     from artjudge.api.train import train
+    from artjudge.eval.judge.loaded import load_judge
 
 __all__ = [
     "ArtjudgeError",
@@ -29,20 +30,22 @@ __all__ = [
     "compare",
     "demo",
     "gate",
+    "load_judge",
     "paint",
     "references",
     "score",
     "similar",
     "train",
 ]
+_MODULES = {"MediumScore": "api.metric", "load_judge": "eval.judge.loaded"}
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that `--help` and each command load only the libraries they need.
     if name not in __all__:
         raise AttributeError(f"module 'artjudge' has no attribute {name!r}")
-    module = "metric" if name == "MediumScore" else name
-    return getattr(import_module(f"artjudge.api.{module}"), name)
+    module = _MODULES.get(name, f"api.{name}")
+    return getattr(import_module(f"artjudge.{module}"), name)
 
 
 def __dir__() -> list[str]:

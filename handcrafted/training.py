@@ -13,7 +13,7 @@ from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.projections import project
 from artjudge.handcrafted.selection import select_forward
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree, Floats, Node, candidates
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError
 
 _FOLDS = 5
 _MOST_PER_CLASS = 1000  # kernel methods take cubic time

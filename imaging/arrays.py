@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.imaging.colour import Pixels, srgb_pixels
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 
 LAYOUTS = ("HW", "HWC", "CHW", "NHW", "NHWC", "NCHW")
 

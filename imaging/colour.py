@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms
 
-from artjudge.imaging.errors import UnreadablePictureError
+from artjudge.imaging.support.errors import UnreadablePictureError
 
 Pixels = NDArray[np.uint8]
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile
 
 from artjudge.imaging.colour import Pixels, srgb_pixels
-from artjudge.imaging.errors import UnreadablePictureError
+from artjudge.imaging.support.errors import UnreadablePictureError
 
 MAX_PIXELS = 400_000_000
 

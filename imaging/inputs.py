@@ -17,8 +17,8 @@ from PIL import Image
 from artjudge.imaging import decode
 from artjudge.imaging.arrays import array_pixels, is_array
 from artjudge.imaging.colour import Pixels, srgb_pixels
-from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, UsageError
-from artjudge.imaging.own_files import is_painted
+from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
+from artjudge.imaging.support.own_files import is_painted
 
 if TYPE_CHECKING:
     import torch

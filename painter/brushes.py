@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.errors import UnreadablePictureError, UsageError
 from artjudge.imaging.inputs import Picture, collect
+from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
 
 TEMPLATE_SHAPE = (128, 256)
 MAX_TEMPLATES = 256

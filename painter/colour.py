@@ -8,7 +8,7 @@ import numpy as np
 from artjudge.painter.plan import Floats
 
 OIL_TEMPERATURE = 0.14
-"""The mean of `temperature` over real oil paintings (benchmarks/paint_quality.py)."""
+"""The mean of `temperature` over real oil paintings (benchmarks/painter/quality.py)."""
 
 _DARKEST = 0.02
 # Red, orange, yellow, green, blue and violet, on the wheel of light and on the painter's wheel.

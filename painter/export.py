@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from artjudge.imaging.atomic import replacing
-from artjudge.imaging.errors import UsageError
-from artjudge.imaging.own_files import SIGNATURE
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.own_files import SIGNATURE
 from artjudge.painter.plan import Plan
 from artjudge.painter.plan_file import plan_json
 from artjudge.painter.render import render, scaled_size, stages

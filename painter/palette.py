@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from artjudge.imaging.decode import decode
-from artjudge.imaging.errors import UnreadablePictureError, UsageError
+from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
 from artjudge.painter.plan import Floats
 
 PaletteSource = int | str | Path | Sequence[str]

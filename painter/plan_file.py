@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from artjudge.imaging.errors import ArtjudgeError
-from artjudge.imaging.own_files import SIGNATURE
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.support.own_files import SIGNATURE
 from artjudge.painter import plan as columns
 from artjudge.painter.brushes import SHAPES, TEMPLATE_SHAPE, TEMPLATES, Brush, shaped_brush
 from artjudge.painter.media import MEDIA

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.brief import Brief
 from artjudge.painter.plan import Plan
 from artjudge.painter.search import plan_by_search

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.media import MEDIA
 from artjudge.painter.plan import Plan, pixels_per_point
 from artjudge.painter.surface import Surface

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.imaging.decode import decode
-from artjudge.imaging.errors import UnreadablePictureError, UsageError
+from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
 from artjudge.painter.grain import blurred
 from artjudge.painter.passes import Mask
 

@@ -8,17 +8,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.checkpoints import find_checkpoint
-from artjudge.imaging.errors import ArtjudgeError
-from artjudge.imaging.int8_vit import Int8Vit
+from artjudge.imaging.backbones.checkpoints import find_checkpoint
+from artjudge.imaging.backbones.int8_vit import Int8Vit
 from artjudge.imaging.patches import PATCH_SIDE
+from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.painter.grain import blurred
 from artjudge.painter.passes import Mask
 from artjudge.painter.plan import Floats
 from artjudge.weights.store import SHIPPED, read_model
 
 BACKBONE = "vit_small_patch14_dinov2.lvd142m"
-WEIGHTS = SHIPPED / "segmenter.safetensors"
+WEIGHTS = SHIPPED / "painter/segmenter.safetensors"
 KIND = "segmenter"
 GRID = 16
 

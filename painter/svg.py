@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from artjudge.imaging.own_files import SIGNATURE
+from artjudge.imaging.support.own_files import SIGNATURE
 from artjudge.painter.media import MEDIA
 from artjudge.painter.plan import (
     ANGLE,

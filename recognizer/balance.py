@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.recognizer.model import Floats
 
 

@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from artjudge.imaging.atomic import replacing
-from artjudge.imaging.backbone import Pixels
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.backbones.backbone import Pixels
+from artjudge.imaging.backbones.timm_network import TimmNetwork
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, cut_patches
-from artjudge.imaging.timm_network import TimmNetwork
-from artjudge.imaging.workers import map_in_order
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.workers import map_in_order
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.reproductions import reproduce
 from artjudge.recognizer.training import stage_weights

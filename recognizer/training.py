@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.covariance import LedoitWolf
 
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import fit_calibration, fit_refusal
 from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted

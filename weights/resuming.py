@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.weights.store import read_model, write_model
 
 _KIND = "training checkpoint"

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from artjudge.imaging.atomic import replacing
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.errors import ArtjudgeError
 
 SHIPPED = Path(__file__).parent
 FORMAT_VERSION = 1

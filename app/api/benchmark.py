@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.benchmark import Benchmark
-from artjudge.eval.benchmark_set import run_benchmark
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Progress
-from artjudge.eval.outputs import PathLike
-from artjudge.imaging.errors import UsageError
-from artjudge.imaging.labels import read_labels
+from artjudge.eval.benchmark.figures import Benchmark
+from artjudge.eval.benchmark.selection import run_benchmark
+from artjudge.eval.judge.batches import Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.imaging.labels.reading import read_labels
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike
 
 
 def benchmark(
@@ -22,12 +23,9 @@ def benchmark(
     classes: Sequence[str] | None = None,
     label_column: str | None = None,
     artist_column: str | None = None,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Benchmark:
     """Measure a judge on class folders or a CSV: on its `test` split, if it has one.
 
@@ -40,10 +38,10 @@ def benchmark(
             r.picture.path.resolve().parent == folder for r in rows if r.picture.path
         ):
             raise UsageError(f"-o {output} is a file, or holds the pictures. Give another folder.")
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     result = run_benchmark(loaded, rows, split, classes, progress)
     if output is not None:
-        from artjudge.eval.benchmark_plots import write_plots
+        from artjudge.eval.benchmark.plots import write_plots
 
         write_plots(result.medium, Path(output))
     return result

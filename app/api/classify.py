@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.assessment import Unreadable
-from artjudge.eval.classification import Classification, classify_pictures
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures, Progress
-from artjudge.eval.outputs import PathLike, check_outputs
-from artjudge.eval.sorting import Sorter
-from artjudge.eval.verdicts import Verdict
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.collection.classification import Classification, classify_pictures
+from artjudge.eval.collection.sorting import Sorter
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.judge.batches import Pictures, Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.judge.verdicts import Verdict
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def classify(
@@ -24,12 +25,9 @@ def classify(
     report: PathLike | None = None,
     on_picture: Callable[[Verdict | Unreadable], None] | None = None,
     keep: bool = True,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Classification:
     """The medium and brushwork of each picture.
 
@@ -44,13 +42,15 @@ def classify(
     sorter = None if sort_into is None else Sorter(Path(sort_into), copy)
     if sorter:
         found = sorter.unsorted(found)
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     keep = keep or report is not None
     result = classify_pictures(
         loaded, found, sorter=sorter, on_picture=on_picture, keep=keep, progress=progress
     )
     if report is not None:
-        from artjudge.eval.report import write_classification  # a plain run starts faster without
+        from artjudge.eval.report.reports import (
+            write_classification,  # a plain run starts faster without
+        )
 
         write_classification(report, result, loaded, found)
     return result

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.comparison import BY, Comparison, compare_runs
-from artjudge.eval.fidelity import collect_sources
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures, Progress
-from artjudge.eval.names import choose
-from artjudge.eval.outputs import PathLike, check_outputs
-from artjudge.eval.report import write_comparison
-from artjudge.eval.runs import check_run, named_runs, stored_run
-from artjudge.eval.scores import Score
-from artjudge.eval.scoring import Scorer
-from artjudge.eval.verdicts import JudgeId
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.judge.batches import Pictures, Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.judge.verdicts import JudgeId
+from artjudge.eval.measures.fidelity import collect_sources
+from artjudge.eval.report.reports import write_comparison
+from artjudge.eval.scoring.comparison import BY, Comparison, compare_runs
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import check_run, named_runs, stored_run
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.names import choose
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def compare(
@@ -28,12 +28,9 @@ def compare(
     references: PathLike | None = None,
     sources: Pictures | None = None,
     report: PathLike | None = None,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Comparison:
     """Rank two or more runs `by` score, brushwork or distance, and say which gaps are real.
 
@@ -47,7 +44,7 @@ def compare(
         raise UsageError("--references and --sources are for folders: a saved run keeps its own.")
 
     if unscored or judge is not None:
-        loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+        loaded = load_judge(judge, **runtime)
         scorer = Scorer.of(loaded, medium, references, progress)
         identity, medium = JudgeId.of(loaded), scorer.medium
     else:
@@ -62,7 +59,7 @@ def compare(
     pictures = [picture for each in found.values() for picture in each]
     check_outputs({"--report": report}, [*files, *pictures, *originals])
     for name, each in found.items():
-        scored[name] = scorer.score(each, originals, cache=cache, progress=progress)
+        scored[name] = scorer.score(each, originals, progress=progress)
     result = compare_runs({name: scored[name] for name in named}, by)
     if report is not None:
         write_comparison(report, result, found)

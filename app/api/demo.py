@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Unpack
 
 from artjudge.api.paint import paint
-from artjudge.eval.classification import classify_pictures
-from artjudge.eval.demonstration import REPORT, Demo, picture_files, write_page, write_photographs
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Progress
-from artjudge.eval.outputs import PathLike
-from artjudge.eval.scoring import Scorer
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.collection.classification import classify_pictures
+from artjudge.eval.judge.batches import Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.report.demonstration import (
+    REPORT,
+    Demo,
+    picture_files,
+    write_page,
+    write_photographs,
+)
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike
 from artjudge.painter.media import MEDIA
 
 
 def demo(
     output: PathLike = "artjudge-demo",
     *,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Demo:
     """Paint sample photographs in each medium, score them, and write `report.html` in `output`."""
     folder = Path(output)
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     media = [medium for medium in MEDIA if medium in loaded.media]
     if not media:
         raise UsageError(f"This judge knows none of {', '.join(MEDIA)}. Leave out --judge.")
@@ -42,7 +46,7 @@ def demo(
         advance(done, len(media) + 1)
         painted = paint(sources, folder / medium, medium=medium)
         paintings = collect([each.path for each in painted.images])
-        scores[medium] = Scorer.of(loaded, medium).score(paintings, sources, cache=cache)
+        scores[medium] = Scorer.of(loaded, medium).score(paintings, sources)
     result = Demo(folder / REPORT, verdicts, scores)
     write_page(result)
     advance(len(media) + 1, len(media) + 1)

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.ci_files import CiFiles
-from artjudge.eval.fidelity import collect_sources
-from artjudge.eval.gate_config import read_config
-from artjudge.eval.gating import Gate, Limits, decide
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures, Progress
-from artjudge.eval.outputs import PathLike, check_outputs
-from artjudge.eval.report import write_gate
-from artjudge.eval.runs import check_run, load_run, save_run
-from artjudge.eval.scores import Score
-from artjudge.eval.scoring import Scorer
-from artjudge.eval.verdicts import JudgeId
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.gate.checks import Gate, Limits, decide
+from artjudge.eval.gate.ci_files import CiFiles
+from artjudge.eval.gate.config import read_config
+from artjudge.eval.judge.batches import Pictures, Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.judge.verdicts import JudgeId
+from artjudge.eval.measures.fidelity import collect_sources
+from artjudge.eval.report.reports import write_gate
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import check_run, load_run, save_run
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def gate(
@@ -37,12 +38,9 @@ def gate(
     report: PathLike | None = None,
     junit: PathLike | None = None,
     markdown: PathLike | None = None,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Gate:
     """Score `pictures`, and pass them only if the evidence clears every limit.
 
@@ -60,7 +58,7 @@ def gate(
     ci_files = CiFiles(junit, markdown)
     with ci_files.reporting_errors():
         judge = config.get("judge", judge)
-        loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+        loaded = load_judge(judge, **runtime)
         scorer = Scorer.of(loaded, medium, config.get("references", references), progress)
         found = collect(pictures)
         originals = collect_sources(config.get("sources", sources), found)
@@ -72,7 +70,7 @@ def gate(
         if earlier:
             name = "The baseline" if earlier is baseline else str(baseline)
             check_run(name, earlier, JudgeId.of(loaded), scorer.medium)
-        scored = scorer.score(found, originals, cache=cache, progress=progress)
+        scored = scorer.score(found, originals, progress=progress)
 
     result = decide(scored, limits, scorer.anchors.threshold(scorer.medium), earlier)
     result = replace(result, config=str(config.path) if config.path else None)

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from artjudge.eval.assessment import Assessment, Unreadable
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures
-from artjudge.eval.outputs import PathLike
-from artjudge.eval.scores import Score
-from artjudge.eval.scoring import Scorer
-from artjudge.eval.undisturbed import undisturbed
+from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.eval.judge.batches import Pictures
+from artjudge.eval.judge.loaded import load_judge
+from artjudge.eval.judge.undisturbed import undisturbed
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.arrays import is_array
-from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import Picture, collect
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.outputs import PathLike
 
 
 class MediumScore:

@@ -11,11 +11,11 @@ from pathlib import Path
 from artjudge.api.paint_dial import DialSettings, Painter
 from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
 from artjudge.api.paint_settings import Settings, check_range
-from artjudge.eval.assessment import Unreadable
-from artjudge.eval.names import choose
+from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PictureSource
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.names import choose
 from artjudge.painter.abstraction.readings import Outcome
 from artjudge.painter.density import DENSITIES
 from artjudge.painter.export import export as write_files

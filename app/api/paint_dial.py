@@ -10,8 +10,8 @@ from pathlib import Path
 from artjudge.api.paint_settings import Settings, check_range
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode
-from artjudge.imaging.errors import UsageError
 from artjudge.imaging.inputs import STILL_SUFFIXES
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.abstraction.readings import Outcome
 from artjudge.painter.export import export
 from artjudge.painter.plan import Plan

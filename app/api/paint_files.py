@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from artjudge.imaging.errors import ArtjudgeError, UsageError
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
-from artjudge.imaging.own_files import is_painted
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.own_files import is_painted
 from artjudge.painter.export import FORMATS, check_format, format_of
 
 

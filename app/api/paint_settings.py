@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.brief import Brief
 from artjudge.painter.brushes import load_brush, template_files
 from artjudge.painter.media import MEDIA

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Progress
-from artjudge.eval.outputs import PathLike
-from artjudge.eval.reference_folders import References, build_sets, list_built_sets, list_own_sets
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.eval.judge.batches import Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.references.folders import References, build_sets, list_built_sets, list_own_sets
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.outputs import PathLike
 
 
 def references(
@@ -16,12 +17,9 @@ def references(
     output: PathLike | None = None,
     *,
     overwrite: bool = False,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> References:
     """List the judge's reference sets, or those in `folder`; with `output`, build sets from it.
 
@@ -31,7 +29,7 @@ def references(
         raise UsageError("Give the folder of pictures too: artjudge references FOLDER -o DIR.")
     if folder is not None and not Path(folder).is_dir():
         raise ArtjudgeError(f"{folder} is no folder. Give one, or none to list the judge's sets.")
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     if folder is None:
         return list_own_sets(loaded)
     if output is None:

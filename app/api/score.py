@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.fidelity import collect_sources
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures, Progress
-from artjudge.eval.outputs import PathLike, check_outputs
-from artjudge.eval.report import write_score
-from artjudge.eval.runs import save_run
-from artjudge.eval.scores import Score
-from artjudge.eval.scoring import Scorer
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.judge.batches import Pictures, Progress
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.measures.fidelity import collect_sources
+from artjudge.eval.report.reports import write_score
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import save_run
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def score(
@@ -25,12 +25,9 @@ def score(
     abstraction: bool = False,
     save: PathLike | None = None,
     report: PathLike | None = None,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Score:
     """How well `pictures` pass as `medium`, and how near they lie to real works.
 
@@ -40,17 +37,17 @@ def score(
     """
     if abstraction and sources is None:
         raise UsageError("Abstraction is measured against each picture's source. Give --sources.")
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     scorer = Scorer.of(loaded, medium, references, progress)
     found = collect(pictures)
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report}, [*found, *originals])
     meter = None
     if abstraction:
-        from artjudge.eval.abstraction import AbstractionMeter  # slow to import
+        from artjudge.eval.measures.abstraction import AbstractionMeter  # slow to import
 
-        meter = AbstractionMeter(backbone_dir)
-    result = scorer.score(found, originals, meter=meter, cache=cache, progress=progress)
+        meter = AbstractionMeter(loaded.runtime.backbone_dir)
+    result = scorer.score(found, originals, meter=meter, progress=progress)
     if save is not None:
         save_run(result, save)
     if report is not None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from typing import Unpack
 
-from artjudge.eval.judge import load_judge
-from artjudge.eval.judging import Pictures, Progress, assess_all
-from artjudge.eval.similar import Similar, nearest
-from artjudge.eval.verdicts import JudgeId
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.collection.similar import Similar, nearest
+from artjudge.eval.judge.batches import Pictures, Progress, assess_all
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.imaging.inputs import PictureSource, collect
+from artjudge.imaging.support.errors import UsageError
 
 
 def similar(
@@ -17,12 +17,9 @@ def similar(
     among: Pictures,
     *,
     top: int = 10,
-    judge: str | Path | None = None,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
-    cache: bool = True,
-    ray: str | None = None,
+    judge: JudgeChoice = None,
     progress: Progress | None = None,
+    **runtime: Unpack[RuntimeOptions],
 ) -> Similar:
     """The `top` works in `among` nearest to `picture` in technique, less its own copies."""
     wanted, works = collect(picture), collect(among)
@@ -30,6 +27,6 @@ def similar(
         raise UsageError(f"Give one picture to match, not {len(wanted)}. The folder goes in --in.")
     if top < 1:
         raise UsageError("--top is a number from 1.")
-    loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache, ray=ray)
+    loaded = load_judge(judge, **runtime)
     (query,), _ = assess_all(loaded, wanted, None)
     return nearest(JudgeId.of(loaded), query, *assess_all(loaded, works, progress), top)

@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from artjudge.eval.designs import design_for
-from artjudge.eval.judge import DEFAULT_JUDGE
-from artjudge.eval.judge_model import MODEL_FILE
-from artjudge.eval.judging import Progress
-from artjudge.eval.names import choose
-from artjudge.eval.outputs import PathLike, check_training_folder
-from artjudge.eval.training_run import Training, run_training
-from artjudge.eval.training_set import choose_training_set
-from artjudge.imaging.backbone import Backbone, Runtime
-from artjudge.imaging.checkpoints import find_checkpoint
-from artjudge.imaging.devices import resolve_device
-from artjudge.imaging.errors import UsageError
-from artjudge.imaging.labels import read_labels
+from artjudge.eval.judge.batches import Progress
+from artjudge.eval.judge.designs import design_for
+from artjudge.eval.judge.loaded import DEFAULT_JUDGE
+from artjudge.eval.judge.model import MODEL_FILE
+from artjudge.eval.training.dataset import choose_training_set
+from artjudge.eval.training.run import Training, run_training
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.checkpoints import find_checkpoint
+from artjudge.imaging.backbones.devices import resolve_device
+from artjudge.imaging.labels.reading import read_labels
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.names import choose
+from artjudge.imaging.support.outputs import PathLike, check_training_folder
 
 if TYPE_CHECKING:
-    from artjudge.eval.agent_training import AgentTraining
+    from artjudge.eval.training.agent import AgentTraining
 
 _EPOCHS = 20
 _STEPS = 20_000
@@ -60,7 +60,7 @@ def train(
             raise UsageError("An agent has no backbone, classes or epochs. Set its --steps.")
         if steps is not None and steps < 1:
             raise UsageError("--steps is a number from 1.")
-        from artjudge.eval.agent_training import train_agent  # imports torch
+        from artjudge.eval.training.agent import train_agent  # imports torch
         from artjudge.painter.ddpg.rewards import REWARDS
         from artjudge.painter.ddpg.stored import ACTOR_FILE
 

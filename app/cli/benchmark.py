@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
 from artjudge.cli.results import show
 
 
+@options.with_judge_options
 def command(
     data: label_options.DataArgument,
     output: Annotated[
@@ -26,11 +27,7 @@ def command(
     label_column: label_options.LabelColumnOption = None,
     artist_column: label_options.ArtistColumnOption = None,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """Measure a judge on labelled pictures: F1 by class, confusion and calibration."""
     with progress_bar("Judging") as progress:
@@ -41,12 +38,8 @@ def command(
             classes=label_options.class_list(classes),
             label_column=label_column,
             artist_column=artist_column,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
             progress=progress,
+            **judging,
         )
     show(result, as_json)
     plots = "confusion.png and calibration.png"

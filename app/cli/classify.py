@@ -6,7 +6,7 @@ import io
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
 from artjudge.cli.results import note_written, show, show_notes
 
 
+@options.with_judge_options
 def command(
     paths: options.PathsArgument,
     as_json: JsonOption = False,
@@ -31,14 +32,10 @@ def command(
     ] = None,
     copy: Annotated[bool, typer.Option("--copy", help="Sort by copying, not by linking.")] = False,
     report: options.ReportOption = None,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """Name the medium and the brushwork of each picture."""
-    from artjudge.eval.streams import CsvRows, JsonLines
+    from artjudge.eval.collection.streams import CsvRows, JsonLines
 
     if as_json + as_jsonl + as_csv > 1:
         raise artjudge.UsageError("Choose one of --json, --jsonl and --csv.")
@@ -60,12 +57,8 @@ def command(
             report=report,
             on_picture=stream,
             keep=stream is None,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
             progress=progress,
+            **judging,
         )
     if isinstance(stream, CsvRows):
         stream.write_waiting()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
 
 
+@options.with_judge_options
 def command(
     runs: Annotated[
         list[Path],
@@ -24,11 +25,7 @@ def command(
     sources: options.SourcesOption = None,
     report: options.ReportOption = None,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """Rank methods, and say which differences between them are real."""
     with progress_bar("Judging") as progress:
@@ -39,12 +36,8 @@ def command(
             references=references,
             sources=sources,
             report=report,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
             progress=progress,
+            **judging,
         )
     show(result, as_json)
     note_written(report)

@@ -19,6 +19,7 @@ def _limit(text: str, metavar: str = "X") -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Limits")
 
 
+@options.with_judge_options
 def command(
     paths: options.PathsArgument,
     medium: Annotated[str | None, typer.Option(help="What the pictures should pass as.")] = None,
@@ -41,11 +42,7 @@ def command(
         Path | None, typer.Option(metavar="FILE.md", help="Write a Markdown summary.")
     ] = None,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """Score pictures, then pass (exit 0) only if the whole interval clears every limit.
 
@@ -68,12 +65,8 @@ def command(
             report=report,
             junit=junit,
             markdown=markdown,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
             progress=progress,
+            **judging,
         )
     show(result, as_json)
     note_written(save, report, junit, markdown)

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from artjudge.cli.console import INCOMPLETE, WRONG_USAGE, note
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 COMMANDS = (
     "demo",

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,13 +34,14 @@ BackboneDirOption = Annotated[
     ),
 ]
 DeviceOption = Annotated[
-    str, typer.Option("--device", help="auto, cpu, cuda or mps.", rich_help_panel=_JUDGE)
+    str | None,
+    typer.Option("--device", help="auto (default), cpu, cuda or mps.", rich_help_panel=_JUDGE),
 ]
 CacheOption = Annotated[
-    bool,
+    bool | None,
     typer.Option(
         "--cache/--no-cache",
-        help="Keep features between runs. ARTJUDGE_CACHE moves them.",
+        help="Keep features between runs (default). ARTJUDGE_CACHE moves them.",
         rich_help_panel=_JUDGE,
     ),
 ]
@@ -81,3 +85,32 @@ ReportOption = Annotated[
     Path | None,
     typer.Option("--report", metavar="FILE.html", help="Write a self-contained page."),
 ]
+
+
+_JUDGE_OPTIONS = {
+    "judge": JudgeOption,
+    "backbone_dir": BackboneDirOption,
+    "device": DeviceOption,
+    "cache": CacheOption,
+    "ray": RayOption,
+}
+
+
+def with_judge_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the judge's options in place of the command's last parameter, `**judging`.
+
+    Only those that the user gave are passed on, so their defaults stand in the library alone.
+    """
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(**{k: v for k, v in given.items() if v is not None or k not in _JUDGE_OPTIONS})
+
+    *own, _ = inspect.signature(command, eval_str=True).parameters.values()
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in _JUDGE_OPTIONS.items()
+    ]
+    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+    return run

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import show
 
 
+@options.with_judge_options
 def command(
     folder: Annotated[
         Path | None,
@@ -29,24 +30,12 @@ def command(
         bool, typer.Option("--overwrite", help="Replace sets of the same names in DIR.")
     ] = False,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """List the judge's reference sets, or build new ones from your own pictures."""
     with progress_bar("Judging") as progress:
         result = artjudge.references(
-            folder,
-            output,
-            overwrite=overwrite,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
-            progress=progress,
+            folder, output, overwrite=overwrite, progress=progress, **judging
         )
     show(result, as_json)
     raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from artjudge.cli.console import note, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from artjudge.eval.display import Result
+    from artjudge.imaging.support.results import Result
 
 
 def show(result: Result, as_json: bool) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import typer
 
 import artjudge
@@ -10,6 +12,7 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
 
 
+@options.with_judge_options
 def command(
     paths: options.PathsArgument,
     medium: options.MediumOption,
@@ -19,11 +22,7 @@ def command(
     save: options.SaveOption = None,
     report: options.ReportOption = None,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """Score how well pictures pass as a medium, and how near they lie to real works."""
     with progress_bar("Judging") as progress:
@@ -35,12 +34,8 @@ def command(
             abstraction=abstraction,
             save=save,
             report=report,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
             progress=progress,
+            **judging,
         )
     show(result, as_json)
     note_written(save, report)

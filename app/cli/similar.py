@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,29 +13,16 @@ from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import show
 
 
+@options.with_judge_options
 def command(
     picture: Annotated[Path, typer.Argument(metavar="PICTURE", help="The work to match.")],
     among: Annotated[Path, typer.Option("--in", metavar="DIR", help="The folder to search.")],
     top: Annotated[int, typer.Option(help="How many to list.")] = 10,
     as_json: JsonOption = False,
-    judge: options.JudgeOption = None,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
-    cache: options.CacheOption = True,
-    ray: options.RayOption = None,
+    **judging: Any,
 ) -> None:
     """List works with the same technique, whatever their subject, nearest first."""
     with progress_bar("Judging") as progress:
-        result = artjudge.similar(
-            picture,
-            among,
-            top=top,
-            judge=judge,
-            backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
-            ray=ray,
-            progress=progress,
-        )
+        result = artjudge.similar(picture, among, top=top, progress=progress, **judging)
     show(result, as_json)
     raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -50,7 +50,7 @@ def command(
     reward: Annotated[str | None, _agent("l2 (default) or wgan.")] = None,
     as_json: JsonOption = False,
     backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = "auto",
+    device: options.DeviceOption = None,
     cache: options.CacheOption = True,
 ) -> None:
     """Fit a judge, with its references, on your own labelled pictures; or the painting agent."""
@@ -69,8 +69,8 @@ def command(
             reward=reward,
             overwrite=overwrite,
             backbone_dir=backbone_dir,
-            device=device,
-            cache=cache,
+            device=device or "auto",
+            cache=cache is not False,
             progress=progress,
         )
     show(result, as_json)

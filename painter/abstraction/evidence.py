@@ -17,7 +17,7 @@ from artjudge.painter.abstraction.tree import Labels
 from artjudge.painter.plan import Floats
 from artjudge.weights.store import SHIPPED, Arrays, read_model, write_model
 
-WEIGHTS = SHIPPED / "abstraction.safetensors"
+WEIGHTS = SHIPPED / "painter/abstraction.safetensors"
 
 _KIND = "table of regions"
 _HEADER = ("categories", "synonyms", "revision", "sharpness")

@@ -13,7 +13,7 @@ from PIL import Image, ImageColor, ImageOps
 from scipy import ndimage
 
 from artjudge.imaging.decode import decode, image_pixels, unreadable_on_failure
-from artjudge.imaging.errors import UnreadablePictureError, UsageError
+from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
 from artjudge.painter.abstraction.tree import SIDE, Labels
 
 MOST_REGIONS = 64

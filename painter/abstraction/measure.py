@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.painter.abstraction.beliefs import Chances, ambiguity, propagate
 from artjudge.painter.abstraction.descriptors import pooled, steady_cells
 from artjudge.painter.abstraction.evidence import CategoryTable

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from artjudge.imaging.errors import ArtjudgeError, UsageError
-from artjudge.imaging.label_table import NO_VALUE, read_rows
+from artjudge.imaging.labels.table import NO_VALUE, read_rows
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.masks import RegionMask, read_mask
 from artjudge.painter.abstraction.tree import ParseTree

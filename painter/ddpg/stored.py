@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import torch
 
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.painter.ddpg.networks import Actor
 from artjudge.painter.ddpg.renderer import NeuralRenderer
 from artjudge.weights.store import SHIPPED, read_model, write_model
 
-SHIPPED_AGENT = SHIPPED / "ddpg"
+SHIPPED_AGENT = SHIPPED / "painter/ddpg"
 ACTOR_FILE = "actor.safetensors"
 RENDERER_FILE = "renderer.safetensors"
 

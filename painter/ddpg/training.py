@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.ddpg.episodes import Pictures, ReplayBuffer, episodes, error_left
 from artjudge.painter.ddpg.learning import Learner
 from artjudge.painter.ddpg.networks import Actor
@@ -31,7 +31,7 @@ _FINETUNING_PACE = 0.2
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainConfig:
     steps: int
     reward: str
     finetune: bool
@@ -51,23 +51,25 @@ class CurvePoint:
 
 
 class Trainer:
-    """Takes up the course's checkpoint, if there is one."""
+    """Takes up the run's checkpoint, if there is one."""
 
-    def __init__(self, pictures: Pictures, held_out: Pictures, course: Course, device: str) -> None:
-        self.pictures, self.held_out, self.course = pictures, held_out, course
+    def __init__(
+        self, pictures: Pictures, held_out: Pictures, config: TrainConfig, device: str
+    ) -> None:
+        self.pictures, self.held_out, self.config = pictures, held_out, config
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(0)
-            actor = load_actor() if course.finetune else Actor()
-            self.learner = Learner(actor, load_renderer(), course.reward, device)
+            actor = load_actor() if config.finetune else Actor()
+            self.learner = Learner(actor, load_renderer(), config.reward, device)
         self.buffer = ReplayBuffer(_REMEMBERED, device)
-        if course.checkpoint.exists():
+        if config.checkpoint.exists():
             history = resume_checkpoint(
-                course.checkpoint, course.identity, self.learner, self.learner.optimisers
+                config.checkpoint, config.identity, self.learner, self.learner.optimisers
             )
             self.curve = [CurvePoint(**point) for point in history["curve"]]
-            if (done := self.curve[-1].step) > course.steps:
+            if (done := self.curve[-1].step) > config.steps:
                 raise UsageError(
-                    f"{course.checkpoint} is at step {done} already, and resumes only with that "
+                    f"{config.checkpoint} is at step {done} already, and resumes only with that "
                     f"many --steps or more. {START_AGAIN}"
                 )
         else:
@@ -79,26 +81,26 @@ class Trainer:
 
     def run(self) -> Iterator[int]:
         """Yields the number of each step once it is done. Each point of the curve is saved."""
-        course, learner, last = self.course, self.learner, self.curve[-1]
+        config, learner, last = self.config, self.learner, self.curve[-1]
         began = time.perf_counter() - last.seconds
-        interval = min(max(course.steps // _POINTS, 1), _MOST_STEPS_A_POINT)
+        interval = min(max(config.steps // _POINTS, 1), _MOST_STEPS_A_POINT)
         rng = np.random.default_rng(last.step)
         for _ in range(_FIRST_PRACTICES):
             self._practise(rng)
-        for step in range(last.step + 1, course.steps + 1):
-            pace = min(step / _WARM_UP, 1, (course.steps + 1 - step) / course.steps / _COOLING)
-            learner.set_pace(pace * (_FINETUNING_PACE if course.finetune else 1))
+        for step in range(last.step + 1, config.steps + 1):
+            pace = min(step / _WARM_UP, 1, (config.steps + 1 - step) / config.steps / _COOLING)
+            learner.set_pace(pace * (_FINETUNING_PACE if config.finetune else 1))
             if step % _STEPS_A_PRACTICE == 0:
                 self._practise(rng)
             if step % _STEPS_A_CRITIC_UPDATE == 0:
                 learner.update_critic(self.buffer.sample(_CRITIC_BATCH, rng))
             learner.update_actor(self.buffer.sample(_BATCH, rng))
-            if step % interval == 0 or step == course.steps:
+            if step % interval == 0 or step == config.steps:
                 left = error_left(self.actor, self.held_out)
                 self.curve.append(CurvePoint(step, time.perf_counter() - began, left))
                 history = {"curve": [asdict(point) for point in self.curve]}
                 save_checkpoint(
-                    course.checkpoint, course.identity, learner, learner.optimisers, history
+                    config.checkpoint, config.identity, learner, learner.optimisers, history
                 )
             yield step
 

@@ -6,8 +6,8 @@ from PIL import Image
 from skimage import data
 
 import artjudge
-from artjudge.eval.runs import load_run
-from artjudge.imaging.errors import UsageError
+from artjudge.eval.scoring.runs import load_run
+from artjudge.imaging.support.errors import UsageError
 
 CAT = data.chelsea()
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter, ImageOps
 from skimage import color, data, feature
 
 import artjudge
-from artjudge.eval.judge import load_judge
+from artjudge.eval.judge.loaded import load_judge
 
 SIX = {"oil", "watercolor", "pastel", "pencil", "ink", "photo"}
 

@@ -6,7 +6,7 @@ from PIL import Image
 from skimage import data
 
 import artjudge
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 
 CAT = data.chelsea()[::5, ::5]
 

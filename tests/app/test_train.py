@@ -9,9 +9,9 @@ from safetensors.torch import load_file, save_file
 from skimage import data
 
 import artjudge
-from artjudge.eval import training
-from artjudge.eval.judge import load_judge
-from artjudge.imaging.checkpoints import find_checkpoint
+from artjudge.eval.judge.loaded import load_judge
+from artjudge.eval.training import fitting as training
+from artjudge.imaging.backbones.checkpoints import find_checkpoint
 
 STYLES = {"soft wash": ImageFilter.GaussianBlur(4), "outline": ImageFilter.CONTOUR}
 

@@ -6,7 +6,7 @@ from PIL import Image
 from skimage import data
 
 import artjudge
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 STEPS = 6
 

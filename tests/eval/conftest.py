@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from artjudge.eval.assessment import Assessment
-from artjudge.eval.references import write_judge_references
-from artjudge.eval.scoring import Scorer
+from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.references.own_sets import write_judge_references
+from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels.reading import Labelled
 
 SIGNATURE_LENGTH = len(signature(np.zeros((8, 8, 3), np.uint8)))
 BOXES = ((0.0, 0.0, 0.5, 0.5), (0.5, 0.5, 1.0, 1.0))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from artjudge.eval.accuracy import measure_accuracy
-from artjudge.eval.benchmark_plots import write_plots
+from artjudge.eval.benchmark.plots import write_plots
+from artjudge.eval.stats.accuracy import measure_accuracy
 
 NAMES = ["oil", "ink", "$\\oops{$"]
 

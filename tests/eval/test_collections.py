@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from artjudge import UsageError
-from artjudge.eval.assessment import Unreadable
-from artjudge.eval.outputs import check_outputs
-from artjudge.eval.sorting import Sorter
-from artjudge.eval.streams import CsvRows
-from artjudge.eval.verdicts import Verdict
+from artjudge.eval.collection.sorting import Sorter
+from artjudge.eval.collection.streams import CsvRows
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.judge.verdicts import Verdict
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.outputs import check_outputs
 
 
 @pytest.fixture

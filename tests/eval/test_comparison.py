@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from artjudge import UsageError
-from artjudge.eval.comparison import compare_runs
+from artjudge.eval.scoring.comparison import compare_runs
 
 
 def test_runs_are_ranked_and_only_real_gaps_are_called(drawn_judge, score_drawn):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from artjudge.eval.anchors import artist_distances
-from artjudge.eval.distance import coverage, expected_coverage, kernel_distance, kernel_width
+from artjudge.eval.references.anchors import artist_distances
+from artjudge.eval.stats.distance import coverage, expected_coverage, kernel_distance, kernel_width
 
 SIZE, WIDTH = 8, 4.0
 

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from skimage import data, metrics
 
-from artjudge.eval.fidelity import fidelity_interval, pixel_fidelity
+from artjudge.eval.measures.fidelity import fidelity_interval, pixel_fidelity
 
 SOURCE = data.astronaut()[:256, 128:384]
 

@@ -6,12 +6,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from artjudge import UsageError
-from artjudge.eval.assessment import Unreadable
-from artjudge.eval.ci_files import junit_xml, markdown_summary
-from artjudge.eval.gate_config import read_config
-from artjudge.eval.gating import Limits, decide
-from artjudge.eval.intervals import Estimate
-from artjudge.eval.scoring import Scorer
+from artjudge.eval.gate.checks import Limits, decide
+from artjudge.eval.gate.ci_files import junit_xml, markdown_summary
+from artjudge.eval.gate.config import read_config
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.stats.intervals import Estimate
 
 
 @pytest.fixture

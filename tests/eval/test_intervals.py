@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from artjudge.eval.intervals import (
+from artjudge.eval.stats.intervals import (
     difference,
     paired_difference,
     pictures_to_settle,

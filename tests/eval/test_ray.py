@@ -12,12 +12,12 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from artjudge.eval.assessment import Unreadable
-from artjudge.eval.judge import load_judge
-from artjudge.eval.ray_cluster import cluster
-from artjudge.eval.ray_extraction import ray_assess
-from artjudge.imaging.errors import ArtjudgeError, UsageError
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.judge.loaded import load_judge
+from artjudge.eval.judge.ray_cluster import cluster
+from artjudge.eval.judge.ray_extraction import ray_assess
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 
 @pytest.fixture(scope="module")

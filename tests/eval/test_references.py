@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from artjudge import UsageError
-from artjudge.eval.anchors import Anchors
-from artjudge.eval.names import file_name
-from artjudge.eval.reference_folders import list_own_sets, place_works
-from artjudge.eval.scoring import Scorer
+from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.folders import list_own_sets, place_works
+from artjudge.eval.scoring.scorer import Scorer
+from artjudge.imaging.support.names import file_name
 
 
 def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):

@@ -9,9 +9,9 @@ from html import unescape
 import numpy as np
 import pytest
 
-from artjudge.eval.comparison import compare_runs
-from artjudge.eval.gating import Limits, decide
-from artjudge.eval.report import write_comparison, write_gate, write_score
+from artjudge.eval.gate.checks import Limits, decide
+from artjudge.eval.report.reports import write_comparison, write_gate, write_score
+from artjudge.eval.scoring.comparison import compare_runs
 
 HOSTILE = '"><img src=x onerror="document.title=\'ran\'"></script>.png'
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from artjudge import ArtjudgeError, UsageError
-from artjudge.eval.runs import check_run, load_run, save_run
+from artjudge.eval.scoring.runs import check_run, load_run, save_run
 
 
 def renamed(seen, name):

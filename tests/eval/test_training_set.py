@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from artjudge import ArtjudgeError
-from artjudge.eval.training_set import choose_training_set, with_folds
+from artjudge.eval.training.dataset import choose_training_set, with_folds
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels.reading import Labelled
 
 
 def row(seed, label, name=None, mirrored=False, **known):

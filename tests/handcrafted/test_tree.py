@@ -8,7 +8,7 @@ from artjudge.handcrafted import projections
 from artjudge.handcrafted.selection import select_forward
 from artjudge.handcrafted.training import fit_tree
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree
-from artjudge.imaging.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.weights.store import read_model, write_model
 
 

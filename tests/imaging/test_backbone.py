@@ -6,11 +6,11 @@ import pytest
 from skimage import data
 
 from artjudge import ArtjudgeError, UsageError
-from artjudge.eval.designs import DESIGNS
-from artjudge.imaging.backbone import Backbone, Runtime
-from artjudge.imaging.checkpoints import find_checkpoint
-from artjudge.imaging.descriptors import ChannelReduction
-from artjudge.imaging.devices import resolve_device
+from artjudge.eval.judge.designs import DESIGNS
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.checkpoints import find_checkpoint
+from artjudge.imaging.backbones.descriptors import ChannelReduction
+from artjudge.imaging.backbones.devices import resolve_device
 from artjudge.imaging.patches import cut_patches
 
 PATCHES = cut_patches(data.astronaut()).pixels

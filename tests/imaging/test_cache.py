@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as strategies
 
-from artjudge.imaging.cache import FeatureCache, cache_folder
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.cache import FeatureCache, cache_folder
+from artjudge.imaging.support.errors import UsageError
 
 ENTRY = {"features": np.arange(2000, dtype=np.float16)}
 

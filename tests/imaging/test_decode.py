@@ -15,7 +15,7 @@ from PIL import Image, ImageFile
 
 from artjudge.imaging import colour
 from artjudge.imaging.decode import decode, image_pixels
-from artjudge.imaging.errors import UnreadablePictureError
+from artjudge.imaging.support.errors import UnreadablePictureError
 
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "AVIF", "PPM"]
 

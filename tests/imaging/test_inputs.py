@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from artjudge.imaging.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.inputs import collect, pair
+from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (20, 30, 3), np.uint8)
 

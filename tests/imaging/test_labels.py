@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from artjudge.imaging.errors import ArtjudgeError
-from artjudge.imaging.labels import read_labels
+from artjudge.imaging.labels.reading import read_labels
+from artjudge.imaging.support.errors import ArtjudgeError
 
 CLEAN = "path,medium,artist,fold\na/1.jpg,oil,Cézanne,1\na/2.jpg,ink,Anna Lee,\n"
 

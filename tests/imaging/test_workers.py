@@ -3,7 +3,7 @@ import time
 
 from threadpoolctl import threadpool_info
 
-from artjudge.imaging.workers import map_in_order
+from artjudge.imaging.support.workers import map_in_order
 
 
 def test_results_keep_their_order_and_an_endless_input_is_read_lazily(monkeypatch):

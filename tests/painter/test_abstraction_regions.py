@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageFilter
 from skimage import data
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.user_regions import read_regions
 

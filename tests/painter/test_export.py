@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from artjudge.imaging.errors import ArtjudgeError
-from artjudge.imaging.own_files import is_painted
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.support.own_files import is_painted
 from artjudge.painter.export import export
 from artjudge.painter.media import MEDIA
 from artjudge.painter.plan import pixels_per_point

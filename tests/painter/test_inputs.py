@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageOps
 from skimage import data
 
-from artjudge.imaging.errors import UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.brushes import load_brush
 from artjudge.painter.palette import read_palette
 from artjudge.painter.segment import KMEANS, LEARNED, load_segmenter

@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.labels import Labelled
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.recognizer import training
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import confidence_floor, fit_calibration

@@ -1,0 +1,54 @@
+"""Paint the pictures of docs/gallery.md from scikit-image's photographs."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from skimage import data
+
+from artjudge.api.paint_settings import Settings
+from artjudge.painter.brushes import SHAPES
+from artjudge.painter.media import MEDIA
+from artjudge.painter.passes import ORDERS
+from artjudge.painter.render import render, stages
+
+GALLERY = Path(__file__).resolve().parents[2] / "docs/gallery"
+HEIGHT = 400
+GAP = 6
+
+
+def plan(photograph, **settings):
+    return Settings(**settings).load()(photograph)
+
+
+def painted(photograph, **settings):
+    return render(plan(photograph, **settings), HEIGHT / len(photograph))
+
+
+def save(name, pictures):
+    gapped = [np.pad(each, ((0, 0), (0, GAP), (0, 0)), constant_values=255) for each in pictures]
+    Image.fromarray(np.hstack(gapped)[:, :-GAP]).save(GALLERY / f"{name}.jpg", quality=82)
+
+
+def main():
+    GALLERY.mkdir(exist_ok=True)
+    cat, coffee, astronaut, rocket = data.chelsea(), data.coffee(), data.astronaut(), data.rocket()
+    for medium in MEDIA:
+        close_up = render(plan(cat, medium=medium), 4)[280 : 280 + HEIGHT, 520 : 520 + HEIGHT]
+        save(medium, [*(painted(each, medium=medium) for each in (astronaut, coffee)), close_up])
+    save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in SHAPES])
+    for order in ORDERS:
+        segment = "adapted" if order.endswith("first") else None
+        frames = list(stages(plan(astronaut, order=order, segment=segment), 0.55, 21))
+        save(order, [frames[index] for index in (3, 6, 11, 16, -1)])
+    colours = (
+        {},
+        {"warmth": 0.5},
+        {"palette": "#0b1020,#1c2b4d,#33507f,#6b6a80,#b0703a,#fcb040,#f4efe6"},
+    )
+    save("colour", [painted(rocket, **choice) for choice in colours])
+    save("coloured-pencil", [painted(each, medium="pencil", palette=24) for each in (cat, coffee)])
+
+
+if __name__ == "__main__":
+    main()

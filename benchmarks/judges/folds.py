@@ -1,0 +1,38 @@
+"""A shipped judge fitted again without each fold, for the scripts that measure it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.judge.loaded import Judge, load_judge
+from artjudge.eval.training.dataset import choose_training_set
+from artjudge.eval.training.fitting import HeldOut, Measured, measure
+from artjudge.imaging.labels.reading import Labelled, read_labels
+
+FOUR = ("oil", "watercolor", "pastel", "pencil")
+SIX = (*FOUR, "ink", "photo")
+
+
+def caching_judge(name: str) -> Judge:
+    judge = load_judge(name, device="cpu")
+    judge.network = replace(judge.network, keep_features=True)
+    return judge
+
+
+def training_features(corpus: Path, judge: Judge) -> list[Measured]:
+    works = choose_training_set(read_labels(corpus), judge.media, None).works
+    return measure(works, judge.network, judge.model.design, None)
+
+
+def split_rows(corpus: Path, split: str) -> list[Labelled]:
+    return [row for row in read_labels(corpus) if row.split == split]
+
+
+def judged_split(corpus: Path, split: str, judge: Judge) -> HeldOut:
+    rows = split_rows(corpus, split)
+    outcomes = judge.assess(row.picture for row in rows)
+    return [(r, o) for r, o in zip(rows, outcomes, strict=True) if isinstance(o, Assessment)]
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(f"{c:.3f}" if isinstance(c, float) else f"{c}" for c in cells), "|")

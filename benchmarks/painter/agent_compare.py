@@ -1,0 +1,53 @@
+"""Both planners side by side through `artjudge.compare`, in oil, on the test photographs."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import artjudge
+from artjudge.painter.planners import PLANNERS
+from benchmarks.common import parser, photographs, print_table
+
+BUDGETS = (200, 1000, 5000)
+
+
+def main():
+    shared = parser(__doc__).parse_args().shared
+    sources = [each.path for each in photographs(shared, "test")]
+    table = []
+    for strokes in BUDGETS:
+        with tempfile.TemporaryDirectory() as folder:
+            runs = {planner: Path(folder, planner) for planner in PLANNERS}
+            seconds = {}
+            for planner, output in runs.items():
+                painted = artjudge.paint(sources, output, planner=planner, strokes=strokes)
+                seconds[planner] = np.median([each.seconds for each in painted.images])
+            comparison = artjudge.compare(runs, "oil", sources=sources)
+        for planner in PLANNERS:
+            summary = comparison.runs[planner].summary
+            table.append(
+                [
+                    f"{strokes:,}",
+                    planner,
+                    f"{summary.fidelity['psnr'].value:.2f}",
+                    f"{summary.fidelity['ssim'].value:.3f}",
+                    format(summary.score, ".2f"),
+                    f"{seconds[planner] / seconds['search']:.1f} ({seconds[planner]:.1f} s)",
+                    comparison.differences[0].verdict if planner == PLANNERS[-1] else "",
+                ]
+            )
+    headers = [
+        "Strokes",
+        "Planner",
+        "PSNR, dB",
+        "SSIM",
+        "Oil score",
+        "Time",
+        "Verdict on the score",
+    ]
+    print_table(headers, table)
+
+
+if __name__ == "__main__":
+    main()

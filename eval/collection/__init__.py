@@ -1,0 +1,1 @@
+"""A folder of artworks: classify it, sort it, and find similar works."""

@@ -1,0 +1,85 @@
+"""A gate's outcome in the forms that CI systems show: JUnit XML and Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from artjudge.eval.gate.checks import Check
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.outputs import PathLike, write_text
+from artjudge.imaging.support.results import Table
+
+_ELEMENTS = {"fail": "failure", "inconclusive": "failure", "incomplete": "error"}
+# Markup, and what GitHub turns into links, mentions, emoji or formulas.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~#@$!]|:(?=\S)|(?<=www)\.")
+
+
+@dataclass(frozen=True)
+class CiFiles:
+    junit: PathLike | None
+    markdown: PathLike | None
+
+    def write(self, checks: Sequence[Check], tables: Sequence[Table], notes: Sequence[str]) -> None:
+        if self.junit is not None:
+            write_text(self.junit, junit_xml(checks, notes))
+        if self.markdown is not None:
+            write_text(self.markdown, markdown_summary(tables, notes))
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """A gate that cannot judge says so in its files, so that no earlier pass stays there."""
+        try:
+            yield
+        except ArtjudgeError as error:
+            if not isinstance(error, UsageError):
+                table = Table("Gate: incomplete", ("Why",), [(str(error),)])
+                self.write([Check("readable", "incomplete", None, 0, str(error))], [table], [])
+            raise
+
+
+def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:
+    """One test case for each check. An inconclusive one is a failure, as in the exit status."""
+    kinds = [_ELEMENTS.get(each.outcome) for each in checks]
+    counts = {
+        "tests": str(len(checks)),
+        "failures": str(kinds.count("failure")),
+        "errors": str(kinds.count("error")),
+    }
+    root = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(root, "testsuite", counts, name="artjudge gate")
+    for check, kind in zip(checks, kinds, strict=True):
+        case = ElementTree.SubElement(suite, "testcase", classname="artjudge.gate", name=check.name)
+        detail = _visible(check.detail)
+        if kind:
+            ElementTree.SubElement(case, kind, type=check.outcome, message=detail).text = detail
+        else:
+            ElementTree.SubElement(case, "system-out").text = detail
+    ElementTree.SubElement(suite, "system-err").text = "\n".join(map(_visible, notes))
+    ElementTree.indent(root)
+    body = ElementTree.tostring(root, "unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{body}\n'
+
+
+def markdown_summary(tables: Sequence[Table], notes: Sequence[str]) -> str:
+    blocks = []
+    for table in tables:
+        if table.title:
+            blocks.append(f"### {_escaped(table.title)}")
+        rows = [table.headers, ["---"] * len(table.headers), *table.rows]
+        blocks.append("\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows))
+    if notes:
+        blocks.append("\n".join(f"- {_escaped(note)}" for note in notes))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _visible(text))
+
+
+def _visible(text: str) -> str:
+    """A file name may hold characters that XML forbids, or that end a table's row."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

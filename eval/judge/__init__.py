@@ -1,0 +1,1 @@
+"""A picture to a verdict, here or on Ray."""

@@ -1,0 +1,63 @@
+"""What the two judges make of one picture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.imaging.inputs import Picture
+from artjudge.imaging.patches import Box
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Both verdicts on one picture, and the features that sets of pictures are compared by."""
+
+    picture: Picture
+    digest: str
+    """Hash of the file's bytes, or of the pixels given."""
+    medium: str
+    """The best guess, `uncertain` or not."""
+    probabilities: Mapping[str, float]
+    """Calibrated, for each medium that the judge knows, given that it is one of them. Sums to 1."""
+    familiarity: float
+    """1 for a picture like those in training, down to 0 for noise, a blank page or a chart."""
+    doubt: str | None
+    """Why the verdict is uncertain, in a few plain words, or None."""
+    patch_boxes: tuple[Box, ...]
+    patch_probabilities: tuple[Mapping[str, float], ...]
+    brushwork: str | None
+    """None only for a user's judge whose classes gave it no brushwork tree."""
+    brushwork_probabilities: Mapping[str, float]
+    brushwork_applies: bool
+    traits: Mapping[str, float]
+    """`saturation`, `colour_temperature` and `texture`, in readable units."""
+    embedding: NDArray[np.float32] = field(repr=False, compare=False)
+    """Backbone features, reduced without the use of labels: the space of the reference distance."""
+    colour_texture: NDArray[np.float32] = field(repr=False, compare=False)
+    """Colour and GLCM features, each normalised to [0, 1] over the training pictures."""
+    signature: NDArray[np.float32] = field(repr=False, compare=False)
+    """For finding copies: see `artjudge.imaging.copies`."""
+
+    @property
+    def uncertain(self) -> bool:
+        return self.doubt is not None
+
+    def score(self, medium: str) -> float:
+        """Probability that the picture is `medium`, from 0 to 1."""
+        return self.probabilities[medium] * self.familiarity
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A picture that could not be judged."""
+
+    path: str
+    reason: str
+
+
+def unreadable_notes(unreadable: Sequence[Unreadable]) -> list[str]:
+    return [f"Could not read {each.path}: {each.reason}" for each in unreadable]

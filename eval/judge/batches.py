@@ -1,0 +1,41 @@
+"""Run a judge over pictures, with progress."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.imaging.inputs import Picture, PictureSource
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.support.results import abridged
+
+if TYPE_CHECKING:
+    from artjudge.eval.judge.loaded import Judge
+
+Pictures: TypeAlias = PictureSource | Iterable[PictureSource]
+"""Files, folders, PIL images, arrays or tensors: one, or several."""
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the pictures done and the pictures in all."""
+
+
+def assess_each(
+    judge: Judge, pictures: Sequence[Picture], progress: Progress | None
+) -> Iterator[Assessment | Unreadable]:
+    for done, outcome in enumerate(judge.assess(pictures), 1):
+        if progress:
+            progress(done, len(pictures))
+        yield outcome
+
+
+def assess_all(
+    judge: Judge, pictures: Sequence[Picture], progress: Progress | None
+) -> tuple[list[Assessment], list[Unreadable]]:
+    """For a job that has no answer without at least one picture."""
+    outcomes = list(assess_each(judge, pictures, progress))
+    seen = [each for each in outcomes if isinstance(each, Assessment)]
+    unreadable = [each for each in outcomes if isinstance(each, Unreadable)]
+    if not seen:
+        reasons = [f"{each.path}: {each.reason}" for each in unreadable]
+        raise ArtjudgeError(f"No picture could be read. {abridged(reasons)}")
+    return seen, unreadable

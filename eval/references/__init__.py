@@ -1,0 +1,1 @@
+"""Sets of real works, and what real works get from a judge."""

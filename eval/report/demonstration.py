@@ -1,0 +1,93 @@
+"""The demo's photographs, its result and its page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from skimage import data
+
+from artjudge.eval.collection.classification import Classification
+from artjudge.eval.report.cards import make_cards
+from artjudge.eval.report.pages import render
+from artjudge.eval.report.reports import score_cards
+from artjudge.eval.scoring.result import SET_MEASURES, Score
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import write_text
+from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
+
+PHOTOGRAPHS = ("astronaut", "chelsea", "coffee", "rocket")
+"""In scikit-image's wheel, so they need no download."""
+SOURCES = "sources"
+REPORT = "report.html"
+
+_MARKER = ".artjudge-demo"
+
+
+@dataclass(frozen=True)
+class Demo(Result):
+    report: Path
+    sources: Classification = field(repr=False)
+    scores: Mapping[str, Score] = field(repr=False)
+    """For each medium painted."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "report": str(self.report),
+            "sources": self.sources.to_dict(),
+            "scores": {medium: score.to_dict() for medium, score in self.scores.items()},
+        }
+
+    def tables(self) -> list[Table]:
+        painted = f"Painted ({counted(len(PHOTOGRAPHS))})"
+        tables = []
+        for name in ("score", "reference_distance"):
+            label, better, spec = SET_MEASURES[name]
+            rows = [
+                {"Medium": medium, painted: format(measure, spec), **measure.anchor_words(spec)}
+                for medium, score in self.scores.items()
+                if (measure := getattr(score.summary, name))
+            ]
+            headers = list(dict.fromkeys(key for row in rows for key in row if row[key]))
+            cells = [[row[header] for header in headers] for row in rows]
+            tables.append(Table(f"{label}: {better} is better", headers, cells))
+        return tables
+
+
+def write_photographs(folder: Path, media: Iterable[str]) -> Path:
+    """Claim `folder` for the demo, and return the folder of photographs in it."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"-o {folder} is a file. Give a folder.")
+    if not (folder / _MARKER).exists():
+        if taken := [name for name in (REPORT, SOURCES, *media) if (folder / name).exists()]:
+            raise UsageError(f"The demo would overwrite {folder / taken[0]}. Give -o a new folder.")
+        write_text(folder / _MARKER, "`artjudge demo` made this folder, and writes to it again.\n")
+    for name, path in zip(PHOTOGRAPHS, picture_files(folder / SOURCES), strict=True):
+        with replacing(path) as draft:
+            Image.fromarray(getattr(data, name)()).save(draft)
+    return folder / SOURCES
+
+
+def picture_files(folder: Path) -> list[Path]:
+    return [folder / f"{name}.png" for name in PHOTOGRAPHS]
+
+
+def write_page(demo: Demo) -> None:
+    total = len(PHOTOGRAPHS) * (1 + len(demo.scores))
+    photographs = [(each, each.probabilities[each.medium]) for each in demo.sources.images]
+    page = render(
+        "demo.html",
+        title="Four photographs, painted and judged",
+        judge=demo.sources.judge,
+        tables=demo.tables(),
+        scores=demo.scores,
+        sources=make_cards(photographs, (), total),
+        paintings={medium: score_cards(run, (), total) for medium, run in demo.scores.items()},
+        media=list(demo.sources.images[0].probabilities),
+    )
+    write_text(demo.report, page)

@@ -1,0 +1,127 @@
+"""One self-contained HTML page for the result of `classify`, `score`, `gate` or `compare`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.own_sets import references_folder
+from artjudge.eval.report.cards import Card, make_cards
+from artjudge.eval.report.pages import render
+from artjudge.eval.stats.distributions import Distribution
+from artjudge.imaging.support.outputs import PathLike, write_text
+from artjudge.imaging.support.results import counted
+
+if TYPE_CHECKING:
+    from artjudge.eval.collection.classification import Classification
+    from artjudge.eval.gate.checks import Gate
+    from artjudge.eval.judge.loaded import Judge
+    from artjudge.eval.scoring.comparison import Comparison
+    from artjudge.eval.scoring.result import Score
+    from artjudge.imaging.inputs import Picture
+
+_EXTREMES = 4
+_MOST_CHARTS = 6
+
+
+def write_classification(
+    path: PathLike, result: Classification, judge: Judge, pictures: Sequence[Picture]
+) -> None:
+    anchors = Anchors.read(references_folder(judge))
+    ranked = [(each, each.probabilities[each.medium] * each.familiarity) for each in result.images]
+    charts = []
+    for medium in list(result.summary.media)[:_MOST_CHARTS]:
+        here = np.array([value for each, value in ranked if each.medium == medium])
+        samples = {
+            f"Read as {medium} here": here,
+            f"Real {medium}, unseen artists": anchors.scores[medium][anchors.rows(medium)],
+        }
+        charts.append(Distribution.of(f"Score as {medium}", samples, (0.0, 1.0)))
+    _write(
+        path,
+        make_cards(ranked, pictures, len(ranked)),
+        ("Surest", "Least sure"),
+        title=f"{counted(result.summary.count)} by medium",
+        judge=result.judge,
+        tables=[result.tally_table()] if ranked else [],
+        notes=result.notes(),
+        distributions=charts,
+    )
+
+
+def write_score(path: PathLike, result: Score, pictures: Sequence[Picture]) -> None:
+    _write_scored(path, result, pictures, notes=result.notes())
+
+
+def write_gate(path: PathLike, result: Gate, pictures: Sequence[Picture]) -> None:
+    _write_scored(path, result.score, pictures, notes=result.notes(), gate=result)
+
+
+def write_comparison(
+    path: PathLike, result: Comparison, pictures: Mapping[str, Sequence[Picture]]
+) -> None:
+    total = sum(len(run.images) for run in result.runs.values())
+    cards = [
+        card
+        for name, run in result.runs.items()
+        for card in score_cards(run, pictures.get(name, ()), total, name)
+    ]
+    # Only the scores: each run's traits have an axis of their own.
+    best = next(iter(result.runs.values()))
+    charts = []
+    for index, chart in enumerate(best.distributions[: 1 + bool(best.summary.brushwork_score)]):
+        own = [
+            replace(run.distributions[index].series[0], name=name)
+            for name, run in result.runs.items()
+        ]
+        charts.append(replace(chart, series=(*own, *chart.series[1:])))
+    _write(
+        path,
+        cards,
+        ("Best", "Worst"),
+        title=f"{len(result.runs)} runs compared as {result.medium}",
+        judge=result.judge,
+        tables=result.tables(),
+        notes=result.notes(),
+        distributions=charts,
+        medium=result.medium,
+        comparison=result,
+    )
+
+
+def score_cards(run: Score, pictures: Sequence[Picture], total: int, name: str = "") -> list[Card]:
+    return make_cards([(each, each.score) for each in run.images], pictures, total, name)
+
+
+def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **page: Any) -> None:
+    _write(
+        path,
+        score_cards(run, pictures, len(run.images)),
+        ("Best", "Worst"),
+        title=f"{counted(run.summary.count)} as {run.medium}",
+        judge=run.judge,
+        tables=run.summary_tables(),
+        distributions=run.distributions,
+        medium=run.medium,
+        summary=run.summary,
+        **page,
+    )
+
+
+def _write(path: PathLike, cards: Sequence[Card], ends: tuple[str, str], **page: Any) -> None:
+    by_run: dict[str, list[Card]] = {}
+    for card in cards:
+        by_run.setdefault(card.run, []).append(card)
+    extremes = {}
+    for run, members in by_run.items():
+        members.sort(key=lambda card: -card.value)
+        if shown := min(_EXTREMES, len(members) // 2):
+            suffix = f" of {run}" if run else ""
+            extremes[ends[0] + suffix] = members[:shown]
+            extremes[ends[1] + suffix] = members[: -shown - 1 : -1]
+    media = list(cards[0].verdict.probabilities) if cards else []
+    write_text(path, render("report.html", cards=cards, extremes=extremes, media=media, **page))

@@ -1,0 +1,1 @@
+"""Scored runs: making, saving and comparing them."""

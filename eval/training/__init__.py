@@ -1,0 +1,1 @@
+"""Fit a judge or a painting agent, and write its folder."""

@@ -1,0 +1,1 @@
+"""Pretrained networks: their weights, where they run, and what is read from them."""

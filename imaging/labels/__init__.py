@@ -1,0 +1,1 @@
+"""Labelled pictures, from folders or from a table."""

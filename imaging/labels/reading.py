@@ -1,0 +1,151 @@
+"""Labelled pictures, from class folders or from a CSV."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, collect, file_picture
+from artjudge.imaging.labels.table import NO_VALUE, read_rows
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+
+# Not any CSV: one that `classify --csv` left in the folder would pass for the truth.
+_TABLE_NAMES = ("labels.csv", "labels.tsv", "metadata.csv")
+_HEADINGS = {
+    "path": ("path", "file", "filename", "filepath", "image", "image path", "picture"),
+    "label": ("medium", "label", "class"),
+    "artist": ("artist", "artist name", "author", "painter", "creator"),
+    "split": ("split", "subset"),
+    "fold": ("fold",),
+    "era": ("era",),
+    "movement": ("movement", "style"),
+}
+SPLITS = {
+    "train": "train",
+    "training": "train",
+    "test": "test",
+    "testing": "test",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+}
+UNLABELLED = ("unlabelled", "unlabeled")
+_MASK_FOLDER = "labels"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A picture and what is known of it. Names are in lower case, and "" where absent."""
+
+    picture: Picture
+    label: str
+    artist: str = ""
+    split: str = ""
+    """`train`, `test`, `val`, or any other name that the source gives."""
+    fold: int | None = None
+    era: str = ""
+    movement: str = ""
+
+
+def read_labels(
+    source: str | os.PathLike[str],
+    *,
+    label_column: str | None = None,
+    artist_column: str | None = None,
+    need_labels: bool = True,
+) -> list[Labelled]:
+    """Read a CSV, a folder that holds `labels.csv`, or `[split/]class/[artist/]picture` folders."""
+    path = Path(source)
+    table = _table_in(path) if path.is_dir() else path
+    named = {"label": label_column, "artist": artist_column}
+    chosen = {field: (heading,) for field, heading in named.items() if heading}
+    if table:
+        return _from_table(table, chosen, need_labels)
+    if chosen:
+        raise UsageError(f"{path} has no labels.csv to take a column from. Give the CSV's path.")
+    return _from_folders(collect(path))
+
+
+def _table_in(folder: Path) -> Path | None:
+    tables = {path.name.lower(): path for path in folder.glob("*.[cCtT][sS][vV]")}
+    return next((tables[name] for name in _TABLE_NAMES if name in tables), None)
+
+
+def _from_folders(pictures: list[Picture]) -> list[Labelled]:
+    folders = [[*map(_name, picture.relative.split("/")[:-1]), "", "", ""] for picture in pictures]
+    has_splits = any(names[0] in SPLITS for names in folders)
+    # Beside train/ and test/, a folder that holds the same classes is one more split.
+    classes = {names[1] for names in folders if names[0] in SPLITS} - {""}
+    splits = {*SPLITS, *UNLABELLED, *(names[0] for names in folders if names[1] in classes)}
+    labelled = []
+    for picture, (first, second, third, *_) in zip(pictures, folders, strict=True):
+        if has_splits and _MASK_FOLDER in (first, second):
+            continue
+        if first in splits:
+            split, label, artist = first, "" if first in UNLABELLED else second, third
+        elif second in SPLITS:
+            label, split, artist = first, second, third
+        else:
+            label, artist, split = first, second, ""
+        labelled.append(Labelled(picture, _label(label), artist, SPLITS.get(split, split)))
+    return labelled
+
+
+def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -> list[Labelled]:
+    required = list(dict.fromkeys(["path", *["label"] * need_labels, *chosen]))
+    found: dict[str, tuple[int, Labelled]] = {}
+    for line, cells in read_rows(table, _HEADINGS | chosen, required):
+        where = f"{table}, line {line}"
+        if not cells["path"]:
+            raise ArtjudgeError(f"{where} names no picture. Fill in its path, or delete the row.")
+        item = _from_row(table.parent, cells, where)
+        if item.picture.fault and not item.label and not _has_picture_suffix(cells["path"]):
+            continue  # a note or a total under the table
+        first_line, first = found.setdefault(os.path.normpath(item.picture.name), (line, item))
+        if replace(item, picture=first.picture) != first:
+            raise ArtjudgeError(
+                f"{where} and line {first_line} disagree about {cells['path']}. Delete one."
+            )
+    labelled = [item for _, item in found.values()]
+    if not labelled:
+        raise ArtjudgeError(f"{table} has no rows under its header. Add one for each picture.")
+    if all(item.picture.fault for item in labelled):
+        raise ArtjudgeError(
+            f"None of the pictures in {table} exists, such as {labelled[0].picture.name}. "
+            "Give each path in full, or from the folder that holds the CSV."
+        )
+    return labelled
+
+
+def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
+    relative = Path(cells["path"].replace("\\", "/")).as_posix()
+    names = {field: _name(cell) for field, cell in cells.items()}
+    names = {field: "" if name in NO_VALUE else name for field, name in names.items()}
+    fold = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", names["fold"])
+    if names["fold"] and not fold:
+        raise ArtjudgeError(f"{where}: the fold is {cells['fold']!r}. Make it a whole number.")
+    return Labelled(
+        file_picture(folder / relative, relative),
+        _label(names["label"]),
+        names["artist"],
+        SPLITS.get(names["split"], names["split"]),
+        int(fold[1]) if fold else None,
+        names["era"],
+        names["movement"],
+    )
+
+
+def _has_picture_suffix(path: str) -> bool:
+    return Path(path).suffix.lower() in PICTURE_SUFFIXES
+
+
+def _name(text: str) -> str:
+    """One form for "Claude  Monet" and "claude monet", or one artist would be on both sides."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).lower()
+
+
+def _label(name: str) -> str:
+    return "watercolor" if name == "watercolour" else name

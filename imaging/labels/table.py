@@ -1,0 +1,116 @@
+"""The rows of a label CSV as spreadsheets save it: any separator, a title, empty rows."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+
+from artjudge.imaging.support.errors import ArtjudgeError
+
+NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
+"""What spreadsheets, pandas, R and databases write in an empty cell, in lower case."""
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+
+
+def read_rows(
+    table: Path,
+    headings: Mapping[str, Sequence[str]],
+    required: Sequence[str],
+    others: Sequence[str] | None = None,
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line number and its cell for every field, "" where there is no such column.
+
+    `headings` gives the headings that a field may have. The first wins where it is present; two
+    of the others side by side are ambiguous. Where a misspelt heading would pass unnoticed, give
+    `others`: the only further headings to allow.
+    """
+    try:
+        text = table.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ArtjudgeError(f'{table} is not UTF-8 text. Save it as "CSV UTF-8".') from error
+    except OSError as error:
+        raise ArtjudgeError(f"Cannot read {table}: {error.strerror}. Check the path.") from error
+    separator, header_line, header = _find_header(table, text, headings, required)
+    if others is not None:
+        _refuse_unknown(table, header, headings, others)
+    columns = {field: _column(table, header, names) for field, names in headings.items()}
+    rows = csv.reader(
+        islice(io.StringIO(text), header_line, None), delimiter=separator, skipinitialspace=True
+    )
+    line = header_line + 1
+    try:
+        for row in rows:
+            cells = dict(enumerate(cell.strip() for cell in row))
+            values = {field: cells.get(column, "") for field, column in columns.items()}
+            if "".join(row[len(header) :]).strip() or _swallows_rows(row, separator, len(header)):
+                raise csv.Error("its cells do not line up with the header")
+            if any(values.values()) and [*map(_plain, row)] != header:
+                yield line, values
+            line = header_line + rows.line_num + 1
+    except csv.Error as error:
+        raise ArtjudgeError(
+            f"{table}, line {line}: {error}. Put a cell that holds {separator!r} in double "
+            "quotes, and close every quote."
+        ) from error
+
+
+def _find_header(
+    table: Path, text: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> tuple[str, int, list[str]]:
+    """The separator, the header's line number and its headings."""
+    plain = {field: set(map(_plain, names)) for field, names in headings.items()}
+    candidates = []
+    for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1):
+        for separator in _SEPARATORS:
+            row = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
+            header = [*map(_plain, row)]
+            fields = {field for field, names in plain.items() if names.intersection(header)}
+            if fields.issuperset(required):
+                # A title may hold a heading's word, but it has fewer, or more besides.
+                fit = len(fields), -sum(map(bool, header))
+                candidates.append((fit, (separator, number, header)))
+    if candidates:
+        return max(candidates, key=itemgetter(0))[1]
+    wanted = ", and one headed ".join(" or ".join(map(repr, headings[f][:3])) for f in required)
+    raise ArtjudgeError(f"{table} needs a column headed {wanted}. Add or rename the headings.")
+
+
+def _refuse_unknown(
+    table: Path, header: list[str], headings: Mapping[str, Sequence[str]], others: Sequence[str]
+) -> None:
+    known = {"", *map(_plain, chain(others, *headings.values()))}
+    if unknown := [heading for heading in header if heading not in known]:
+        choices = ", ".join(repr(names[0]) for names in headings.values())
+        raise ArtjudgeError(
+            f"{table} has a column {unknown[0]!r}, which means nothing here. "
+            f"Head it {choices}, or {others[0]!r} to have it passed over."
+        )
+
+
+def _column(table: Path, header: list[str], names: Sequence[str]) -> int:
+    """The index of a field's column, or -1."""
+    plain = [*map(_plain, names)]
+    accepted = plain[:1] if plain[0] in header else plain
+    found = [index for index, heading in enumerate(header) if heading in accepted]
+    if len(found) > 1:
+        raise ArtjudgeError(
+            f"{table} has the columns {' and '.join(repr(header[i]) for i in found)}, and either "
+            f"could be meant. Head the right one, and no other, {names[0]!r}."
+        )
+    return found[0] if found else -1
+
+
+def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
+    """Whether an unclosed quote has run on to the end, taking later rows into the last cell."""
+    return bool(row) and row[-1].endswith("\n") and row[-1].count(separator) >= width - 1
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading).casefold()

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, the cache, workers, names, results and output files."""
