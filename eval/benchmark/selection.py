@@ -39,7 +39,8 @@ def run_benchmark(
         found = abridged(sorted({row.label for row in rows})) or "none"
         raise ArtjudgeError(
             f"Nothing to measure: the verdict is chosen among {abridged(names)}, and the "
-            f"labels are: {found}. Name the class folders or labels after two or more of the judge's."
+            f"labels are: {found}. Name the class folders or labels after two or more "
+            "of the judge's."
         )
     outcomes = list(assess_each(judge, [row.picture for row in rows], progress))
     judged = [(r, o) for r, o in zip(rows, outcomes, strict=True) if isinstance(o, Assessment)]
