@@ -16,7 +16,8 @@ from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Progress
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.labels.reading import UNLABELLED, Labelled
+from artjudge.imaging.labels.layout import UNLABELLED
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError
 from artjudge.imaging.support.outputs import UNFINISHED

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, collect, file_picture
+from artjudge.imaging.labels.layout import (
+    SPLITS,
+    class_name,
+    normal_name,
+    read_layout,
+    wikiart_artists,
+)
 from artjudge.imaging.labels.table import NO_VALUE, read_rows
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
@@ -23,17 +29,6 @@ _HEADINGS = {
     "era": ("era",),
     "movement": ("movement", "style"),
 }
-SPLITS = {
-    "train": "train",
-    "training": "train",
-    "test": "test",
-    "testing": "test",
-    "val": "val",
-    "valid": "val",
-    "validation": "val",
-}
-UNLABELLED = ("unlabelled", "unlabeled")
-_MASK_FOLDER = "labels"
 
 
 @dataclass(frozen=True)
@@ -75,23 +70,12 @@ def _table_in(folder: Path) -> Path | None:
 
 
 def _from_folders(pictures: list[Picture]) -> list[Labelled]:
-    folders = [[*map(_name, picture.relative.split("/")[:-1]), "", "", ""] for picture in pictures]
-    has_splits = any(names[0] in SPLITS for names in folders)
-    # Beside train/ and test/, a folder that holds the same classes is one more split.
-    classes = {names[1] for names in folders if names[0] in SPLITS} - {""}
-    splits = {*SPLITS, *UNLABELLED, *(names[0] for names in folders if names[1] in classes)}
-    labelled = []
-    for picture, (first, second, third, *_) in zip(pictures, folders, strict=True):
-        if has_splits and _MASK_FOLDER in (first, second):
-            continue
-        if first in splits:
-            split, label, artist = first, "" if first in UNLABELLED else second, third
-        elif second in SPLITS:
-            label, split, artist = first, second, third
-        else:
-            label, artist, split = first, second, ""
-        labelled.append(Labelled(picture, _label(label), artist, SPLITS.get(split, split)))
-    return labelled
+    places = read_layout([picture.relative for picture in pictures])
+    return [
+        Labelled(picture, place.label, place.artist, place.split)
+        for picture, place in zip(pictures, places, strict=True)
+        if place
+    ]
 
 
 def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -> list[Labelled]:
@@ -117,19 +101,22 @@ def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -
             f"None of the pictures in {table} exists, such as {labelled[0].picture.name}. "
             "Give each path in full, or from the folder that holds the CSV."
         )
-    return labelled
+    if any(item.artist for item in labelled):
+        return labelled
+    artists = wikiart_artists([item.picture.relative for item in labelled])
+    return [replace(item, artist=name) for item, name in zip(labelled, artists, strict=True)]
 
 
 def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
     relative = Path(cells["path"].replace("\\", "/")).as_posix()
-    names = {field: _name(cell) for field, cell in cells.items()}
+    names = {field: normal_name(cell) for field, cell in cells.items()}
     names = {field: "" if name in NO_VALUE else name for field, name in names.items()}
     fold = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", names["fold"])
     if names["fold"] and not fold:
         raise ArtjudgeError(f"{where}: the fold is {cells['fold']!r}. Make it a whole number.")
     return Labelled(
         file_picture(folder / relative, relative),
-        _label(names["label"]),
+        class_name(names["label"]),
         names["artist"],
         SPLITS.get(names["split"], names["split"]),
         int(fold[1]) if fold else None,
@@ -140,12 +127,3 @@ def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
 
 def _has_picture_suffix(path: str) -> bool:
     return Path(path).suffix.lower() in PICTURE_SUFFIXES
-
-
-def _name(text: str) -> str:
-    """One form for "Claude  Monet" and "claude monet", or one artist would be on both sides."""
-    return " ".join(unicodedata.normalize("NFKC", text).split()).lower()
-
-
-def _label(name: str) -> str:
-    return "watercolor" if name == "watercolour" else name

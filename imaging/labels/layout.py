@@ -1,0 +1,90 @@
+"""The one reader of folder layouts: what a picture's path says of its split, class and artist."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+SPLITS = {
+    "train": "train",
+    "training": "train",
+    "test": "test",
+    "testing": "test",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "unseen": "unseen",
+}
+UNLABELLED = ("unlabelled", "unlabeled")
+MASK_FOLDER = "labels"
+
+# WikiArt's `artist-name_title-of-the-work`. Its untitled works end in `not_detected_1234`.
+_WIKIART = re.compile(r"([^\W\d_][^\d\s_]*)_(?:not_(?=detected|identified))?(.+)")
+_NOT_ARTISTS = re.compile(r"img|image|dsc[fn]?|pxl|pic|picture|photo|scan|screen-?shot|sample")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Names are in lower case, and "" where the path does not say."""
+
+    split: str
+    label: str
+    """The class, such as a medium or a movement."""
+    artist: str
+
+
+def read_layout(relatives: Sequence[str]) -> list[Place | None]:
+    """The place of each picture, from its path below the folder given. None for a mask.
+
+    Reads `[split/]class/[artist/]picture`, `class/split/[artist/]picture`, WikiArt's
+    `movement/artist-name_title`, and DRAM's `split/[unseen/]movement/artist/picture` with its masks
+    under `labels/`.
+    """
+    trees = [[*map(normal_name, relative.split("/")[:-1]), "", "", ""] for relative in relatives]
+    trees = [tree[1:] if tree[0] in SPLITS and tree[1] == "unseen" else tree for tree in trees]
+    has_splits = any(tree[0] in SPLITS for tree in trees)
+    # Beside train/ and test/, a folder that holds the same classes is one more split.
+    classes = {tree[1] for tree in trees if tree[0] in SPLITS} - {""}
+    splits = {*SPLITS, *UNLABELLED, *(tree[0] for tree in trees if tree[1] in classes)}
+    places: list[Place | None] = []
+    for relative, tree, named in zip(relatives, trees, wikiart_artists(relatives), strict=True):
+        first, second, third = tree[:3]
+        if first in splits:
+            split, label, artist = first, "" if first in UNLABELLED else second, third
+        elif second in SPLITS:
+            label, split, artist = first, second, third
+        else:
+            label, artist, split = first, second, ""
+        is_mask = MASK_FOLDER in tree and (has_splits or relative.lower().endswith(".png"))
+        place = Place(SPLITS.get(split, split), class_name(label), artist or named)
+        places.append(None if is_mask else place)
+    return places
+
+
+def wikiart_artists(relatives: Sequence[str]) -> list[str]:
+    """The artist that each file's name begins with, or "".
+
+    Words joined by hyphens are a name. One word is a name, unlike `IMG_0001` or `red_barn`, only in
+    lower case, before a title in words, where that title or most of the names have hyphens.
+    """
+    found = [_WIKIART.fullmatch(PurePosixPath(relative).stem) for relative in relatives]
+    pairs = [
+        each.groups() for each in found if each and not _NOT_ARTISTS.fullmatch(each[1].lower())
+    ]
+    titled = [(name, title) for name, title in pairs if re.match(r"[^_]*[^\W\d_]{3}", title)]
+    hyphenated = 2 * sum("-" in name + title for name, title in titled) > len(titled)
+    artists = {name for name, _ in pairs if "-" in name}
+    artists |= {name for name, title in titled if name.islower() and (hyphenated or "-" in title)}
+    return [normal_name(each[1]) if each and each[1] in artists else "" for each in found]
+
+
+def normal_name(text: str) -> str:
+    """One form for "Claude  Monet" and "claude monet", or one artist would be on both sides."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).lower()
+
+
+def class_name(name: str) -> str:
+    return "watercolor" if name == "watercolour" else name
