@@ -1,9 +1,9 @@
-"""Check, before any work is done, that the files a command will write harm none that it reads."""
+"""The one overwrite guard: before any work, check that what a command will write harms nothing."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,40 +18,72 @@ UNFINISHED = ".training"
 
 
 def check_outputs(
-    outputs: Mapping[str, PathLike | None], inputs: Iterable[Picture | PathLike | None] = ()
+    outputs: Mapping[str, PathLike | Iterable[Path] | None],
+    inputs: Iterable[Picture | PathLike | None] = (),
+    objection: Callable[[Path], str | None] | None = None,
 ) -> None:
-    """`outputs` maps each option, such as `--report`, to its file or to None."""
-    paths = {option: Path(path) for option, path in outputs.items() if path is not None}
-    taken: dict[Path, str] = {}
-    for option, path in paths.items():
-        if path.suffix.lower() in PICTURE_SUFFIXES:
-            raise UsageError(f"{option} {path} names a picture. Give a file with another suffix.")
-        if path.exists() and not path.is_file():
-            raise UsageError(f"{option} {path} is a folder or a device. Give a file's name.")
-        if (other := taken.setdefault(path.resolve(), option)) != option:
-            raise UsageError(f"{other} and {option} both name {path}. Give each its own file.")
-        parent = next(each for each in path.resolve().parents if each.exists())
-        if not parent.is_dir() or not os.access(parent, os.W_OK):
-            raise UsageError(f"{option} {path} cannot be written in {parent}. Give another place.")
-    existing = {option: path for option, path in paths.items() if path.exists()}
+    """Refuse outputs that cannot be written, that clash, or that would destroy something.
+
+    `outputs` maps each option, such as `--report`, to its file, its files or None. No input is
+    ever replaced. `objection` is asked about every other output that exists, and gives None, or the
+    reason to keep it with the cure: "holds another set. Add --overwrite". Without one, a file is
+    replaced unless its name is a picture's.
+    """
+    taken: dict[str, str] = {}
+    existing: dict[tuple[int, int], tuple[str, Path]] = {}
+    for option, given in outputs.items():
+        for path in [Path(given)] if isinstance(given, (str, os.PathLike)) else given or ():
+            real = os.path.realpath(path)
+            if not objection and path.suffix.lower() in PICTURE_SUFFIXES:
+                raise UsageError(f"{option} {path} names a picture. Give another suffix.")
+            if obstacle := _obstacle(Path(real)):
+                raise UsageError(f"{option} {path} {obstacle}.")
+            if (other := taken.setdefault(real, option)) != option:
+                raise UsageError(f"{other} and {option} both name {path}. Give each its own file.")
+            if identity := _identity(path):
+                existing[identity] = option, path
     for source in inputs if existing else ():
         read = source.path if isinstance(source, Picture) else source
-        for option, path in existing.items():
-            if read and os.path.exists(read) and path.samefile(read):  # noqa: PTH110
-                raise UsageError(f"{option} {path} is also an input. Give another file.")
+        if read and (identity := _identity(read)) and identity in existing:
+            option, path = existing[identity]
+            raise UsageError(f"{option} {path} is also an input. Give another file.")
+    for option, path in existing.values():
+        if objection and (reason := objection(path)):
+            raise UsageError(f"{option} {path} {reason}.")
 
 
 def check_training_folder(file: Path, holds: str, overwrite: bool) -> None:
     """`file` is what the run ends by writing. An unfinished run's folder may be taken up again."""
-    check_outputs({"-o": file})
-    folder = file.parent
-    if file.exists():
-        if not overwrite:
-            raise UsageError(f"{folder} holds {holds}. Give another folder, or --overwrite.")
-    elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
-        raise UsageError(f"{folder} holds other files. Give -o a new or empty folder.")
+    unfinished = os.path.lexists(file.parent / UNFINISHED)
+    reason = f"holds {holds}. Give another folder, or --overwrite"
+    check_outputs({"-o": file}, (), lambda _: None if overwrite or unfinished else reason)
+    if not (unfinished or file.exists()) and any(file.parent.glob("[!.]*")):
+        raise UsageError(f"{file.parent} holds other files. Give -o a new or empty folder.")
 
 
 def write_text(path: PathLike, text: str) -> None:
-    with replacing(Path(path).resolve()) as draft:
+    with replacing(Path(os.path.realpath(path))) as draft:
         draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def _obstacle(real: Path) -> str | None:
+    nearest = next(filter(os.path.lexists, (real, *real.parents)))
+    if nearest.is_symlink():  # which `realpath` would have followed, if it could
+        return "is a loop of links. Remove it, or give another place"
+    if nearest == real and not real.is_file():
+        return "is a folder or a device. Give a file's name"
+    folder = real.parent if nearest == real else nearest
+    if not folder.is_dir():
+        return f"cannot be written: {folder} is a file, not a folder. Give another place"
+    if not os.access(folder, os.W_OK):
+        return f"cannot be written in {folder}. Give another place"
+    return None
+
+
+def _identity(path: PathLike) -> tuple[int, int] | None:
+    """The file itself, since links and letter case can give one file two names."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
