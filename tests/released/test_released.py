@@ -1,0 +1,128 @@
+"""What 0.1.0 stored opens whole, and its judges say what they said. `make.py` made the files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from skimage import data
+
+import artjudge
+from artjudge.painter.ddpg.networks import TILE, State
+from artjudge.painter.ddpg.stored import load_actor
+
+RELEASE = Path(__file__).parent / "0.1.0"
+# Between CPUs, int8 moves a probability in the third decimal. A changed descriptor moves the first.
+TOLERANCE = 0.02
+PICTURE_FIGURES = ("score", "brushwork_score", "copy_of", "fidelity")
+
+
+@pytest.fixture(autouse=True)
+def release(tmp_path, monkeypatch):
+    """Work in a copy, where the relative paths in the stored documents hold."""
+    monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "release"))
+
+
+def stored(name):
+    return json.loads((RELEASE / name).read_text())
+
+
+def assert_holds(found, released, tolerance=TOLERANCE, where=""):
+    """Everything in `released` is in `found`, which may have further fields."""
+    if isinstance(released, dict):
+        assert set(released) <= set(found), where
+        for key, value in released.items():
+            assert_holds(found[key], value, tolerance, f"{where}.{key}")
+    elif isinstance(released, list):
+        assert len(found) == len(released), where
+        for index, value in enumerate(released):
+            assert_holds(found[index], value, tolerance, f"{where}[{index}]")
+    elif isinstance(released, float):
+        assert found == pytest.approx(released, abs=tolerance), where
+    else:
+        assert found == released, where
+
+
+def assert_same_scores(found, released):
+    """Means and intervals are left out: how they count copies is no part of a judge or a file."""
+    assert_holds(found["judge"], released["judge"])
+    assert_holds(found["references"], released["references"])
+    figures = [{name: each[name] for name in PICTURE_FIGURES} for each in released["images"]]
+    assert_holds(found["images"], figures)
+    assert_holds(found["summary"]["score"]["real"], released["summary"]["score"]["real"], 1e-6)
+    for name in ("reference_distance", "colour_texture_distance"):
+        assert_holds(found["summary"][name]["real"], released["summary"][name]["real"], 1e-4)
+
+
+@pytest.mark.parametrize("judge", ["dinov2", "fast", "densenet", "judge"])
+def test_released_judges_and_a_trained_one_keep_their_fingerprints_and_verdicts(judge):
+    released = stored(f"verdicts/{judge}.json")
+    found = artjudge.classify(["others", "paintings/astronaut.jpg"], judge=judge).to_dict()
+    assert_holds(found["judge"], released["judge"])
+    assert_holds(found["images"], released["images"])
+
+
+def test_a_trained_judge_scores_against_its_own_references():
+    found = artjudge.score("paintings", "pencil", judge="judge").to_dict()
+    assert_same_scores(found, stored("by-trained-judge.json"))
+
+
+def test_pictures_score_as_in_the_saved_run():
+    found = artjudge.score("paintings", "oil", sources="sources", judge="fast").to_dict()
+    assert_same_scores(found, stored("run.json"))
+
+
+def test_a_saved_run_opens_with_every_figure():
+    shutil.copy("run.json", "again.json")
+    opened = artjudge.compare(["run.json", "again.json"], "oil", judge="fast").runs["run.json"]
+    found, released = opened.to_dict(), stored("run.json")
+    for part in ("judge", "medium", "references", "images", "summary"):
+        assert_holds(found[part], released[part], 1e-9, part)
+
+
+def test_a_saved_run_is_a_baseline(run_cli):
+    def gate():
+        options = ("--medium", "oil", "--min-score", 0, "--baseline", "run.json", "--json")
+        result = run_cli("gate", "paintings", "--sources", "sources", "--judge", "fast", *options)
+        return result.returncode, json.loads(result.stdout)["gate"]["outcome"]
+
+    assert gate() in [(0, "pass"), (1, "inconclusive")]  # four pictures are little evidence
+    shutil.copytree("sources", "paintings", dirs_exist_ok=True)
+    assert gate() == (1, "fail")
+
+
+def test_a_reference_set_gives_the_same_distances():
+    released = stored("against-references.json")
+    Path("paintings/coffee-again.jpg").unlink()
+    del released["images"][[e["relative"] for e in released["images"]].index("coffee-again.jpg")]
+    found = artjudge.score("paintings", "oil", references="./references", judge="fast").to_dict()
+    assert_holds(found["references"], released["references"])
+    for name in ("reference_distance", "colour_texture_distance", "coverage"):
+        assert_holds(found["summary"][name]["value"], released["summary"][name]["value"], 0.005)
+    for name, trait in released["summary"]["traits"].items():
+        assert found["summary"]["traits"][name]["references"] == pytest.approx(trait["references"])
+
+
+@pytest.mark.parametrize("medium", ["oil", "watercolor", "pencil", "pastel"])
+def test_a_plan_keeps_every_stroke_and_renders_as_it_did(medium):
+    artjudge.paint(f"plans/{medium}.json", "again.png", export=["json"])
+    found, released = json.loads(Path("again.json").read_text()), stored(f"plans/{medium}.json")
+    for key in ("medium", "size", "ground", "seed", "brush"):
+        assert found[key] == released[key]
+    columns = [found["fields"].index(name) for name in released["fields"]]
+    assert np.array(found["strokes"])[:, columns].tolist() == released["strokes"]
+    again, first = (np.array(Image.open(p), float) for p in ("again.png", f"plans/{medium}.png"))
+    assert np.abs(again - first).mean() < 0.5
+
+
+def test_a_trained_agent_makes_the_same_shapes_and_paints():
+    target = torch.tensor(data.chelsea()[:TILE, :TILE] / 255).float().permute(2, 0, 1)[None]
+    shapes = load_actor(Path("agent"))(State(torch.ones_like(target), target, torch.zeros(1)))
+    assert_holds(shapes[0].tolist(), stored("agent-shapes.json"), 1e-3)
+    options = {"planner": "ddpg", "refine": False, "strokes": 40}
+    artjudge.paint("plans/oil.png", "own.png", agent="agent", **options)
+    artjudge.paint("plans/oil.png", "shipped.png", **options)
+    assert Path("own.png").read_bytes() != Path("shipped.png").read_bytes()
