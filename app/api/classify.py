@@ -31,9 +31,20 @@ def classify(
 ) -> Classification:
     """The medium and brushwork of each picture.
 
-    `sort_into` links each file, or with `copy` copies it, into a folder for its medium.
-    `on_picture` is handed each result as it comes. With `keep=False` and no report, the result
-    has no `images`, so that memory stays flat for any number of pictures.
+    Args:
+        pictures: Files, folders, PIL images, arrays or tensors.
+        sort_into: A folder that gets a link to each file, under the name of its medium.
+        copy: Sort by copying, not by linking.
+        report: Where to write a self-contained HTML page.
+        on_picture: Called with each verdict, or unreadable file, as it comes.
+        keep: If false, and without a report, the result has no `images` and memory stays flat.
+        judge: A shipped judge's name, a judge's folder, or a loaded judge.
+        progress: Called with the number of pictures done, and their total.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Example:
+        >>> for each in artjudge.classify("scans/").images:
+        ...     print(each.path, each.medium, each.uncertain)
     """
     if copy and sort_into is None:
         raise UsageError("--copy says how to sort: give --sort-into DIR too.")
@@ -48,9 +59,7 @@ def classify(
         loaded, found, sorter=sorter, on_picture=on_picture, keep=keep, progress=progress
     )
     if report is not None:
-        from artjudge.eval.report.reports import (
-            write_classification,  # a plain run starts faster without
-        )
+        from artjudge.eval.report.reports import write_classification  # slow to import
 
         write_classification(report, result, loaded, found)
     return result

@@ -21,7 +21,20 @@ def similar(
     progress: Progress | None = None,
     **runtime: Unpack[RuntimeOptions],
 ) -> Similar:
-    """The `top` works in `among` nearest to `picture` in technique, less its own copies."""
+    """The works nearest to one picture in technique, whatever their subject, less its own copies.
+
+    Args:
+        picture: The work to match: a file, PIL image, array or tensor.
+        among: The files or folders to search.
+        top: How many to list.
+        judge: A shipped judge's name, a judge's folder, or a loaded judge.
+        progress: Called with the number of pictures done, and their total.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Example:
+        >>> nearest = artjudge.similar("sketch.jpg", "works/", top=3).images[0]
+        >>> print(nearest.path, nearest.distance)
+    """
     wanted, works = collect(picture), collect(among)
     if len(wanted) != 1:
         raise UsageError(f"Give one picture to match, not {len(wanted)}. The folder goes in --in.")

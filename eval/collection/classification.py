@@ -67,8 +67,7 @@ def classify_pictures(
     progress: Progress | None = None,
 ) -> Classification:
     images, unreadable = [], []
-    sure: Counter[str] = Counter()
-    uncertain = 0
+    counts: Counter[str | None] = Counter()
     for outcome in assess_each(judge, pictures, progress):
         result = outcome if isinstance(outcome, Unreadable) else Verdict.of(outcome)
         if on_picture:
@@ -76,13 +75,12 @@ def classify_pictures(
         if isinstance(outcome, Unreadable):
             unreadable.append(outcome)
             continue
-        if outcome.uncertain:
-            uncertain += 1
-        else:
-            sure[outcome.medium] += 1
+        counts[None if outcome.uncertain else outcome.medium] += 1
         if sorter:
             sorter.place(outcome)
         if keep and isinstance(result, Verdict):
             images.append(result)
-    tally = Tally(sure.total() + uncertain, dict(sure.most_common()), uncertain)
+    tally = Tally(
+        counts.total(), {name: n for name, n in counts.most_common() if name}, counts[None]
+    )
     return Classification(JudgeId.of(judge), tuple(images), tuple(unreadable), tally)

@@ -14,7 +14,7 @@ from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.imaging.copies import matches
 from artjudge.imaging.support.results import Result, Table, counted
 
-_MARKS_SHARE = 0.25
+_EMBEDDING_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,10 @@ def technique_distances(query: Assessment, others: Sequence[Assessment]) -> NDAr
     """Mostly the chance that two works differ in medium; the rest, the angle between features."""
     media = np.array([list(each.probabilities.values()) for each in others])
     same = media @ list(query.probabilities.values()) * [each.familiarity for each in others]
-    marks = np.array([each.embedding for each in others], np.float64)
-    lengths = np.linalg.norm(marks, axis=1) * np.linalg.norm(query.embedding) + 1e-12
-    cosine = marks @ query.embedding / lengths
-    return np.asarray((1 - _MARKS_SHARE) * (1 - same) + _MARKS_SHARE * (1 - cosine) / 2)
+    embeddings = np.array([each.embedding for each in others], np.float64)
+    lengths = np.linalg.norm(embeddings, axis=1) * np.linalg.norm(query.embedding) + 1e-12
+    cosine = embeddings @ query.embedding / lengths
+    return (1 - _EMBEDDING_WEIGHT) * (1 - same) + _EMBEDDING_WEIGHT * (1 - cosine) / 2
 
 
 def nearest(
