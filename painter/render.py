@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.media import MEDIA
-from artjudge.painter.plan import Plan, pixels_per_point
-from artjudge.painter.surface import Surface
+from artjudge.painter.media.surface import Surface
+from artjudge.painter.strokes.plan import Plan, pixels_per_point
 
 MAX_PIXELS = 110_000_000
 MAX_SIDE = 65_500  # JPEG's own limit

@@ -5,48 +5,26 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import fields
 from pathlib import Path
 
-from artjudge.api.paint_dial import DialSettings, Painter
 from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
-from artjudge.api.paint_settings import Settings, check_range
+from artjudge.api.paint_result import Painting, Paintings
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.inputs import PictureSource
+from artjudge.imaging.decode import READABLE_SUFFIXES, decode
+from artjudge.imaging.inputs import STILL_SUFFIXES, PictureSource
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
-from artjudge.imaging.support.names import choose
-from artjudge.painter.abstraction.readings import Outcome
-from artjudge.painter.density import DENSITIES
-from artjudge.painter.export import export as write_files
-from artjudge.painter.media import MEDIA
-from artjudge.painter.palette import PaletteSource
-from artjudge.painter.passes import ORDERS
-from artjudge.painter.plan import Plan
-from artjudge.painter.plan_file import read_plan
-from artjudge.painter.planners import PLANNERS
-from artjudge.painter.render import scaled_size
+from artjudge.painter.abstraction.readings import DialReport
+from artjudge.painter.analysis.palette import PaletteSource
+from artjudge.painter.export.files import export as write_files
+from artjudge.painter.export.plan_file import read_plan
+from artjudge.painter.planning import Painter, input_files
+from artjudge.painter.render import render, scaled_size
+from artjudge.painter.settings import Settings, check_range
+from artjudge.painter.strokes.plan import Plan
 
-
-@dataclass(frozen=True)
-class Painting:
-    path: Path
-    source: str
-    strokes: int
-    seconds: float
-    exports: tuple[Path, ...]
-    """The further files beside `path`."""
-    abstraction: float | None = None
-    """As measured on the finished picture, where a level was asked for and it can be measured."""
-    dial: Outcome | None = None
-    """The level that was asked for, and whether it was reached."""
-
-
-@dataclass(frozen=True)
-class Paintings:
-    images: tuple[Painting, ...]
-    unreadable: tuple[Unreadable, ...]
-    """The sources that could not be painted, each with the reason."""
+_Painted = tuple[Plan, float | None, DialReport | None]
 
 
 def paint(
@@ -59,7 +37,7 @@ def paint(
     seed: int = Settings.seed,
     planner: str = Settings.planner,
     agent: str | os.PathLike[str] | None = None,
-    refine: bool = True,
+    refine: bool = Settings.refine,
     brush: str | Path | None = None,
     order: str = Settings.order,
     segment: str | Path | None = None,
@@ -110,43 +88,25 @@ def paint(
         export: Further formats to write beside each painting.
         backbone_dir: The folder that holds the backbone of the learned segmenter and the dial.
         progress: Called with the number of pictures done, and their total.
+
+    Example:
+        >>> result = artjudge.paint("photos/", "paintings/", medium="pastel", export=["json"])
+        >>> result.images[0].path, result.images[0].strokes
     """
-    settings = Settings(
-        medium=choose(medium or Settings.medium, MEDIA, "medium"),
-        strokes=strokes,
-        seed=seed,
-        planner=choose(planner, PLANNERS, "planner"),
-        agent=None if agent is None else Path(agent),
-        refine=refine,
-        brush=brush or Settings.brush,
-        order=choose(order, ORDERS, "order"),
-        segment=segment,
-        palette=palette,
-        warmth=warmth,
-        density=choose(density, DENSITIES, "density"),
-        p_max=p_max,
-        min_brush=min_brush,
-        max_brush=max_brush,
-        max_error=max_error,
-    )
-    dial = DialSettings(
-        abstraction,
-        None if regions is None else Path(regions),
-        None if region_table is None else Path(region_table),
-    )
+    given = locals()
+    settings = Settings(**{each.name: given[each.name] for each in fields(Settings)})
     check_range("scale", scale, 0.001, 10_000)
     pictures = collect_sources(sources, Path(output))
-    if (medium or brush or dial.is_on or settings != Settings()) and any(map(is_plan, pictures)):
+    if settings != Settings() and any(map(is_plan, pictures)):
         raise UsageError(
             "A saved plan fixes its medium, brush and strokes. Give it only a scale and formats, "
             "or paint the picture again."
         )
     exports = [export] if isinstance(export, str) else export
     files = destinations(pictures, Path(output), format, exports)
-    inputs = [dial.regions, dial.region_table, *settings.input_files()]
-    inputs += [picture.path for picture in pictures]
+    inputs = [*input_files(settings), *(picture.path for picture in pictures)]
     refuse_overwriting(inputs, (path for paths in files for path in paths), Path(output))
-    paint_one = dial.load(settings, backbone_dir) if dial.is_on else _plain(settings, backbone_dir)
+    paint_one = _load(settings, scale, backbone_dir)
 
     images, unreadable = [], []
     report = progress or (lambda done, total: None)
@@ -160,7 +120,7 @@ def paint(
             else:
                 pixels = picture.load()
                 scaled_size((pixels.shape[1], pixels.shape[0]), scale)
-                plan, measured, outcome = paint_one(pixels, paths, scale)
+                plan, measured, outcome = paint_one(pixels, paths)
         except ArtjudgeError as error:
             if isinstance(error, UsageError) and len(pictures) == 1:
                 raise
@@ -176,12 +136,33 @@ def paint(
     return Paintings(tuple(images), tuple(unreadable))
 
 
-def _plain(settings: Settings, backbone_dir: Path | None) -> Painter:
-    make_plan = settings.load(backbone_dir)
+def _load(
+    settings: Settings, scale: float, backbone_dir: Path | None
+) -> Callable[[Pixels, Sequence[Path]], _Painted]:
+    """What paints one picture into its files."""
+    painter = Painter(settings, backbone_dir)
 
-    def paint_one(pixels: Pixels, paths: Sequence[Path], scale: float) -> tuple[Plan, None, None]:
-        plan = make_plan(pixels)
-        write_files(plan, paths, scale)
+    def plainly(pixels: Pixels, paths: Sequence[Path]) -> _Painted:
+        write_files(plan := painter.plan(pixels), paths, scale)
         return plan, None, None
 
-    return paint_one
+    if settings.abstraction is None and not settings.regions:
+        return plainly
+    # These load ONNX Runtime and scikit-learn, which a plain painting does without.
+    from artjudge.painter.abstraction.dial import Dial
+    from artjudge.painter.abstraction.measure import Viewer
+    from artjudge.painter.abstraction.user_regions import regions_of
+
+    viewer = Viewer(backbone_dir)
+    regions = regions_of(settings, viewer.table)
+
+    def to_level(pixels: Pixels, paths: Sequence[Path]) -> _Painted:
+        dial = Dial(viewer, pixels, settings.abstraction, regions)
+        plan, rounds = dial.plan(painter, scale)
+        write_files(plan, paths, scale)
+        # The file itself is measured, as `score` would find it, compression and all.
+        file = next((path for path in paths if path.suffix.lower() in STILL_SUFFIXES), paths[0])
+        painting = decode(file) if file.suffix.lower() in READABLE_SUFFIXES else render(plan, scale)
+        return plan, *dial.assess(painting, rounds)
+
+    return to_level

@@ -12,7 +12,7 @@ from typing import Any
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.own_files import is_painted
-from artjudge.painter.export import FORMATS, check_format, format_of
+from artjudge.painter.export.files import FORMATS, check_format, format_of
 
 
 def collect_sources(

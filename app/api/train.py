@@ -61,8 +61,8 @@ def train(
         if steps is not None and steps < 1:
             raise UsageError("--steps is a number from 1.")
         from artjudge.eval.training.agent import train_agent  # imports torch
-        from artjudge.painter.ddpg.rewards import REWARDS
-        from artjudge.painter.ddpg.stored import ACTOR_FILE
+        from artjudge.painter.planners.ddpg.rewards import REWARDS
+        from artjudge.painter.planners.ddpg.stored import ACTOR_FILE
 
         reward = choose(reward or "l2", REWARDS, "reward")
         check_training_folder(Path(output) / ACTOR_FILE, "an agent", overwrite)

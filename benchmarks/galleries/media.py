@@ -6,11 +6,12 @@ import numpy as np
 from PIL import Image
 from skimage import data
 
-from artjudge.api.paint_settings import Settings
-from artjudge.painter.brushes import SHAPES
 from artjudge.painter.media import MEDIA
-from artjudge.painter.passes import ORDERS
+from artjudge.painter.media.passes import ORDERS
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render, stages
+from artjudge.painter.settings import Settings
+from artjudge.painter.strokes.brushes import BRUSHES
 
 GALLERY = Path(__file__).resolve().parents[2] / "docs/gallery"
 HEIGHT = 400
@@ -18,7 +19,7 @@ GAP = 6
 
 
 def plan(photograph, **settings):
-    return Settings(**settings).load()(photograph)
+    return Painter(Settings(**settings)).plan(photograph)
 
 
 def painted(photograph, **settings):
@@ -36,7 +37,7 @@ def main():
     for medium in MEDIA:
         close_up = render(plan(cat, medium=medium), 4)[280 : 280 + HEIGHT, 520 : 520 + HEIGHT]
         save(medium, [*(painted(each, medium=medium) for each in (astronaut, coffee)), close_up])
-    save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in SHAPES])
+    save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in BRUSHES])
     for order in ORDERS:
         segment = "adapted" if order.endswith("first") else None
         frames = list(stages(plan(astronaut, order=order, segment=segment), 0.55, 21))

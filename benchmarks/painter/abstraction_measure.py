@@ -12,16 +12,17 @@ import numpy as np
 from PIL import Image
 from sklearn.cluster import MiniBatchKMeans
 
-from artjudge.api.paint_settings import Settings
 from artjudge.imaging.decode import decode
 from artjudge.painter.abstraction.descriptors import unit
 from artjudge.painter.abstraction.measure import Viewer
 from artjudge.painter.abstraction.tree import SIDE
 from artjudge.painter.media import MEDIA
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
-from artjudge.painter.segmenter import CellFeatures
+from artjudge.painter.segmentation.learned import CellFeatures
+from artjudge.painter.settings import Settings
+from artjudge.painter.training.category_table import COUNT, best_table, examples, verdicts
 from benchmarks.common import parser, print_table
-from benchmarks.painter.abstraction_fit import COUNT, best_table, examples, verdicts
 
 OPPONENT = np.array([[1, -1, 0], [1, 1, -2], [1, 1, 1]]) / np.array([[2], [4], [3]])
 STEP = 7
@@ -79,7 +80,7 @@ def recompressed(pixels):
 
 def scale_table(viewer, photographs):
     rng = np.random.default_rng(0)
-    planners = {medium: Settings(medium=medium).load() for medium in MEDIA}
+    planners = {medium: Painter(Settings(medium=medium)).plan for medium in MEDIA}
     values = {}
     for index, source in enumerate(photographs):
         pictures = {
@@ -106,7 +107,9 @@ def scale_table(viewer, photographs):
 def main():
     shared = parser(__doc__).parse_args().shared
     features, viewer = CellFeatures(), Viewer()
-    training, test = (list(examples(shared, split, features)) for split in ("train", "test"))
+    training, test = (
+        list(examples(shared / "regions", split, features)) for split in ("train", "test")
+    )
     accuracy_table(viewer.table, training, test)
     scale_table(viewer, [each.pixels for each in test])
 

@@ -34,7 +34,7 @@ def main():
                     f"{summary.fidelity['ssim'].value:.3f}",
                     format(summary.score, ".2f"),
                     f"{seconds[planner] / seconds['search']:.1f} ({seconds[planner]:.1f} s)",
-                    comparison.differences[0].verdict if planner == PLANNERS[-1] else "",
+                    comparison.differences[0].verdict if planner == "ddpg" else "",
                 ]
             )
     headers = [

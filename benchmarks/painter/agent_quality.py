@@ -7,22 +7,24 @@ import cv2
 import numpy as np
 import torch
 
-from artjudge.api import paint_settings
 from artjudge.eval.measures.fidelity import pixel_fidelity
 from artjudge.eval.stats.intervals import student_interval
 from artjudge.imaging.labels.reading import read_labels
-from artjudge.painter.ddpg.planner import plan_by_agent
-from artjudge.painter.ddpg.renderer import overlaps
-from artjudge.painter.ddpg.shapes import random_shapes
-from artjudge.painter.ddpg.stored import load_renderer
+from artjudge.painter.planners import PLANNERS
+from artjudge.painter.planners.ddpg.planner import plan_by_agent
+from artjudge.painter.planners.ddpg.shapes import random_shapes
+from artjudge.painter.planners.ddpg.stored import load_renderer
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
+from artjudge.painter.settings import Settings
+from artjudge.painter.training.renderer import overlaps
 from benchmarks.common import parser, photographs, print_table
 
 SMALL = (128, 128)
 
 
 def fidelity(pictures, **settings):
-    plan = paint_settings.Settings(**settings).load()
+    plan = Painter(Settings(**settings)).plan
     each = [pixel_fidelity(render(plan(pixels)), pixels) for pixels in pictures]
     return {name: np.array([one[name] for one in each]) for name in each[0]}
 
@@ -35,8 +37,8 @@ def random_start(pictures, refine):
         return random_shapes(4 * len(state.step), generator).unflatten(0, (-1, 4))
 
     planner = partial(plan_by_agent, policy, refine)
-    with mock.patch.object(paint_settings, "load_planner", return_value=planner):
-        return fidelity(pictures, strokes=200)
+    with mock.patch.dict(PLANNERS, random=lambda settings: planner):
+        return fidelity(pictures, strokes=200, planner="random")
 
 
 def renderer_table():

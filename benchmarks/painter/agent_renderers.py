@@ -6,15 +6,14 @@ import time
 import torch
 from torch import nn
 
-from artjudge.painter.ddpg.precision import fast_precision
-from artjudge.painter.ddpg.renderer import (
+from artjudge.painter.planners.ddpg.precision import fast_precision
+from artjudge.painter.planners.ddpg.renderer import (
     FEATURES,
     NeuralRenderer,
     features_of,
-    fit_renderer,
-    overlaps,
 )
-from artjudge.painter.ddpg.shapes import TILE, random_shapes
+from artjudge.painter.planners.ddpg.shapes import TILE, random_shapes
+from artjudge.painter.training.renderer import overlaps, train
 from benchmarks.common import print_table
 
 
@@ -104,7 +103,7 @@ def main():
     for name, design in designs.items():
         torch.manual_seed(0)
         renderer = design()
-        strokes = fit_renderer(renderer, seconds)
+        strokes = train(renderer, seconds)
         overlap, cost = overlaps(renderer, unseen).mean(), milliseconds(renderer, unseen[:256])
         table.append([name, f"{strokes:,}", f"{overlap:.3f}", f"{cost:.0f}"])
     print_table(["Design", "Strokes seen", "IoU", "ms for 256 strokes"], table)

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import artjudge
-from artjudge.painter.ddpg.rewards import REWARDS
+from artjudge.painter.planners.ddpg.rewards import REWARDS
 from benchmarks.common import parser, photographs, print_table
 from benchmarks.painter.agent_quality import fidelity
 

@@ -9,15 +9,16 @@ import random
 import cv2
 import numpy as np
 
-from artjudge.api.paint_settings import Settings
 from artjudge.eval.measures.fidelity import pixel_fidelity
 from artjudge.imaging.labels.reading import read_labels
-from artjudge.painter.brushes import SHAPES
-from artjudge.painter.colour import temperature
-from artjudge.painter.density import DENSITIES
-from artjudge.painter.passes import ORDERS
+from artjudge.painter.analysis.colour import temperature
+from artjudge.painter.analysis.density import DENSITIES
+from artjudge.painter.analysis.study import grey_of
+from artjudge.painter.media.passes import ORDERS
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
-from artjudge.painter.study import grey_of
+from artjudge.painter.settings import Settings
+from artjudge.painter.strokes.brushes import BRUSHES
 from benchmarks.common import parser, print_table
 
 MOVEMENTS = ("realism", "impressionism", "post_impressionism", "expressionism", "abstract")
@@ -28,7 +29,7 @@ STROKES = 1000
 
 def errors(pictures, **settings):
     """(pictures, 2): MSE and local MSE, in oil."""
-    plan = Settings(strokes=STROKES, **settings).load()
+    plan = Painter(Settings(strokes=STROKES, **settings)).plan
     figures = [pixel_fidelity(render(plan(pixels)), pixels) for pixels in pictures]
     return np.array([[each["mse"], each["local_mse"]] for each in figures])
 
@@ -74,7 +75,7 @@ def main():
     print(f"Gradient density has the lower MSE on {wins} of {len(pictures)} paintings.\n")
 
     few = [pixels for i, pixels in enumerate(pictures) if i % A_MOVEMENT < A_MOVEMENT_FOR_VARIANTS]
-    for setting, values in (("brush", SHAPES), ("order", ORDERS)):
+    for setting, values in (("brush", BRUSHES), ("order", ORDERS)):
         table = [[value, *means(errors(few, **{setting: value}))] for value in values]
         print_table([setting.title(), "MSE", "Local MSE"], table)
 

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from artjudge.imaging.decode import decode
-from artjudge.painter import segmenter
-from artjudge.painter.segment import kmeans_foreground
+from artjudge.painter.segmentation import learned as segmenter
+from artjudge.painter.segmentation.methods import kmeans_foreground
+from artjudge.painter.training.datasets import people_boxes
+from artjudge.painter.training.segmenter import object_masks
 from artjudge.weights.store import read_model
 from benchmarks.common import parser, print_table
-from benchmarks.painter.segment_fit import coco, people_boxes
 
 FOUND = 0.25  # of a box; a person fills about half of one
 
@@ -42,7 +43,10 @@ def main():
     regions = shared / "regions"
     features, (_, heads) = segmenter.CellFeatures(), read_model(segmenter.WEIGHTS, segmenter.KIND)
     figures = defaultdict(lambda: defaultdict(list))
-    sets = {"COCO test IoU": coco(regions, "test"), "Single objects IoU": single_objects(regions)}
+    sets = {
+        "COCO test IoU": object_masks(regions, "test"),
+        "Single objects IoU": single_objects(regions),
+    }
     for title, pictures in sets.items():
         for pixels, truth in pictures:
             if (truth == 1).any():

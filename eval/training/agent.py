@@ -23,9 +23,9 @@ from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureErro
 from artjudge.imaging.support.outputs import UNFINISHED
 from artjudge.imaging.support.results import Result, Table, abridged, counted
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.painter.ddpg.episodes import PRACTICE_SIDE
-from artjudge.painter.ddpg.stored import ACTOR_FILE, save_network
-from artjudge.painter.ddpg.training import CurvePoint, TrainConfig, Trainer
+from artjudge.painter.planners.ddpg.episodes import PRACTICE_SIDE
+from artjudge.painter.planners.ddpg.stored import ACTOR_FILE, save_network
+from artjudge.painter.planners.ddpg.training import CurvePoint, TrainConfig, Trainer
 
 CURVE_FILE = "learning-curve.png"
 

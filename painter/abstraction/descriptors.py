@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.abstraction.tree import SIDE
-from artjudge.painter.plan import Floats
-from artjudge.painter.segmenter import GRID, CellFeatures
+from artjudge.painter.segmentation.learned import GRID, CellFeatures
+from artjudge.painter.strokes.plan import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,15 +11,16 @@ from artjudge.imaging.colour import Pixels
 from artjudge.painter.abstraction.distortion import distorted
 from artjudge.painter.abstraction.looseness import detail, loosened
 from artjudge.painter.abstraction.measure import Viewer
-from artjudge.painter.abstraction.readings import TOLERANCE, Outcome, RegionOutcome
+from artjudge.painter.abstraction.readings import TOLERANCE, DialReport, RegionLevel
 from artjudge.painter.abstraction.servo import steer
 from artjudge.painter.abstraction.user_regions import UserRegions
-from artjudge.painter.brief import Brief
-from artjudge.painter.plan import Floats, Plan, pixels_per_point
+from artjudge.painter.analysis.study import working_copy
 from artjudge.painter.planners import Planner
+from artjudge.painter.planners.brief import Brief
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
-from artjudge.painter.segment import check_proportions
-from artjudge.painter.study import working_copy
+from artjudge.painter.segmentation.methods import check_proportions
+from artjudge.painter.strokes.plan import Floats, Plan
 
 _MOST_TRIAL_PIXELS = 1_000_000
 _CONTRAST_OF_DRIVES = 0.15
@@ -62,13 +62,9 @@ class Dial:
         if level is not None and rest.any():
             self._goals.append(_Goal("the rest" if levels else "the painting", level, rest))
 
-    def plan(
-        self, planner: Planner, brief: Brief, budget: Callable[[float], int], scale: float
-    ) -> tuple[Plan, int]:
-        """The plan that came nearest, and the rounds that it took.
-
-        `budget` gives the strokes allowed where a multiple of the usual number is wanted.
-        """
+    def plan(self, painter: Painter, scale: float) -> tuple[Plan, int]:
+        """The plan that came nearest, and the rounds that it took."""
+        brief = painter.brief(self._source)
         height, width = self._source.shape[:2]
         trial_scale = min(scale, (_MOST_TRIAL_PIXELS / (height * width)) ** 0.5)
         tree = self._own.tree
@@ -77,13 +73,13 @@ class Dial:
             drives = np.zeros(len(tree.parents), np.float32)
             for goal, drive in zip(self._goals, settings, strict=True):
                 drives[tree.regions[goal.among]] = drive
-            strokes = budget(detail(tree.labels, drives))
-            plan = self._driven(planner, replace(brief, strokes=strokes), drives)
+            strokes = painter.budget(self._source, detail(tree.labels, drives))
+            plan = self._driven(painter.planner, replace(brief, strokes=strokes), drives)
             return plan, self._measures(self._viewer.look(render(plan, trial_scale)))
 
         return steer([goal.level for goal in self._goals], attempt)
 
-    def assess(self, painting: Pixels, rounds: int) -> tuple[float | None, Outcome]:
+    def assess(self, painting: Pixels, rounds: int) -> tuple[float | None, DialReport]:
         """The finished picture's abstraction, and whether it is what was asked."""
         cells, whole = self._viewer.look(painting), self._whole
         misses = [
@@ -96,21 +92,18 @@ class Dial:
         doubt = "; ".join(misses) or None
         if doubt and whole.doubt:
             doubt = f"abstraction cannot be measured, as {whole.doubt}"
-        outcome = Outcome(self._level, not misses, rounds, doubt, self._region_outcomes(cells))
+        outcome = DialReport(self._level, not misses, rounds, doubt, self._region_outcomes(cells))
         return whole.abstraction(whole.read(whole.see(cells))), outcome
 
     def _driven(self, planner: Planner, brief: Brief, drives: Floats) -> Plan:
         labels, size = self._own.tree.labels, (self._source.shape[1], self._source.shape[0])
-        picture = distorted(working_copy(self._source, brief.strokes), labels, drives, brief.seed)
-        zoom = pixels_per_point(picture.shape[1], picture.shape[0]) / pixels_per_point(*size)
-        tight = drives[labels] < drives[labels].min() + _CONTRAST_OF_DRIVES
-        shown = replace(
-            brief,
-            min_brush=brief.min_brush and brief.min_brush * zoom,
-            max_brush=brief.max_brush and brief.max_brush * zoom,
-            foreground=tight if brief.foreground is None and not tight.all() else brief.foreground,
+        picture = distorted(
+            working_copy(self._source, brief.strokes), labels, drives, brief.settings.seed
         )
-        plan = planner(np.rint(picture * 255).astype(np.uint8), shown)
+        tight = drives[labels] < drives[labels].min() + _CONTRAST_OF_DRIVES
+        if brief.foreground is None and not tight.all():
+            brief = replace(brief, foreground=tight)
+        plan = planner(np.rint(picture * 255).astype(np.uint8), brief)
         return loosened(replace(plan, size=size), labels, drives, brief)
 
     def _measures(self, cells: Floats | None) -> list[float | None]:
@@ -120,7 +113,7 @@ class Dial:
         beliefs = scene.read(scene.see(cells))
         return [scene.abstraction(beliefs, g.among if by_region else None) for g in self._goals]
 
-    def _region_outcomes(self, cells: Floats | None) -> tuple[RegionOutcome, ...]:
+    def _region_outcomes(self, cells: Floats | None) -> tuple[RegionLevel, ...]:
         if not self._regions:
             return ()
         scene, outcomes = self._own, []
@@ -130,7 +123,7 @@ class Dial:
             largest = int(np.argmax(scene.tree.shares * among))
             level = next(goal.level for goal in self._goals if goal.among[largest])
             value, category = scene.abstraction(beliefs, among), scene.categories[largest]
-            outcomes.append(RegionOutcome(name, category, level, value, _reaches(value, level)))
+            outcomes.append(RegionLevel(name, category, level, value, _reaches(value, level)))
         return tuple(outcomes)
 
 

@@ -13,8 +13,8 @@ from scipy.special import ndtr, ndtri
 from skimage.segmentation import find_boundaries
 
 from artjudge.painter.abstraction.tree import SIDE, Labels
-from artjudge.painter.grain import blurred
-from artjudge.painter.plan import Floats, pixels_per_point
+from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.strokes.plan import Floats, pixels_per_point
 
 REGION_HUE_SIGMA, STROKE_HUE_SIGMA = 12.0, 9.0
 """In degrees, at the full drive. A stroke's colour has both shifts, so a deviation of 15."""

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from artjudge.painter.abstraction.beliefs import Chances, normalised
 from artjudge.painter.abstraction.descriptors import Projection
 from artjudge.painter.abstraction.tree import Labels
-from artjudge.painter.plan import Floats
+from artjudge.painter.strokes.plan import Floats
 from artjudge.weights.store import SHIPPED, Arrays, read_model, write_model
 
 WEIGHTS = SHIPPED / "painter/abstraction.safetensors"
@@ -58,7 +58,7 @@ class CategoryTable:
         header.update((name, arrays[name]) for name in _ARRAYS)
         return cls(**header)
 
-    def write(self, path: Path = WEIGHTS) -> None:
+    def write(self, path: Path) -> None:
         header = {name: getattr(self, name) for name in _HEADER}
         write_model(path, _KIND, header, self._arrays())
 

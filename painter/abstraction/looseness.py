@@ -8,8 +8,8 @@ import numpy as np
 
 from artjudge.painter.abstraction.distortion import STROKE_HUE_SIGMA, hue_turned, truncated_normal
 from artjudge.painter.abstraction.tree import SIDE, Labels
-from artjudge.painter.brief import Brief
-from artjudge.painter.plan import (
+from artjudge.painter.planners.brief import Brief
+from artjudge.painter.strokes.plan import (
     ANGLE,
     BLUE,
     LENGTH,
@@ -38,7 +38,7 @@ def loosened(plan: Plan, labels: Labels, drives: Floats, brief: Brief) -> Plan:
     """The small touches stray and turn, and every stroke's colour breaks in hue."""
     if not len(plan.strokes):
         return plan
-    rng = np.random.default_rng([brief.seed, 2])
+    rng = np.random.default_rng([brief.settings.seed, 2])
     strokes, zoom = plan.strokes.copy(), pixels_per_point(*plan.size)
     places = strokes[:, [X, Y]] * zoom / plan.size * SIDE
     columns, rows = np.clip(places, 0, SIDE - 1).astype(int).T
@@ -58,7 +58,7 @@ def loosened(plan: Plan, labels: Labels, drives: Floats, brief: Brief) -> Plan:
 
     # A region looser than the plan was made for keeps fewer of its touches, and they grow.
     kept = np.minimum(_detail_at(drive) / detail(labels, drives), 1) ** smallness
-    room = np.maximum((brief.max_brush or np.inf) / zoom / strokes[:, WIDTH], 1)
+    room = np.maximum(brief.widths[1] / strokes[:, WIDTH], 1)
     growth = np.minimum(kept**-0.5, room)
     strokes[:, [LENGTH, WIDTH]] *= growth[:, None]
     return replace(plan, strokes=strokes[rng.random(len(strokes)) * growth**2 < 1].round(3))

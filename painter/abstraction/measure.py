@@ -17,8 +17,8 @@ from artjudge.painter.abstraction.descriptors import pooled, steady_cells
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.parsing import parse
 from artjudge.painter.abstraction.tree import ParseTree
-from artjudge.painter.plan import Floats
-from artjudge.painter.segmenter import BACKBONE, CellFeatures
+from artjudge.painter.segmentation.learned import BACKBONE, CellFeatures
+from artjudge.painter.strokes.plan import Floats
 
 LEAST_SIDE = 64
 MOST_STRETCH = 8

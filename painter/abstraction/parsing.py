@@ -11,7 +11,7 @@ from sklearn.cluster import ward_tree
 
 from artjudge.painter.abstraction.descriptors import pooled
 from artjudge.painter.abstraction.tree import SIDE, Labels, ParseTree
-from artjudge.painter.plan import Floats
+from artjudge.painter.strokes.plan import Floats
 
 _SUPERPIXELS = 220
 _GROUPS, _PARTS = 4, 9

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from artjudge.painter.abstraction.beliefs import ambiguity
 from artjudge.painter.abstraction.measure import Scene, Sight
-from artjudge.painter.abstraction.readings import Glance
+from artjudge.painter.abstraction.readings import PerceivedRegion
 from artjudge.painter.abstraction.tree import SIDE
 
 _OUTLINE_SLACK = 1.0  # pixels of the tree's labels
 
 
-def path_of_perception(scene: Scene, sight: Sight) -> tuple[Glance, ...]:
+def path_of_perception(scene: Scene, sight: Sight) -> tuple[PerceivedRegion, ...]:
     """The clearest region is seen first. Once recognised it is certain, and informs the rest."""
     sight, tree = replace(sight, evidence=sight.evidence.copy()), scene.tree
     truth = scene.right.argmax(axis=1)
@@ -34,7 +34,7 @@ def path_of_perception(scene: Scene, sight: Sight) -> tuple[Glance, ...]:
         mask = (tree.labels == tree.regions[row]).astype(np.uint8)
         guess = scene.table.categories[guesses[row].argmax()]
         path.append(
-            Glance(
+            PerceivedRegion(
                 category=scene.categories[row],
                 reads_as=guess if guesses[row].max() > 0.5 else None,
                 recognised=bool(recognised[row]),

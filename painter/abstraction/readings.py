@@ -9,7 +9,7 @@ TOLERANCE = 0.1
 
 
 @dataclass(frozen=True)
-class Glance:
+class PerceivedRegion:
     """One step on the path of perception: a region, and what a viewer makes of it."""
 
     category: str
@@ -32,12 +32,12 @@ class Glance:
 class Perception:
     doubt: str | None
     """Why there is no measure, or None."""
-    path: tuple[Glance, ...]
+    path: tuple[PerceivedRegion, ...]
     """The source's regions, in the order in which they become recognisable in the painting."""
 
 
 @dataclass(frozen=True)
-class RegionOutcome:
+class RegionLevel:
     """How one region of the user's mask came out."""
 
     region: str
@@ -50,7 +50,7 @@ class RegionOutcome:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DialReport:
     """How near a painting came to what was asked."""
 
     level: float | None
@@ -59,5 +59,5 @@ class Outcome:
     rounds: int
     doubt: str | None
     """What was missed, or why nothing could be measured; None when `reached`."""
-    regions: tuple[RegionOutcome, ...]
+    regions: tuple[RegionLevel, ...]
     """Empty without a mask."""

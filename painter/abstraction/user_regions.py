@@ -14,6 +14,7 @@ from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.masks import RegionMask, read_mask
 from artjudge.painter.abstraction.tree import ParseTree
+from artjudge.painter.settings import Settings
 
 _HEADINGS = {
     "region": ("region", "colour", "color", "value", "index", "id"),
@@ -70,6 +71,21 @@ def read_regions(mask_path: Path, table_path: Path | None, known: CategoryTable)
     tree = ParseTree(tuple(parents), np.array([nodes[index] for index in rows])[mask.labels])
     names = {node: mask.name(index) for index, node in nodes.items()}
     return UserRegions(mask, tree, names, categories, levels)
+
+
+def regions_of(settings: Settings, known: CategoryTable) -> UserRegions | None:
+    """The regions that the settings name, each of which must have a level."""
+    if not settings.regions:
+        return None
+    table = Path(settings.region_table) if settings.region_table else None
+    regions = read_regions(Path(settings.regions), table, known)
+    unset = [name for node, name in regions.names.items() if node not in regions.levels]
+    if unset and settings.abstraction is None:
+        raise UsageError(
+            f"In {settings.regions}, there is no level for {', '.join(unset)}. "
+            "Give --abstraction, or a level for every region in --region-table."
+        )
+    return regions
 
 
 def _read_table(path: Path, mask: RegionMask, known: CategoryTable) -> dict[int, _Row]:

@@ -111,11 +111,11 @@ def test_no_input_is_overwritten(tmp_path, monkeypatch, source, output, choices)
     ("choices", "message"),
     [
         ({"medium": "fresco"}, "Choose from: oil, watercolor"),
-        ({"strokes": 0}, "number of strokes"),
+        ({"strokes": 0}, "--strokes must be"),
         ({"seed": -1}, "seed"),
         ({"scale": float("nan")}, "scale"),
         ({"scale": 500}, "Use a scale of"),
-        ({"min_brush": 9, "max_brush": 3}, "largest brush"),
+        ({"min_brush": 9, "max_brush": 3}, "--max-brush must be from 9"),
         ({"brush": "sponge"}, "no brush"),
         ({"segment": "kmean"}, "kmeans-rgb"),
         ({"palette": "red,blurple"}, "blurple"),

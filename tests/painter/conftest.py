@@ -3,7 +3,8 @@ import pytest
 from PIL import Image, ImageDraw
 from skimage import data
 
-from artjudge.api.paint_settings import Settings
+from artjudge.painter.planning import Painter
+from artjudge.painter.settings import Settings
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,7 @@ def disc():
 @pytest.fixture(scope="session")
 def plan_of():
     def plan(pixels, **settings):
-        return Settings(**{"strokes": 300} | settings).load()(pixels)
+        return Painter(Settings(**{"strokes": 300} | settings)).plan(pixels)
 
     return plan
 

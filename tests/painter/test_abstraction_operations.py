@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from artjudge.api.paint_settings import Settings
 from artjudge.painter.abstraction import servo
 from artjudge.painter.abstraction.distortion import boundary_warp, distorted
 from artjudge.painter.abstraction.looseness import detail, loosened
 from artjudge.painter.abstraction.tree import SIDE
-from artjudge.painter.plan import BLUE, RED, WIDTH, X, pixels_per_point
+from artjudge.painter.planning import Painter
+from artjudge.painter.settings import Settings
+from artjudge.painter.strokes.plan import BLUE, RED, WIDTH, X, pixels_per_point
 
 HALVES = np.broadcast_to(np.arange(SIDE) // (SIDE // 2), (SIDE, SIDE))
 
@@ -25,7 +26,7 @@ def hues(colours):
 def test_without_drive_nothing_changes(cat, plan_of):
     picture, plan = cat.astype(np.float32) / 255, plan_of(cat)
     np.testing.assert_allclose(distorted(picture, HALVES, drives(0, 0), 0), picture, atol=1e-5)
-    brief = Settings().load_briefing(None)(cat)
+    brief = Painter(Settings()).brief(cat)
     np.testing.assert_array_equal(loosened(plan, HALVES, drives(0, 0), brief).strokes, plan.strokes)
 
 
@@ -35,7 +36,7 @@ def test_hue_shifts_add_up_to_fifteen_degrees_and_are_truncated(cat, plan_of, dr
     of_regions = [distorted(cyan, HALVES, drives(drive, drive), seed)[0, 0] for seed in range(150)]
     plan = plan_of(cat)
     plan.strokes[:, RED : BLUE + 1] = cyan[0, 0]
-    brief = Settings().load_briefing(None)(cat)
+    brief = Painter(Settings()).brief(cat)
     of_strokes = loosened(plan, HALVES, drives(drive, drive), brief).strokes[:, RED : BLUE + 1]
     shifts = [hues(np.array(each)) - 180 for each in (of_regions, of_strokes)]
     assert np.hypot(*(each.std() for each in shifts)) == pytest.approx(15 * drive, rel=0.15)

@@ -3,18 +3,18 @@ import pytest
 import torch
 from skimage import data
 
-from artjudge.painter import fitting
-from artjudge.painter.brushes import shaped_brush
-from artjudge.painter.ddpg.episodes import ReplayBuffer, error_left
-from artjudge.painter.ddpg.learning import Learner
-from artjudge.painter.ddpg.networks import STEPS, Actor, Critic, State
-from artjudge.painter.ddpg.renderer import overlaps
-from artjudge.painter.ddpg.rewards import Wasserstein
-from artjudge.painter.ddpg.shapes import TILE, random_shapes, rasterise
-from artjudge.painter.ddpg.stored import load_actor, load_renderer
-from artjudge.painter.ddpg.tiles import Tiles
-from artjudge.painter.plan import ANGLE, LOAD, RED, X, Y
+from artjudge.painter.planners import fitting
+from artjudge.painter.planners.ddpg.episodes import ReplayBuffer, error_left
+from artjudge.painter.planners.ddpg.learning import Learner
+from artjudge.painter.planners.ddpg.networks import STEPS, Actor, Critic, State
+from artjudge.painter.planners.ddpg.rewards import Wasserstein
+from artjudge.painter.planners.ddpg.shapes import TILE, random_shapes, rasterise
+from artjudge.painter.planners.ddpg.stored import load_actor, load_renderer
+from artjudge.painter.planners.ddpg.tiles import Tiles
 from artjudge.painter.render import render
+from artjudge.painter.strokes.brushes import BRUSHES
+from artjudge.painter.strokes.plan import ANGLE, LOAD, RED, X, Y
+from artjudge.painter.training.renderer import overlaps
 
 
 def psnr(plan, pixels):
@@ -119,7 +119,7 @@ def test_a_shape_lands_on_the_sheet_where_the_actor_saw_it(side, angle):
     tiles = Tiles(side, np.array([[70.0, 64.0]]), np.array([angle]))
     (stroke,) = tiles.strokes(shapes[None].numpy(), zoom=2.0)
     stroke[RED : LOAD + 1] = 1
-    sheet, brush = np.zeros((130, 150, 8), np.float32), shaped_brush("bristle")
+    sheet, brush = np.zeros((130, 150, 8), np.float32), BRUSHES["bristle"]
     kit = fitting.Kit(2.0, brush.outline, brush.templates, np.zeros((0, 3)), False, 1.0, 1.0, 1.0)
     fitting.lay(stroke, sheet, kit)
     seen, made = tiles.views(sheet[..., fitting.CANVAS : fitting.BARE])[0, 0], rasterise(shapes)[0]

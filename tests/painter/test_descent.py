@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from artjudge.painter import fitting
-from artjudge.painter.brushes import SHAPES, shaped_brush
-from artjudge.painter.descent import descend, error_and_gradient
-from artjudge.painter.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand, Kit
-from artjudge.painter.plan import BLUE, FIELDS, RED, WIDTH
+from artjudge.painter.planners import fitting
+from artjudge.painter.planners.descent import descend, error_and_gradient
+from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand, Kit
+from artjudge.painter.strokes.brushes import BRUSHES
+from artjudge.painter.strokes.plan import BLUE, FIELDS, RED, WIDTH
 
 HAND = Hand(1.0, 50.0, 1.0, 8.0, 1.0, 0.35, 0.45, 0.03)
 STROKES = np.array(
@@ -18,7 +18,7 @@ NUDGES = [0.4, 0.4, 0.02, 0.8, 0.5, 0.02, 0.04, 0.01, 0.01, 0.01]
 
 
 def kit_of(shape="bristle", hiding=1.0, opacity=1.0):
-    brush = shaped_brush(shape)
+    brush = BRUSHES[shape]
     return Kit(3.0, brush.outline, brush.templates, np.zeros((0, 3)), False, 1.0, opacity, hiding)
 
 
@@ -29,7 +29,7 @@ def blank():
 
 
 @pytest.mark.parametrize(("hiding", "opacity"), [(1.0, 1.0), (1.0, 0.75), (0.0, 1.0)])
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", BRUSHES)
 def test_the_gradient_is_the_slope_of_the_rasterisers_error(shape, hiding, opacity):
     kit, sheet = kit_of(shape, hiding, opacity), blank()
     rows, columns = np.mgrid[:240, :260] / 250

@@ -7,12 +7,12 @@ from PIL import Image, ImageDraw
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import is_painted
-from artjudge.painter.export import export
+from artjudge.painter.export.files import export
+from artjudge.painter.export.plan_file import plan_json, read_plan
+from artjudge.painter.export.svg import plan_svg
 from artjudge.painter.media import MEDIA
-from artjudge.painter.plan import pixels_per_point
-from artjudge.painter.plan_file import plan_json, read_plan
 from artjudge.painter.render import render
-from artjudge.painter.svg import plan_svg
+from artjudge.painter.strokes.plan import pixels_per_point
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from PIL import Image, ImageOps
 from skimage import data
 
 from artjudge.imaging.support.errors import UsageError
-from artjudge.painter.brushes import load_brush
-from artjudge.painter.palette import read_palette
-from artjudge.painter.segment import KMEANS, LEARNED, load_segmenter
+from artjudge.painter.analysis.palette import read_palette
+from artjudge.painter.segmentation.methods import KMEANS, LEARNED, load_segmenter
+from artjudge.painter.strokes.brushes import load_brush
 
 
 @pytest.mark.parametrize("method", KMEANS)

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from artjudge.painter.brushes import load_brush
 from artjudge.painter.media import MEDIA
-from artjudge.painter.plan import FIELDS, Plan
 from artjudge.painter.render import render, stages
+from artjudge.painter.strokes.brushes import load_brush
+from artjudge.painter.strokes.plan import FIELDS, Plan
 
 WHITE = (1.0, 1.0, 1.0)
 MIDDLE = np.s_[204:244, 150:300]

@@ -7,13 +7,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from artjudge.painter.brushes import SHAPES
+from artjudge.painter.export.plan_file import plan_json, read_plan
 from artjudge.painter.media import MEDIA
-from artjudge.painter.passes import ORDERS
-from artjudge.painter.plan import BEND, BLUE, LAYER, LENGTH, RED, WIDTH, X, Y, pixels_per_point
-from artjudge.painter.plan_file import plan_json, read_plan
+from artjudge.painter.media.passes import ORDERS
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
+from artjudge.painter.strokes.brushes import BRUSHES
+from artjudge.painter.strokes.plan import (
+    BEND,
+    BLUE,
+    LAYER,
+    LENGTH,
+    RED,
+    WIDTH,
+    X,
+    Y,
+    pixels_per_point,
+)
 
 
 def error(plan, pixels):
@@ -38,7 +48,7 @@ def plan_of(plan_of, request):
     strokes=st.integers(1, 60),
     medium=st.sampled_from(list(MEDIA)),
     order=st.sampled_from(ORDERS),
-    brush=st.sampled_from(SHAPES),
+    brush=st.sampled_from(list(BRUSHES)),
 )
 def test_any_picture_is_painted_within_the_budget(
     plan_of, tmp_path_factory, shape, flat, strokes, medium, order, brush

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from skimage import data
 
-from artjudge.painter.colour import OIL_TEMPERATURE, temperature, warmed
-from artjudge.painter.density import draw_anchors, gmm_density, gradient_density
-from artjudge.painter.study import Study, working_copy
+from artjudge.painter.analysis.colour import OIL_TEMPERATURE, temperature, warmed
+from artjudge.painter.analysis.density import draw_anchors, gmm_density, gradient_density
+from artjudge.painter.analysis.study import Study, working_copy
 
 
 def half_turn_apart(first, second):

@@ -1,0 +1,1 @@
+"""What the painter sees in a picture before its first stroke."""

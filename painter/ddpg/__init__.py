@@ -1,1 +1,0 @@
-"""The learned planner: model-based DDPG through a neural renderer."""

@@ -1,0 +1,1 @@
+"""A plan as files: pictures, films, vectors and JSON."""

@@ -1,0 +1,97 @@
+"""A plan into a file, whole or not at all. The suffix chooses the format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.own_files import SIGNATURE
+from artjudge.painter.export.plan_file import plan_json
+from artjudge.painter.export.svg import plan_svg
+from artjudge.painter.render import render, scaled_size, stages
+from artjudge.painter.strokes.plan import Plan
+
+FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
+
+_JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+_GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
+_MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
+_LAST_FRAME_SECONDS = 2
+
+
+def format_of(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def check_format(name: str) -> None:
+    if name not in FORMATS:
+        raise UsageError(f"Cannot write {name!r} files. Choose {', '.join(FORMATS)}.")
+    if name == "mp4" and find_spec("av") is None:
+        raise UsageError("MP4 needs the video extra: pip install 'artjudge[video]'. Or choose GIF.")
+
+
+def export(plan: Plan, paths: Iterable[Path], scale: float) -> None:
+    picture = cache(partial(render, plan, scale))
+    for path in paths:
+        with replacing(path) as draft:
+            match format_of(path):
+                case "json":
+                    draft.write_text(plan_json(plan), "ascii")
+                case "svg":
+                    draft.write_text(plan_svg(plan, scaled_size(plan.size, scale)), "ascii")
+                case "gif":
+                    _write_gif(plan, draft, min(scale, _GIF_SIDE / max(plan.size)))
+                case "mp4":
+                    _write_mp4(plan, draft, min(scale, _MP4_SIDE / max(plan.size)))
+                case _:
+                    _write_picture(picture(), draft)
+
+
+def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = SIGNATURE
+    tags = np.frombuffer(exif.tobytes().removeprefix(b"Exif\0\0"), np.uint8)
+    # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
+    _, encoded = cv2.imencodeWithMetadata(
+        path.suffix,
+        cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR),
+        [cv2.IMAGE_METADATA_EXIF],
+        [tags],
+        [] if format_of(path) == "png" else _JPEG,
+    )
+    path.write_bytes(encoded.data)
+
+
+def _write_gif(plan: Plan, path: Path, scale: float) -> None:
+    frames = [Image.fromarray(frame) for frame in stages(plan, scale, _GIF_FRAMES)]
+    # One palette, so that finished parts do not flicker.
+    palette = Image.fromarray(np.concatenate([frames[-1], *frames[::12]])).quantize()
+    *rest, last = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    # The loop opens on the finished picture: previews, and the judges, see only the first frame.
+    durations = [_LAST_FRAME_SECONDS * 1000] + [_GIF_FRAME_MS] * len(rest)
+    timing = durations if rest else durations[0]
+    last.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=SIGNATURE)
+
+
+def _write_mp4(plan: Plan, path: Path, scale: float) -> None:
+    import av
+
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
+        container.metadata["comment"] = SIGNATURE
+        stream = container.add_stream("libx264", _MP4_RATE, {"crf": "20", "preset": "fast"})
+        # Players need even sides.
+        stream.width, stream.height = (side + side % 2 for side in scaled_size(plan.size, scale))
+        for frame in stages(plan, scale, _MP4_FRAMES):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        for _ in range(_LAST_FRAME_SECONDS * _MP4_RATE):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        container.mux(stream.encode())

@@ -1,0 +1,112 @@
+"""A plan as versioned JSON, one stroke a line."""
+
+from __future__ import annotations
+
+import base64
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.support.own_files import SIGNATURE
+from artjudge.painter.media import MEDIA
+from artjudge.painter.settings import MAX_STROKES
+from artjudge.painter.strokes import plan as columns
+from artjudge.painter.strokes.brushes import (
+    BRUSHES,
+    TEMPLATE_SHAPE,
+    TEMPLATES,
+    Brush,
+    template_brush,
+)
+from artjudge.painter.strokes.plan import FIELDS, Plan, Strokes
+
+FORMAT_VERSION = 1
+_KIND = "artjudge plan"
+_FAR = 1e7
+_RANGES = {
+    "length": (0.001, _FAR),
+    "width": (0.001, _FAR),
+    "bend": (-1, 1),
+    "taper": (-0.95, 0.95),
+    "grain": (0, _FAR),
+} | dict.fromkeys(FIELDS[columns.RED : columns.BLEND + 1], (0, 1))
+
+
+def plan_json(plan: Plan) -> str:
+    header = {
+        "kind": _KIND,
+        "format": FORMAT_VERSION,
+        "software": SIGNATURE,
+        "medium": plan.medium,
+        "size": plan.size,
+        "ground": plan.ground,
+        "seed": plan.seed,
+        "brush": plan.brush.name,
+        "templates": [base64.b64encode(each.tobytes()).decode() for each in plan.brush.templates],
+        "fields": FIELDS,
+    }
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in header.items()]
+    strokes = ",\n".join(f"  {json.dumps(stroke)}" for stroke in plan.strokes.tolist())
+    return "\n".join(["{", *lines, ' "strokes": [', strokes, " ]", "}\n"])
+
+
+def read_plan(path: Path) -> Plan:
+    """Every value is checked: plans get edited by hand, and the compiled loops trust them."""
+    try:
+        document = json.loads(path.read_bytes())
+        if document["kind"] != _KIND:
+            raise ValueError("it is another kind of file")
+        if document["format"] > FORMAT_VERSION:
+            raise ArtjudgeError(
+                f"{path} has format {document['format']}, which is newer. Upgrade artjudge."
+            )
+        return _plan(document)
+    except (OSError, KeyError, TypeError, ValueError, OverflowError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise ArtjudgeError(
+            f"{path} is not a usable plan ({cause}). Make one with `artjudge paint --export json`."
+        ) from error
+
+
+def _plan(document: dict[str, Any]) -> Plan:
+    width, height = (int(side) for side in document["size"])
+    red, green, blue = (float(value) for value in document["ground"])
+    if document["medium"] not in MEDIA:
+        raise ValueError(f"the medium must be one of {', '.join(MEDIA)}")
+    if not all(0 < side < _FAR for side in (width, height)):
+        raise ValueError("its size is out of range")
+    if not all(0 <= value <= 1 for value in (red, green, blue)):
+        raise ValueError("the ground's colour must lie between 0 and 1")
+    return Plan(
+        document["medium"],
+        (width, height),
+        (red, green, blue),
+        _brush(document["brush"], document["templates"]),
+        _strokes(document["fields"], document["strokes"]),
+        int(document["seed"]),
+    )
+
+
+def _brush(name: str, templates: list[str]) -> Brush:
+    if name in BRUSHES:
+        return BRUSHES[name]
+    if name != TEMPLATES:
+        raise ValueError(f"the brush must be one of {', '.join(BRUSHES)} or {TEMPLATES}")
+    decoded = [np.frombuffer(base64.b64decode(each), np.uint8) for each in templates]
+    return template_brush([each.reshape(TEMPLATE_SHAPE) for each in decoded])
+
+
+def _strokes(fields: list[str], rows: list[list[float]]) -> Strokes:
+    if tuple(fields) != FIELDS or any(len(row) != len(FIELDS) for row in rows):
+        raise ValueError(f"each stroke must hold {', '.join(FIELDS)}")
+    if len(rows) > MAX_STROKES:
+        raise ValueError(f"it has over {MAX_STROKES} strokes")
+    strokes = np.array(rows, np.float64).reshape(-1, len(FIELDS))
+    for name, values in zip(FIELDS, strokes.T, strict=True):
+        low, high = _RANGES.get(name, (-_FAR, _FAR))
+        if len(wrong := np.flatnonzero(~((values >= low) & (values <= high)))):
+            raise ValueError(f"{name} of stroke {wrong[0] + 1} must lie from {low:g} to {high:g}")
+    return strokes

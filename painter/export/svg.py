@@ -1,0 +1,84 @@
+"""A plan as vector shapes: each stroke's outline in flat colour, without the material's texture."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from artjudge.imaging.support.own_files import SIGNATURE
+from artjudge.painter.media import MEDIA
+from artjudge.painter.strokes.plan import (
+    ANGLE,
+    BEND,
+    BLUE,
+    GRAIN,
+    LENGTH,
+    LOAD,
+    RED,
+    TAPER,
+    WIDTH,
+    Plan,
+    Strokes,
+    X,
+    Y,
+    pixels_per_point,
+)
+
+_ALONG = -np.cos(np.linspace(0, np.pi, 13))
+
+
+def plan_svg(plan: Plan, size: tuple[int, int]) -> str:
+    """One path a stroke, in order, in one group a layer. `size` is in pixels."""
+    medium = MEDIA[plan.medium]
+    width, height = (side / pixels_per_point(*plan.size) for side in plan.size)
+    outlines = _outlines(plan)
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="0 0 {width:.3f} {height:.3f}">',
+        f"<metadata>{SIGNATURE}</metadata>",
+        f'<rect width="100%" height="100%" fill="{_hex(np.array(plan.ground))}"/>',
+    ]
+    for layer in plan.layers():
+        lines.append('<g style="mix-blend-mode:multiply">' if medium.glazing else "<g>")
+        for stroke in layer:
+            loops = outlines[int(stroke[GRAIN]) % len(outlines)]
+            path = "".join(_loop(stroke, loop) for loop in loops)
+            lines.append(f'<path d="{path}" {_fill(stroke, medium.glazing, medium.hiding)}/>')
+        lines.append("</g>")
+    return "\n".join([*lines, "</svg>\n"])
+
+
+def _outlines(plan: Plan) -> list[list[Strokes]]:
+    """For each template, its loops of (along, across), both from -1 to 1."""
+    if not len(plan.brush.templates):
+        share = np.interp(_ALONG, np.linspace(-1, 1, len(plan.brush.outline)), plan.brush.outline)
+        side = np.stack([_ALONG, share], axis=1)
+        return [[np.concatenate([side, side[::-1] * [1, -1]])]]
+    outlines = []
+    for template in plan.brush.templates:
+        painted = (template > 127).astype(np.uint8)
+        contours, _ = cv2.findContours(painted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        span = np.array(template.shape[::-1]) - 1
+        largest = sorted(contours, key=cv2.contourArea, reverse=True)[:4]
+        outlines.append([each[:: len(each) // 32 + 1, 0] / span * 2 - 1 for each in largest])
+    return outlines
+
+
+def _loop(stroke: Strokes, loop: Strokes) -> str:
+    along, across = loop.T
+    aside = across * stroke[WIDTH] * (1 + stroke[TAPER] * along)
+    aside += stroke[BEND] * stroke[LENGTH] * along**2
+    turned = (along * stroke[LENGTH] + 1j * aside) / 2 * np.exp(1j * stroke[ANGLE])
+    places = (turned + complex(stroke[X], stroke[Y])).tolist()
+    return "M" + " ".join(f"{place.real:.2f},{place.imag:.2f}" for place in places) + "Z"
+
+
+def _fill(stroke: Strokes, glazing: bool, hiding: bool) -> str:
+    colour = stroke[RED : BLUE + 1]
+    if not hiding:
+        return f'fill="{_hex(colour ** stroke[LOAD])}" style="mix-blend-mode:multiply"'
+    return f'fill="{_hex(colour ** stroke[LOAD] if glazing else colour)}"'
+
+
+def _hex(colour: Strokes) -> str:
+    return "#" + np.rint(colour * 255).astype(np.uint8).tobytes().hex()

@@ -1,0 +1,85 @@
+"""A pass is one brush taken over the picture. An order (Wang 2023, 4.7.1) arranges passes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
+
+from artjudge.painter.strokes.plan import Floats, Mask
+
+ORDERS = ("blocking-in", "detail-first", "background-first", "alla-prima")
+SEGMENTED_ORDERS = ("detail-first", "background-first")
+
+
+class Role(Enum):
+    LINES = auto()
+    """The main lines, drawn only when blocking in."""
+    MASSES = auto()
+    """The lay-in, which one wet pass does without."""
+    FORM = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    role: Role
+    layer: int
+    share: float
+    """Its part of the stroke budget, relative to the other passes."""
+    target: Floats
+    """What the picture should be after it: sRGB, or absorbance for a medium that glazes."""
+    directions: Floats
+    widths: tuple[float, float]
+    """The least and the most, in points, at the medium's usual number of strokes."""
+    aspects: tuple[float, float] = (2.0, 6.0)
+    turn: float = 0.4
+    bend: float = 0.35
+    covers: bool = False
+    """It seeks out what it has not yet covered, even where the colour is right already."""
+    load: float = 1.0
+    blend: float = 0.0
+    scatter: float = 0.0
+    """How far each stroke's colour strays, as a colour mixed by hand does."""
+    region: Mask | None = None
+
+
+# Their arguments: layer, share, target, directions, widths, aspects, and perhaps turn and bend.
+lines_pass, masses_pass, form_pass = (partial(Pass, role) for role in Role)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How one picture is to be made in one medium."""
+
+    ground: tuple[float, float, float]
+    passes: list[Pass]
+    opacity: float = 1.0
+    strongest: float = 1.0
+    paints: Floats | None = None
+    """The medium's own colours, if it has only some and the user names none."""
+    fills_voids: bool = False
+
+
+def arrange(passes: list[Pass], order: str, foreground: Mask | None) -> list[Pass]:
+    if order == "blocking-in":
+        return passes
+    passes = [each for each in passes if each.role is not Role.LINES]
+    if order == "alla-prima":
+        first, *rest = (
+            replace(each, layer=0, target=passes[-1].target, blend=(0.5 + 2 * each.blend) / 2.5)
+            for each in passes
+            if each.role is Role.FORM
+        )
+        # With no lay-in under it, the first brush must be free to go broad.
+        return [replace(first, widths=(first.widths[0], 1.8 * first.widths[1])), *rest]
+    if foreground is None or foreground.all() or not foreground.any():
+        return passes
+    # The subject gets twice the strokes for its area that the background does.
+    subject = 2 * foreground.mean() / (1 + foreground.mean())
+    stages = [(foreground, subject), (~foreground, 1 - subject)]
+    layers = passes[-1].layer + 1
+    return [
+        replace(each, region=region, share=each.share * part, layer=each.layer + stage * layers)
+        for stage, (region, part) in enumerate(stages if order == "detail-first" else stages[::-1])
+        for each in passes
+    ]

@@ -1,0 +1,184 @@
+"""The learned planner: the actor paints tile by tile, each pass on tiles that suit its brush."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from artjudge.painter.media.passes import Pass
+from artjudge.painter.planners import fitting
+from artjudge.painter.planners.brief import Brief
+from artjudge.painter.planners.ddpg.networks import STEPS, State
+from artjudge.painter.planners.ddpg.tiles import Tiles
+from artjudge.painter.planners.descent import descend
+from artjudge.painter.planners.easel import LEAST_ENERGY, Easel
+from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand
+from artjudge.painter.strokes.plan import (
+    ANGLE,
+    BEND,
+    GRAIN,
+    LENGTH,
+    TAPER,
+    WIDTH,
+    Floats,
+    Plan,
+    Strokes,
+)
+
+Policy = Callable[[State], Tensor]
+"""The states of some tiles to a bundle of shapes for each."""
+
+_ROUNDS = 6
+_SPARE_ROUNDS = 6
+_BATCH = 256
+
+
+def plan_by_agent(policy: Policy, refine: bool, pixels: NDArray[np.uint8], brief: Brief) -> Plan:
+    """At most `brief.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
+    return (_RefiningEasel if refine else _AgentEasel)(pixels, brief, policy).plan()
+
+
+class _AgentEasel(Easel):
+    def __init__(self, pixels: NDArray[np.uint8], brief: Brief, policy: Policy) -> None:
+        super().__init__(pixels, brief)
+        self.policy = policy
+
+    def _run(self, each: Pass, quota: int, goal: Floats) -> None:
+        """In rounds, each on a grid of tiles that is shifted anew, so that no seam can form."""
+        hand = self._hand(each)
+        side = _tile_side(hand, self.kit.zoom)
+        end = len(self.strokes) + quota
+        for done in range(_ROUNDS + _SPARE_ROUNDS):
+            count = -(-(end - len(self.strokes)) // max(_ROUNDS - done, 1))
+            if count == 0 or self._finished(goal):
+                return
+            # One tile for each stroke wanted: the best quarter of the offers is laid.
+            middles = self._neediest_tiles(side, count, hand)
+            places = middles.astype(int).clip(0, np.array(self.interest.shape[::-1]) - 1)
+            # Turned to the flow, or the actor's habit would set the slant of every flat area.
+            tiles = Tiles(side, middles, each.directions[places[:, 1], places[:, 0]])
+            offers = self._offers(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), hand)
+            self._place(self._within(offers, hand), each, hand, count)
+
+    def _neediest_tiles(self, side: int, count: int, hand: Hand) -> NDArray[np.float64]:
+        """The middles of the tiles with the most error that this brush can mend."""
+        cell = max(1, side // 12)
+        calls = fitting.misses(self.sheet, self.interest, cell, self.medium.hiding, hand.bare_cost)
+        height, width = self.sheet.shape[:2]
+        found = []
+        while count > 0:
+            lefts = np.arange(-self.rng.integers(side), width, side)
+            tops = np.arange(-self.rng.integers(side), height, side)
+            needs = np.add.reduceat(calls, tops.clip(min=0) // cell, axis=0)
+            needs = np.add.reduceat(needs, lefts.clip(min=0) // cell, axis=1)
+            best = np.argsort(-needs, axis=None, kind="stable")[: min(count, -(-needs.size // 2))]
+            rows, columns = np.unravel_index(best, needs.shape)
+            found.append(np.stack([lefts[columns], tops[rows]], axis=1))
+            count -= len(best)
+        return np.concatenate(found, dtype=np.float64) + side / 2
+
+    def _offers(self, tiles: Tiles, step: int, hand: Hand) -> Strokes:
+        """The actor's bundle for each tile, as strokes on the sheet."""
+        seen = _as_seen(self.sheet, self.medium.hiding, hand.bare_cost)
+        canvases, targets = (torch.from_numpy(tiles.views(each)).split(_BATCH) for each in seen)
+        with torch.inference_mode():
+            bundles = [
+                self.policy(State(canvas, target, torch.full((len(canvas),), float(step))))
+                for canvas, target in zip(canvases, targets, strict=True)
+            ]
+        strokes = tiles.strokes(torch.cat(bundles).numpy(), self.kit.zoom)
+        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(strokes))
+        # The actor's strokes all run from left to right; a hand goes either way.
+        turned = self.rng.random(len(strokes)) < 0.5
+        strokes[turned, ANGLE] += np.pi
+        strokes[turned, BEND] *= -1
+        strokes[turned, TAPER] *= -1
+        return strokes
+
+    def _within(self, strokes: Strokes, hand: Hand) -> Strokes:
+        """The actor knows one brush. Hold its strokes to what this pass's brush can make."""
+        if hand.max_aspect == 1:
+            strokes[:, WIDTH] = np.sqrt(strokes[:, WIDTH] * strokes[:, LENGTH]) * 0.8
+        strokes[:, WIDTH] = widths = strokes[:, WIDTH].clip(hand.min_width, hand.max_width)
+        longest = widths if hand.max_aspect == 1 else np.inf
+        lengths = strokes[:, LENGTH] * hand.stretch
+        strokes[:, LENGTH] = lengths.clip(widths * hand.min_aspect, longest)
+        strokes[:, BEND] = strokes[:, BEND].clip(-hand.max_bend, hand.max_bend)
+        strokes[:, TAPER] = strokes[:, TAPER].clip(-hand.max_taper, hand.max_taper)
+        return strokes
+
+    def _place(self, offers: Strokes, each: Pass, hand: Hand, count: int) -> None:
+        for stroke in self._by_energy(offers, hand):
+            if (
+                count
+                and fitting.energy(stroke, self.sheet, self.kit, hand.bare_cost) > LEAST_ENERGY
+            ):
+                self._lay(stroke, each)
+                count -= 1
+
+
+def _tile_side(hand: Hand, zoom: float) -> int:
+    """In pixels. The actor's usual stroke is a sixth of its tile wide, and at most 2/3 as long."""
+    width = math.sqrt(hand.min_width * hand.max_width) * zoom
+    length = width * math.sqrt(hand.min_aspect * hand.max_aspect)
+    return max(round(max(6 * width, 1.5 * length)), 2)
+
+
+def _as_seen(sheet: Floats, hiding: bool, bare_cost: float) -> tuple[Floats, Floats]:
+    """The canvas and the target, as the actor knows them: every error is one of colour."""
+    target = np.ascontiguousarray(sheet[..., TARGET : TARGET + 3])
+    miss = sheet[..., CANVAS : CANVAS + 3] - target
+    if not hiding:
+        miss = np.minimum(miss, 0)  # what is too dark already is past mending
+    squared = miss**2 * sheet[..., [WEIGHT]] + sheet[..., [BARE]] * np.float32(bare_cost / 3)
+    return target + np.copysign(np.sqrt(squared), miss), target
+
+
+@dataclass
+class _Coat:
+    """The passes that aim at one target, and the easel as it was before them."""
+
+    sheet: Floats
+    voids: Floats
+    start: int
+    strokes: list[tuple[Strokes, Pass]]
+
+
+class _RefiningEasel(_AgentEasel):
+    """Ends each coat with gradient descent. In oil, the last coat holds nearly every stroke."""
+
+    coat: _Coat | None = None
+
+    def _run(self, each: Pass, quota: int, goal: Floats) -> None:
+        self.coat = self.coat or _Coat(self.sheet.copy(), self.voids.copy(), len(self.strokes), [])
+        super()._run(each, quota, goal)
+
+    def _lay(self, stroke: Strokes, each: Pass) -> None:
+        if self.coat:
+            self.coat.strokes.append((stroke.copy(), each))
+        super()._lay(stroke, each)
+
+    def _left(self) -> int:
+        """Descent may open a void, so the stroke that would fill it is kept back to the end."""
+        return self.brief.strokes - len(self.strokes) - int(self.recipe.fills_voids)
+
+    def _end(self, each: Pass, following: Pass | None) -> None:
+        if following and following.target is each.target and following.region is each.region:
+            return
+        coat, self.coat = self.coat, None
+        if not (coat and coat.strokes):
+            return
+        strokes, passes = zip(*coat.strokes, strict=True)
+        hand = self._hand(each)
+        refined = descend(np.array(strokes), coat.sheet, self.kit, hand, self.brief.widths)
+        self.sheet, self.voids = coat.sheet, coat.voids
+        del self.strokes[coat.start :]
+        for stroke, its_pass in zip(refined, passes, strict=True):
+            self._lay(stroke, its_pass)
+        self._note_voids(each)

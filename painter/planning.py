@@ -1,0 +1,74 @@
+"""A picture as a plan of strokes."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from artjudge.imaging.colour import Pixels
+from artjudge.imaging.support.names import choose
+from artjudge.painter.analysis.density import DENSITIES
+from artjudge.painter.analysis.palette import main_colours, palette_file, read_palette
+from artjudge.painter.media import MEDIA
+from artjudge.painter.media.passes import ORDERS, SEGMENTED_ORDERS
+from artjudge.painter.planners import PLANNERS
+from artjudge.painter.planners.brief import Brief
+from artjudge.painter.segmentation.methods import METHODS, load_segmenter
+from artjudge.painter.settings import MAX_STROKES, Settings
+from artjudge.painter.strokes.brushes import load_brush, template_files
+from artjudge.painter.strokes.plan import Plan, pixels_per_point
+
+
+def plan(pixels: Pixels, settings: Settings | None = None) -> Plan:
+    """The strokes that paint `pixels`, uint8 (H, W, 3). For many pictures, keep a `Painter`."""
+    return Painter(settings or Settings()).plan(pixels)
+
+
+class Painter:
+    """The settings, with the agent, brush, palette and segmenter that they name read once."""
+
+    def __init__(self, settings: Settings, backbone_dir: Path | None = None) -> None:
+        self.medium = choose(settings.medium or "oil", MEDIA, "medium")
+        order = choose(settings.order, ORDERS, "order")
+        density = choose(settings.density, DENSITIES, "density")
+        self.settings = replace(settings, order=order, density=density)
+        self.planner = PLANNERS[choose(settings.planner, PLANNERS, "planner")](settings)
+        self._brush = load_brush(settings.brush or "bristle")
+        self._palette = None if settings.palette is None else read_palette(settings.palette)
+        segment = settings.segment or ("kmeans-hsv" if order in SEGMENTED_ORDERS else None)
+        self._segmenter = load_segmenter(segment, backbone_dir) if segment else None
+
+    def plan(self, pixels: Pixels) -> Plan:
+        return self.planner(pixels, self.brief(pixels))
+
+    def brief(self, pixels: Pixels) -> Brief:
+        settings, palette = self.settings, self._palette
+        zoom = pixels_per_point(*pixels.shape[:2])
+        return Brief(
+            settings,
+            self.medium,
+            self.budget(pixels),
+            self._brush,
+            widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
+            palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
+            foreground=self._segmenter(pixels) if self._segmenter else None,
+        )
+
+    def budget(self, pixels: Pixels, detail: float = 1.0) -> int:
+        """`detail` times the number given or the medium's own, but never over the number given.
+
+        A small brush gets as many as it needs to cover the picture.
+        """
+        given, widest = self.settings.strokes, self.settings.max_brush or math.inf
+        needed = math.prod(pixels.shape[:2]) / widest**2 * (6 if self._brush.is_round else 0.7)
+        wanted = detail * (given or MEDIA[self.medium].strokes)
+        return int(min(max(wanted, needed, 1), given or MAX_STROKES))
+
+
+def input_files(settings: Settings) -> list[Path]:
+    """The files that the settings name, which no painting may replace."""
+    mask = None if settings.segment in METHODS else settings.segment
+    templates = [picture.path for picture in template_files(settings.brush or "bristle")]
+    named = [mask, palette_file(settings.palette), settings.regions, settings.region_table]
+    return [Path(each) for each in (*named, *templates) if each]

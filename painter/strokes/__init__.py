@@ -1,0 +1,1 @@
+"""What a stroke is: the plan's fields, the brushes, and the pixels that a stroke covers."""

@@ -1,0 +1,61 @@
+"""A plan: the strokes of a painting, in the order they are laid, at no particular resolution."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.strokes.brushes import Brush
+
+Floats = NDArray[np.floating[Any]]
+"""A picture or a map, in single precision."""
+Strokes = NDArray[np.float64]
+"""(count, len(FIELDS))."""
+Mask = NDArray[np.bool_]
+
+CANVAS_SIDE = 448.0
+"""Lengths are in points: every canvas has the area of a square with this side."""
+
+FIELDS = (
+    "x",  # the middle of the stroke, from the top left corner
+    "y",
+    "angle",  # radians, clockwise from the x axis
+    "length",
+    "width",
+    "bend",  # how far both ends swing sideways, in half lengths
+    "taper",  # the width runs from 1 - taper to 1 + taper times `width`
+    "red",  # sRGB, 0 to 1
+    "green",
+    "blue",
+    "load",  # how much paint or pressure, 0 to 1
+    "blend",  # how much it mixes, bleeds or is smudged, 0 to 1
+    "layer",  # what lies in an earlier layer has had time to dry
+    "grain",  # a whole number that picks the bristles and the template
+)
+X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, GRAIN = range(14)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that a medium needs to make the picture."""
+
+    medium: str
+    size: tuple[int, int]
+    """Width and height in pixels at scale 1."""
+    ground: tuple[float, float, float]
+    """The colour of the canvas or paper."""
+    brush: Brush
+    strokes: Strokes
+    seed: int
+
+    def layers(self) -> list[Strokes]:
+        """The strokes, cut wherever the layer changes."""
+        cuts = np.flatnonzero(np.diff(self.strokes[:, LAYER])) + 1
+        return np.split(self.strokes, cuts) if len(self.strokes) else []
+
+
+def pixels_per_point(width: int, height: int) -> float:
+    return float(np.sqrt(width * height) / CANVAS_SIDE)

@@ -1,0 +1,1 @@
+"""The fitting of the painter's shipped models. `python -m artjudge.painter.training` runs it."""
