@@ -24,6 +24,9 @@ lint: .venv/installed-dev
 
 weights: .venv/installed
 	$(BIN)/python -m benchmarks.judges.build_weights $(CORPUS)
+	$(BIN)/python -m artjudge.painter.training $(CORPUS)/.. weights/painter
+	$(BIN)/artjudge train $(CORPUS) -o weights/painter/ddpg --planner ddpg --overwrite
+	mv weights/painter/ddpg/learning-curve.png docs/gallery/
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

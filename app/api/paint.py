@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from artjudge.api.paint_files import collect_sources, destinations, is_plan, refuse_overwriting
+from artjudge.api.paint_files import collect_sources, destinations, is_plan, objection, origin
 from artjudge.api.paint_result import Painting, Paintings
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode
 from artjudge.imaging.inputs import STILL_SUFFIXES, PictureSource
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.outputs import check_outputs
 from artjudge.painter.abstraction.readings import DialReport
 from artjudge.painter.analysis.palette import PaletteSource
 from artjudge.painter.export.files import export as write_files
@@ -53,6 +54,7 @@ def paint(
     region_table: str | os.PathLike[str] | None = None,
     format: str | None = None,
     export: Sequence[str] = (),
+    overwrite: bool = False,
     backbone_dir: Path | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Paintings:
@@ -86,6 +88,8 @@ def paint(
         region_table: A CSV that gives regions of the mask a category, a level or a parent.
         format: For a folder: png (the default), jpg, svg, json, gif or mp4.
         export: Further formats to write beside each painting.
+        overwrite: Replace any file in the way but an input. Without it, only artjudge's own
+            unedited painting of the same source is replaced.
         backbone_dir: The folder that holds the backbone of the learned segmenter and the dial.
         progress: Called with the number of pictures done, and their total.
 
@@ -105,7 +109,10 @@ def paint(
     exports = [export] if isinstance(export, str) else export
     files = destinations(pictures, Path(output), format, exports)
     inputs = [*input_files(settings), *(picture.path for picture in pictures)]
-    refuse_overwriting(inputs, (path for paths in files for path in paths), Path(output))
+    source_for = {path: pic for pic, paths in zip(pictures, files, strict=True) for path in paths}
+    check_outputs(
+        {"-o": source_for}, inputs, lambda p: None if overwrite else objection(source_for[p], p)
+    )
     paint_one = _load(settings, scale, backbone_dir)
 
     images, unreadable = [], []
@@ -116,12 +123,12 @@ def paint(
         try:
             if picture.path and is_plan(picture):
                 plan, measured, outcome = read_plan(picture.path), None, None
-                write_files(plan, paths, scale)
+                write_files(plan, paths, scale, origin(picture))
             else:
                 pixels = picture.load()
                 scaled_size((pixels.shape[1], pixels.shape[0]), scale)
-                plan, measured, outcome = paint_one(pixels, paths)
-        except ArtjudgeError as error:
+                plan, measured, outcome = paint_one(pixels, paths, origin(picture))
+        except (ArtjudgeError, OSError) as error:  # such as a name that is too long
             if isinstance(error, UsageError) and len(pictures) == 1:
                 raise
             unreadable.append(Unreadable(picture.name, str(error)))
@@ -138,12 +145,12 @@ def paint(
 
 def _load(
     settings: Settings, scale: float, backbone_dir: Path | None
-) -> Callable[[Pixels, Sequence[Path]], _Painted]:
+) -> Callable[[Pixels, Sequence[Path], str], _Painted]:
     """What paints one picture into its files."""
     painter = Painter(settings, backbone_dir)
 
-    def plainly(pixels: Pixels, paths: Sequence[Path]) -> _Painted:
-        write_files(plan := painter.plan(pixels), paths, scale)
+    def plainly(pixels: Pixels, paths: Sequence[Path], source: str) -> _Painted:
+        write_files(plan := painter.plan(pixels), paths, scale, source)
         return plan, None, None
 
     if settings.abstraction is None and not settings.regions:
@@ -156,10 +163,10 @@ def _load(
     viewer = Viewer(backbone_dir)
     regions = regions_of(settings, viewer.table)
 
-    def to_level(pixels: Pixels, paths: Sequence[Path]) -> _Painted:
+    def to_level(pixels: Pixels, paths: Sequence[Path], source: str) -> _Painted:
         dial = Dial(viewer, pixels, settings.abstraction, regions)
         plan, rounds = dial.plan(painter, scale)
-        write_files(plan, paths, scale)
+        write_files(plan, paths, scale, source)
         # The file itself is measured, as `score` would find it, compression and all.
         file = next((path for path in paths if path.suffix.lower() in STILL_SUFFIXES), paths[0])
         painting = decode(file) if file.suffix.lower() in READABLE_SUFFIXES else render(plan, scale)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, PictureSource, collect
-from artjudge.imaging.support.errors import ArtjudgeError, UsageError
-from artjudge.imaging.support.own_files import is_painted
+from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
+from artjudge.imaging.support.own_files import is_painted, is_unedited_painting, source_of
 from artjudge.painter.export.files import FORMATS, check_format, format_of
 
 
@@ -48,9 +48,7 @@ def destinations(
     """For each picture, its main file and then its further exports."""
     formats = [name.lower().removeprefix(".") for name in (file_format or "png", *exports)]
     looks_like_file = format_of(output) in FORMATS or output.suffix.lower() in PICTURE_SUFFIXES
-    if output.is_dir() or not looks_like_file:
-        if output.is_file():
-            raise UsageError(f"{output} is a file, not a folder. Choose another output.")
+    if os.path.isdir(output) or not looks_like_file:  # noqa: PTH112 - takes any name
         mains = [output / f"{stem}.{formats[0]}" for stem in _distinct_stems(pictures)]
     elif len(pictures) > 1:
         raise UsageError(f"{len(pictures)} pictures do not fit in {output}. Name a folder.")
@@ -64,23 +62,24 @@ def destinations(
     return [[main, *(main.with_suffix(f".{name}") for name in further)] for main in mains]
 
 
-def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path], named: Path) -> None:
-    """An input is never replaced; another file only if it was painted, or the user `named` it."""
-    # By the files themselves, since links and letter case can give one file two names.
-    kept = {_identity(path) for path in inputs if path and os.path.exists(path)}  # noqa: PTH110
-    for path in filter(Path.exists, outputs):
-        if _identity(path) in kept:
-            raise UsageError(f"Painting would overwrite the input {path}. Choose another output.")
-        if path != named and not is_painted(path):
-            raise UsageError(
-                f"Painting would overwrite {path}, which artjudge did not paint. "
-                "Move it, or choose another output."
-            )
+def origin(picture: Picture) -> str:
+    """The digest of the source. For a plan, that of the picture which it was made from."""
+    return (picture.path and is_plan(picture) and source_of(picture.path)) or picture.digest()
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_dev, status.st_ino
+def objection(source: Picture, path: Path) -> str | None:
+    """Why a painting of `source` may not take the place of this file."""
+    try:
+        if is_unedited_painting(path, origin(source)):
+            return None
+    except UnreadablePictureError:
+        return None  # nothing will be painted, and the run says why
+    what = (
+        "has been edited, or is of another source"
+        if is_painted(path)
+        else "is not a painting of artjudge's"
+    )
+    return f"{what}, and painting would overwrite it. Choose another output, or add --overwrite"
 
 
 def _distinct_stems(pictures: Sequence[Picture]) -> list[str]:

@@ -25,6 +25,10 @@ def command(
     export: Annotated[
         list[str] | None, typer.Option(help="Further formats to write beside it: 'json,svg,gif'.")
     ] = None,
+    overwrite: Annotated[
+        bool,
+        typer.Option("--overwrite", help="Replace files that are edited, or of other sources."),
+    ] = False,
     backbone_dir: Annotated[
         Path | None,
         typer.Option(help="A folder with the backbone of the learned segmenter and the dial."),
@@ -43,6 +47,7 @@ def command(
             scale=scale,
             format=format,
             export=[name.strip() for names in export or [] for name in names.split(",")],
+            overwrite=overwrite,
             backbone_dir=backbone_dir,
             progress=progress,
             **settings,

@@ -31,15 +31,20 @@ _LEAST_CONTRAST = 0.004
 class Viewer:
     """The backbone and the table of regions, loaded once."""
 
-    def __init__(self, backbone_dir: Path | None = None) -> None:
+    def __init__(self, backbone_dir: Path | None = None, device: str = "cpu") -> None:
         self.table = CategoryTable.read()
-        self._features = CellFeatures(backbone_dir)
+        self._features = CellFeatures(backbone_dir, device)
         if self._features.checkpoint.revision != self.table.revision:
             raise ArtjudgeError(
                 f"{self._features.checkpoint.path} is not the {BACKBONE} that abstraction is "
                 f"measured with. Put that one in the backbone folder as {BACKBONE}.safetensors, "
                 "or leave out the folder."
             )
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for all that shapes a measure but the pictures."""
+        return f"{self.table.fingerprint} {self._features.device}"
 
     def look(self, pixels: Pixels) -> Floats | None:
         """A picture's cell features, or None for one that shows nothing."""

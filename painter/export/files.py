@@ -14,7 +14,7 @@ from PIL import ExifTags, Image
 
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.own_files import SIGNATURE
+from artjudge.imaging.support.own_files import seal, stamp_for
 from artjudge.painter.export.plan_file import plan_json
 from artjudge.painter.export.svg import plan_svg
 from artjudge.painter.render import render, scaled_size, stages
@@ -26,6 +26,7 @@ _JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
 _MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
 _LAST_FRAME_SECONDS = 2
+_BT709, _SRGB_CURVE, _STUDIO_RANGE = 1, 13, 1  # FFmpeg's codes
 
 
 def format_of(path: Path) -> str:
@@ -39,26 +40,29 @@ def check_format(name: str) -> None:
         raise UsageError("MP4 needs the video extra: pip install 'artjudge[video]'. Or choose GIF.")
 
 
-def export(plan: Plan, paths: Iterable[Path], scale: float) -> None:
+def export(plan: Plan, paths: Iterable[Path], scale: float, source: str = "0" * 16) -> None:
+    """`source` is the digest of what was painted, which each file is stamped with."""
+    stamp = stamp_for(source)
     picture = cache(partial(render, plan, scale))
     for path in paths:
         with replacing(path) as draft:
             match format_of(path):
                 case "json":
-                    draft.write_text(plan_json(plan), "ascii")
+                    draft.write_text(plan_json(plan, stamp), "ascii")
                 case "svg":
-                    draft.write_text(plan_svg(plan, scaled_size(plan.size, scale)), "ascii")
+                    draft.write_text(plan_svg(plan, scaled_size(plan.size, scale), stamp), "ascii")
                 case "gif":
-                    _write_gif(plan, draft, min(scale, _GIF_SIDE / max(plan.size)))
+                    _write_gif(plan, draft, min(scale, _GIF_SIDE / max(plan.size)), stamp)
                 case "mp4":
-                    _write_mp4(plan, draft, min(scale, _MP4_SIDE / max(plan.size)))
+                    _write_mp4(plan, draft, min(scale, _MP4_SIDE / max(plan.size)), stamp)
                 case _:
-                    _write_picture(picture(), draft)
+                    _write_picture(picture(), draft, stamp)
+            seal(draft)
 
 
-def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
+def _write_picture(pixels: NDArray[np.uint8], path: Path, stamp: str) -> None:
     exif = Image.Exif()
-    exif[ExifTags.Base.Software] = SIGNATURE
+    exif[ExifTags.Base.Software] = stamp
     tags = np.frombuffer(exif.tobytes().removeprefix(b"Exif\0\0"), np.uint8)
     # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
     _, encoded = cv2.imencodeWithMetadata(
@@ -71,7 +75,7 @@ def _write_picture(pixels: NDArray[np.uint8], path: Path) -> None:
     path.write_bytes(encoded.data)
 
 
-def _write_gif(plan: Plan, path: Path, scale: float) -> None:
+def _write_gif(plan: Plan, path: Path, scale: float, stamp: str) -> None:
     frames = [Image.fromarray(frame) for frame in stages(plan, scale, _GIF_FRAMES)]
     # One palette, so that finished parts do not flicker.
     palette = Image.fromarray(np.concatenate([frames[-1], *frames[::12]])).quantize()
@@ -79,19 +83,34 @@ def _write_gif(plan: Plan, path: Path, scale: float) -> None:
     # The loop opens on the finished picture: previews, and the judges, see only the first frame.
     durations = [_LAST_FRAME_SECONDS * 1000] + [_GIF_FRAME_MS] * len(rest)
     timing = durations if rest else durations[0]
-    last.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=SIGNATURE)
+    last.save(path, save_all=True, append_images=rest, duration=timing, loop=0, comment=stamp)
 
 
-def _write_mp4(plan: Plan, path: Path, scale: float) -> None:
+def _write_mp4(plan: Plan, path: Path, scale: float, stamp: str) -> None:
     import av
 
     with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
-        container.metadata["comment"] = SIGNATURE
+        container.metadata["comment"] = stamp
         stream = container.add_stream("libx264", _MP4_RATE, {"crf": "20", "preset": "fast"})
         # Players need even sides.
         stream.width, stream.height = (side + side % 2 for side in scaled_size(plan.size, scale))
-        for frame in stages(plan, scale, _MP4_FRAMES):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        # Untagged, players guess the matrix from the size, and the colours shift.
+        codec = stream.codec_context
+        codec.colorspace = codec.color_primaries = _BT709
+        codec.color_trc, codec.color_range = _SRGB_CURVE, _STUDIO_RANGE
+
+        def add(pixels: NDArray[np.uint8]) -> None:
+            frame = av.VideoFrame.from_ndarray(pixels, "rgb24").reformat(
+                stream.width,
+                stream.height,
+                "yuv420p",
+                dst_colorspace="ITU709",
+                dst_color_range="MPEG",
+            )
+            container.mux(stream.encode(frame))
+
+        for pixels in stages(plan, scale, _MP4_FRAMES):
+            add(pixels)
         for _ in range(_LAST_FRAME_SECONDS * _MP4_RATE):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+            add(pixels)
         container.mux(stream.encode())

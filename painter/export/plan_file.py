@@ -35,11 +35,11 @@ _RANGES = {
 } | dict.fromkeys(FIELDS[columns.RED : columns.BLEND + 1], (0, 1))
 
 
-def plan_json(plan: Plan) -> str:
+def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
     header = {
         "kind": _KIND,
         "format": FORMAT_VERSION,
-        "software": SIGNATURE,
+        "software": software,
         "medium": plan.medium,
         "size": plan.size,
         "ground": plan.ground,

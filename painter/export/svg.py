@@ -27,7 +27,7 @@ from artjudge.painter.strokes.plan import (
 _ALONG = -np.cos(np.linspace(0, np.pi, 13))
 
 
-def plan_svg(plan: Plan, size: tuple[int, int]) -> str:
+def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> str:
     """One path a stroke, in order, in one group a layer. `size` is in pixels."""
     medium = MEDIA[plan.medium]
     width, height = (side / pixels_per_point(*plan.size) for side in plan.size)
@@ -35,7 +35,7 @@ def plan_svg(plan: Plan, size: tuple[int, int]) -> str:
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
         f'viewBox="0 0 {width:.3f} {height:.3f}">',
-        f"<metadata>{SIGNATURE}</metadata>",
+        f"<metadata>{software}</metadata>",
         f'<rect width="100%" height="100%" fill="{_hex(np.array(plan.ground))}"/>',
     ]
     for layer in plan.layers():

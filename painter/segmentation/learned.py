@@ -27,8 +27,9 @@ _BLOCKS = (9, 12)
 class CellFeatures:
     """Maps a picture, squeezed to a square, to one vector for each of its GRID x GRID cells."""
 
-    def __init__(self, backbone_dir: Path | None = None) -> None:
+    def __init__(self, backbone_dir: Path | None = None, device: str = "cpu") -> None:
         self.checkpoint = find_checkpoint(BACKBONE, backbone_dir)
+        self.device = device
         self._network = Int8Vit(self.checkpoint.path, _BLOCKS)
 
     def __call__(self, pixels: NDArray[np.uint8]) -> Floats:

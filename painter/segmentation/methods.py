@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -58,10 +59,12 @@ def kmeans_foreground(pixels: NDArray[np.uint8], hsv: bool) -> Mask:
         hue, saturation, value = cv2.split(cv2.cvtColor(small, cv2.COLOR_RGB2HSV))
         # Hue is an angle: red at 359 degrees lies beside red at 0.
         small = np.dstack([*cv2.polarToCart(saturation, hue, angleInDegrees=True), value])
-    cv2.setRNGSeed(0)
     stop = (cv2.TERM_CRITERIA_EPS + cv2.TERM_CRITERIA_MAX_ITER, 30, 1e-3)
     start = np.zeros((_SIDE**2, 1), np.int32)
-    _, labels, _ = cv2.kmeans(small.reshape(-1, 3), 2, start, stop, 3, cv2.KMEANS_PP_CENTERS)
+    kmeans = partial(cv2.kmeans, small.reshape(-1, 3), 2, start, stop, 3, cv2.KMEANS_PP_CENTERS)
+    # OpenCV has a generator for each thread: a new one always starts alike, and is not the host's.
+    with ThreadPoolExecutor(1) as thread:
+        _, labels, _ = thread.submit(kmeans).result()
     cluster = labels.reshape(_SIDE, _SIDE).astype(np.float32)
     border = np.concatenate([cluster[0], cluster[-1], cluster[:, 0], cluster[:, -1]])
     return blurred(cluster if border.mean() < cluster.mean() else 1 - cluster, 1.4) > 0.5

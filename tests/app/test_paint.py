@@ -1,4 +1,6 @@
+import inspect
 import json
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from skimage import data
 
 import artjudge
 from artjudge.imaging.support.errors import UsageError
+from artjudge.painter.export.files import FORMATS
+from artjudge.painter.settings import Settings
 
 CAT = data.chelsea()[::5, ::5]
 
@@ -82,7 +86,7 @@ def test_a_second_run_replaces_the_first_runs_files_and_does_not_paint_them(tmp_
 @pytest.mark.parametrize(("theirs", "output"), [("cat.png", "."), ("new.json", "new.png")])
 def test_a_file_that_the_user_did_not_name_is_not_overwritten(tmp_path, theirs, output):
     (tmp_path / theirs).write_text("mine")
-    with pytest.raises(UsageError, match="did not paint"):
+    with pytest.raises(UsageError, match="not a painting of artjudge"):
         artjudge.paint(save(tmp_path / "cat.jpg"), tmp_path / output, strokes=3, export="json")
     assert (tmp_path / theirs).read_text() == "mine"
 
@@ -102,8 +106,8 @@ def test_no_input_is_overwritten(tmp_path, monkeypatch, source, output, choices)
     monkeypatch.chdir(tmp_path)
     kept = [save(tmp_path / name) for name in ("in/cat.png", "in/holiday/cat.png")]
     (tmp_path / "link").symlink_to("in")
-    with pytest.raises(UsageError, match="would overwrite"):
-        artjudge.paint(source, output, strokes=5, **choices)
+    with pytest.raises(UsageError, match="is also an input"):
+        artjudge.paint(source, output, strokes=5, overwrite=True, **choices)
     assert all(np.array_equal(Image.open(path), CAT) for path in kept)
 
 
@@ -126,3 +130,54 @@ def test_a_wrong_setting_is_named_and_nothing_is_written(tmp_path, choices, mess
     with pytest.raises(UsageError, match=message):
         artjudge.paint(CAT, tmp_path / "out.png", **choices)
     assert not files_in(tmp_path)
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_only_an_unedited_painting_of_the_same_source_is_replaced(tmp_path, suffix):
+    if suffix == "mp4":
+        pytest.importorskip("av")
+    output = tmp_path / f"cat.{suffix}"
+    artjudge.paint(CAT, output, strokes=1)
+    first = output.read_bytes()
+    artjudge.paint(CAT, output, strokes=2, seed=1)
+    second = output.read_bytes()
+    assert second != first
+    with pytest.raises(UsageError, match="--overwrite"):
+        artjudge.paint(CAT[::-1], output, strokes=1)
+    assert output.read_bytes() == second
+    output.write_bytes(edited := second[:-9] + bytes([second[-9] ^ 1]) + second[-8:])
+    with pytest.raises(UsageError, match="has been edited"):
+        artjudge.paint(CAT, output, strokes=1)
+    assert output.read_bytes() == edited
+    artjudge.paint(CAT, output, strokes=1, overwrite=True)
+    assert output.read_bytes() == first
+
+
+def test_an_edited_plan_may_replace_the_painting_beside_it(tmp_path):
+    painting, plan = tmp_path / "cat.png", tmp_path / "cat.json"
+    artjudge.paint(CAT, painting, strokes=3, export="json")
+    plan.write_text(json.dumps(json.loads(plan.read_text()) | {"size": [30, 20]}))
+    artjudge.paint(plan, painting)
+    Image.open(painting).verify()
+    assert Image.open(painting).size == (30, 20)
+
+
+def test_a_glob_after_the_output_option_costs_no_photograph(run_cli, tmp_path):
+    first, second = (save(tmp_path / name) for name in ("a.jpg", "b.jpg"))
+    before = first.read_bytes()
+    result = run_cli("paint", "-o", first, second)
+    assert (result.returncode, first.read_bytes()) == (2, before)
+    assert "--overwrite" in result.stderr
+
+
+def test_a_name_that_is_too_long_stops_no_other_picture(tmp_path):
+    sources = [save(tmp_path / name) for name in ("a" * 251 + ".jpg", "b.jpg")]
+    for _ in ("a new folder", "the same again"):
+        result = artjudge.paint(sources, tmp_path / "out", strokes=2, format="json")
+        assert [each.path.name for each in result.images] == ["b.json"]
+        assert "too long" in result.unreadable[0].reason
+
+
+def test_every_setting_is_a_keyword_with_its_default():
+    keywords = inspect.signature(artjudge.paint).parameters
+    assert all(keywords[each.name].default == each.default for each in fields(Settings))

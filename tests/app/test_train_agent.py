@@ -1,5 +1,6 @@
 import json
 import shutil
+from unittest import mock
 
 import pytest
 from PIL import Image
@@ -106,3 +107,15 @@ def test_a_missing_agent_is_named_before_anything_is_painted(folder, tmp_path):
     with pytest.raises(UsageError, match="--planner ddpg"):
         artjudge.paint(folder, tmp_path / "out", refine=False)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("step", ["save_network", "shutil.rmtree"])
+def test_a_run_killed_while_it_writes_its_results_finishes(folder, tmp_path, step):
+    agent, settings = tmp_path / "agent", {"planner": "ddpg", "steps": 1}
+    killed = mock.patch(f"artjudge.eval.training.agent.{step}", side_effect=KeyboardInterrupt)
+    with killed, pytest.raises(KeyboardInterrupt):
+        artjudge.train(folder, agent, **settings)
+    with mock.patch("torch.cuda.manual_seed_all") as reseed_cuda:
+        artjudge.train(folder, agent, **settings)
+    assert {path.name for path in agent.iterdir()} == {"actor.safetensors", "learning-curve.png"}
+    reseed_cuda.assert_not_called()

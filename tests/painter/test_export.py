@@ -1,5 +1,6 @@
 import json
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -72,6 +73,19 @@ def test_the_mp4_ends_on_the_painting(plan, tmp_path):
     assert is_painted(tmp_path / "process.mp4")
     shown = np.asarray(last.to_image().resize((113, 75)), int)
     assert np.abs(shown - render(plan, 0.5)).mean() < 6
+
+
+def test_the_mp4_says_how_its_colours_are_coded(plan, tmp_path):
+    av = pytest.importorskip("av")
+    green = replace(plan, ground=(0.1, 0.8, 0.2), strokes=plan.strokes[:0])
+    export(green, [tmp_path / "process.mp4"], 0.5)
+    with av.open(str(tmp_path / "process.mp4")) as video:
+        luma = next(video.decode()).to_ndarray()[:70].mean()
+        codec = video.streams.video[0].codec_context
+        tags = codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range
+    assert tags == (1, 1, 13, 1)
+    by_bt709 = render(green).mean(axis=(0, 1)) @ (0.2126, 0.7152, 0.0722)
+    assert luma == pytest.approx(16 + by_bt709 * 219 / 255, abs=2)
 
 
 def test_an_interrupted_write_leaves_the_old_file(plan, tmp_path, monkeypatch):

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -14,6 +15,16 @@ def test_kmeans_takes_the_middle_for_the_subject(disc, method):
     pixels, mask = disc
     found = Image.fromarray(load_segmenter(method)(pixels)).resize(mask.shape[::-1])
     assert np.mean(np.asarray(found) == mask) > 0.98
+
+
+def test_kmeans_neither_heeds_nor_moves_opencvs_generator(cat):
+    def draw_after(seed, work):
+        cv2.setRNGSeed(seed)
+        return work(cat), cv2.randu(np.zeros(4), 0, 1).tolist()
+
+    (mask, draw), (other, _) = (draw_after(seed, load_segmenter("kmeans-hsv")) for seed in (1, 2))
+    assert np.array_equal(mask, other)
+    assert draw == draw_after(1, len)[1]
 
 
 @pytest.mark.parametrize("method", LEARNED)

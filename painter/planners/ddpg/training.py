@@ -58,7 +58,7 @@ class Trainer:
     ) -> None:
         self.pictures, self.held_out, self.config = pictures, held_out, config
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(0)
+            torch.default_generator.manual_seed(0)  # `torch.manual_seed` would reseed CUDA's too
             actor = load_actor() if config.finetune else Actor()
             self.learner = Learner(actor, load_renderer(), config.reward, device)
         self.buffer = ReplayBuffer(_REMEMBERED, device)
