@@ -54,7 +54,7 @@ def test_the_warp_is_smooth_grows_and_spares_a_region_without_drive():
 
 def test_a_loose_region_gets_fewer_and_broader_strokes_within_the_users_limits(cat, plan_of):
     settings = {"max_brush": 14, "palette": 4}
-    plan, brief = plan_of(cat, **settings), Settings(**settings).load_briefing(None)(cat)
+    plan, brief = plan_of(cat, **settings), Painter(Settings(**settings)).brief(cat)
     loose = loosened(plan, HALVES, drives(0, 1), brief).strokes
     zoom = pixels_per_point(*plan.size)
     before, after = (each[each[:, X] * zoom > 0.6 * plan.size[0]] for each in (plan.strokes, loose))
