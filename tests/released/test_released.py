@@ -11,8 +11,8 @@ from PIL import Image
 from skimage import data
 
 import artjudge
-from artjudge.painter.ddpg.networks import TILE, State
-from artjudge.painter.ddpg.stored import load_actor
+from artjudge.painter.planners.ddpg.networks import TILE, State
+from artjudge.painter.planners.ddpg.stored import load_actor
 
 RELEASE = Path(__file__).parent / "0.1.0"
 # Between CPUs, int8 moves a probability in the third decimal. A changed descriptor moves the first.
