@@ -20,6 +20,7 @@ Box = tuple[float, float, float, float]
 _MARGIN_TOLERANCE = 14  # grey levels; above JPEG ringing and a scan's grain
 _MARGIN_STRAYS = 0.02  # share of a line that may differ: dust, or a signature in the margin
 _SMALLEST_CONTENT = 0.25  # of each side, so that a speck on a page is not blown up
+_BLOCK_PIXELS = 2**18
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,22 @@ def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
     """Top, bottom, left and right of what lies inside a picture's plain margins and frames."""
     height, width = pixels.shape[:2]
     top, bottom, left, right = 0, height, 0, width
+    # Without it, peeling stripes off one side would read the next side's edge once for each.
+    most_alike: dict[tuple[int, int], int] = {}
+
+    def depth(side: int, position: int, lines: NDArray[np.uint8]) -> int:
+        length = lines.shape[1]
+        if (length - most_alike.get((side, position), length)) / length > _MARGIN_STRAYS:
+            return 0
+        if not (found := _margin_depth(lines)):
+            most_alike[side, position] = _most_alike(lines[0])
+        return found
+
     while True:  # a page, a frame, a mat: peel until no side has a plain edge
         inner = pixels[top:bottom, left:right]
         turned = inner.swapaxes(0, 1)
-        above, below, before, after = (
-            _margin_depth(lines) for lines in (inner, inner[::-1], turned, turned[::-1])
-        )
+        sides = inner, inner[::-1], turned, turned[::-1]
+        above, below, before, after = map(depth, range(4), (top, bottom, left, right), sides)
         rows, columns = len(inner) - above - below, len(turned) - before - after
         too_small = rows < _SMALLEST_CONTENT * height or columns < _SMALLEST_CONTENT * width
         if too_small or (rows, columns) == inner.shape[:2]:
@@ -81,11 +92,24 @@ def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
 def _margin_depth(lines: NDArray[np.uint8]) -> int:
     """How many leading lines have the one colour of the first."""
     colour = np.median(lines[0], axis=0).astype(np.int16)
-    for depth, line in enumerate(lines):
-        strays = np.abs(line - colour).max(axis=1) > _MARGIN_TOLERANCE
-        if strays.mean() > _MARGIN_STRAYS:
-            return depth
-    return len(lines)
+    low = (colour - _MARGIN_TOLERANCE).clip(0, 255).astype(np.uint8)
+    span = (colour + _MARGIN_TOLERANCE).clip(0, 255).astype(np.uint8) - low
+    depth = 0
+    while depth < len(lines):
+        block = lines[depth : depth + max(2, min(depth, _BLOCK_PIXELS // lines.shape[1]))]
+        # A level below `low` wraps round, to above `span`.
+        red, green, blue = (block[..., c] - low[c] > span[c] for c in range(3))
+        busy = np.count_nonzero(red | green | blue, axis=1) / lines.shape[1] > _MARGIN_STRAYS
+        if busy.any():
+            return depth + int(busy.argmax())
+        depth += len(block)
+    return depth
+
+
+def _most_alike(line: NDArray[np.uint8]) -> int:
+    """No more pixels than this, of the line or of any part of it, pass for one colour."""
+    window = np.ones(2 * _MARGIN_TOLERANCE + 1, int)
+    return min(int(np.convolve(np.bincount(channel), window).max()) for channel in line.T)
 
 
 def _patch_starts(length: int, side: float) -> tuple[float, float]:

@@ -58,3 +58,50 @@ def test_the_smoothest_patch_is_the_one_left_out():
     picture = noise(448, 448)
     picture[:224, 224:] = 128
     assert most_textured(cut_patches(picture), 3) == [0, 2, 3]
+
+
+def bounds_line_by_line(pixels):
+    """What the released judges were trained with."""
+
+    def depth(lines):
+        colour = np.median(lines[0], axis=0).astype(np.int16)
+        busy = [(np.abs(line - colour).max(axis=1) > 14).mean() > 0.02 for line in lines]
+        return [*busy, True].index(True)
+
+    height, width = pixels.shape[:2]
+    top, bottom, left, right = 0, height, 0, width
+    while True:
+        inner = pixels[top:bottom, left:right]
+        turned = inner.swapaxes(0, 1)
+        above, below, before, after = map(depth, (inner, inner[::-1], turned, turned[::-1]))
+        rows, columns = len(inner) - above - below, len(turned) - before - after
+        if rows < height / 4 or columns < width / 4 or (rows, columns) == inner.shape[:2]:
+            return top, bottom, left, right
+        top, bottom, left, right = top + above, bottom - below, left + before, right - after
+
+
+def test_margins_are_trimmed_as_they_are_line_by_line():
+    rng = np.random.default_rng(0)
+    trimmed = 0
+    for _ in range(150):
+        pixels = noise(*rng.integers(20, 70, 2)).astype(int)
+        for _ in range(rng.integers(12)):
+            colour = rng.choice([0, 9, 120, 135, 150, 250, 255], 3)
+            band = colour + rng.integers(-13, 14, (rng.integers(1, 6), pixels.shape[1], 3))
+            band[rng.random(band.shape[:2]) < 0.005] = 60
+            pixels = np.rot90(np.concatenate([band, pixels]), rng.integers(4))
+        pixels = pixels.clip(0, 255).astype(np.uint8)
+        assert content_bounds(pixels) == bounds_line_by_line(pixels)
+        trimmed += content_bounds(pixels) != (0, len(pixels), 0, pixels.shape[1])
+    assert trimmed > 75
+
+
+def test_trimming_stripes_reads_no_more_than_the_picture_holds(monkeypatch):
+    stripes = np.repeat(noise(1, 2000), 20, axis=0)
+    read = []
+    median = np.median
+    monkeypatch.setattr(
+        np, "median", lambda line, axis: read.append(line.size) or median(line, axis)
+    )
+    assert content_bounds(stripes)[2] > 700
+    assert sum(read) < stripes.size
