@@ -6,7 +6,8 @@ samples fine detail. Both come from the cosine transform, in which a mirror only
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,12 +29,19 @@ def _ring(low: int, high: int, step: int = 1) -> NDArray[np.intp]:
 _TONES, _LAYOUT, _DETAIL = _ring(0, 3), _ring(1, 7), _ring(40, 72, 7)
 _FREQUENCIES = np.concatenate([_TONES, _TONES, _TONES, _LAYOUT, _DETAIL])
 _CHANNELS = np.repeat([0, 1, 2, 0], [len(_TONES)] * 3 + [len(_LAYOUT) + len(_DETAIL)])
-_MIRROR = np.where(_FREQUENCIES[:, 1] % 2, -1, 1).astype(np.float32)
 _BOUNDS = np.cumsum([3 * len(_TONES), len(_LAYOUT)])
+# Of each part, the numbers that a mirror keeps, and then those whose signs it changes.
+_COLUMNS = [
+    part[_FREQUENCIES[part, 1] % 2 == parity]
+    for part in np.split(np.arange(len(_FREQUENCIES)), _BOUNDS)
+    for parity in (0, 1)
+]
+_EDGES = np.cumsum([0, *map(len, _COLUMNS)]).tolist()
 
-_TONE_TOLERANCE = 3.0  # grey levels
-_LAYOUT_TOLERANCE = 0.06  # this and the next, as shares of the part's own size
-_DETAIL_TOLERANCE = 0.25  # copies differ by under 0.2, a faithful painting and its source by 0.4
+# Tones in grey levels; layout and detail as shares of their own size. In detail, copies differ by
+# under 0.2, and a faithful painting and its source by 0.4.
+_TOLERANCES = (3.0, 0.06, 0.25)
+_BLOCK = 128
 # Grey levels added to the size of the layout and of the detail, so that noise is not blown up.
 _FLOORS = (0.02, 0.2)
 
@@ -52,48 +60,73 @@ def signature(pixels: NDArray[np.uint8]) -> Signatures:
 
 def copy_groups(signatures: ArrayLike) -> NDArray[np.intp]:
     """For each signature, the index of the first of its copies: its own, if it has none before."""
-    signatures = _table(signatures)
-    copies_of = _index(signatures)
-    groups = np.full(len(signatures), -1)
-    # In an order set by content, so that the groups do not depend on the order of files.
-    for leader in np.lexsort(signatures[:, : _BOUNDS[1]].T):
-        if groups[leader] < 0:
-            members = copies_of(signatures[leader])
-            members = members[groups[members] < 0]
-            groups[members] = members.min()
+    order, table = _by_brightness(signatures)
+    groups = np.full(len(table), -1)
+    for start in range(0, len(table), _BLOCK):
+        leaders = start + np.flatnonzero(groups[order[start : start + _BLOCK]] < 0)
+        if not len(leaders):
+            continue
+        places, gaps = _nearby(table[leaders], table, start)
+        near = order[places]
+        for leader, is_copy in zip(order[leaders], gaps <= 1, strict=True):
+            if groups[leader] < 0:
+                members = near[is_copy & (groups[near] < 0)]
+                groups[members] = members.min()
     return groups
 
 
 def matches(signatures: ArrayLike, others: ArrayLike) -> NDArray[np.intp]:
     """For each signature, the index of its closest copy among `others`, or -1."""
-    copies_of = _index(_table(others))
-    return np.array([next(iter(copies_of(row)), -1) for row in _table(signatures)], np.intp)
+    order, table = _by_brightness(signatures)
+    other_order, other_table = _by_brightness(others)
+    distinct = np.diff(other_table, axis=0, prepend=np.float32(np.inf)).any(axis=1)
+    other_order, other_table = other_order[distinct], other_table[distinct]
+    found = np.full(len(table), -1)
+    for start in range(0, len(table), _BLOCK):
+        places, gaps = _nearby(table[start : start + _BLOCK], other_table)
+        if len(places):
+            closest = other_order[places[gaps.argmin(axis=1)]]
+            found[order[start : start + _BLOCK]] = np.where(gaps.min(axis=1) <= 1, closest, -1)
+    return found
 
 
-def _table(signatures: ArrayLike) -> Signatures:
-    return np.asarray(signatures, np.float32).reshape(-1, len(_MIRROR))
+def _by_brightness(signatures: ArrayLike) -> tuple[NDArray[np.intp], Signatures]:
+    """An order set by content, so that results do not depend on the order of files."""
+    table = np.asarray(signatures, np.float32).reshape(-1, len(_FREQUENCIES))
+    order = np.lexsort(table[:, _BOUNDS[1] :: -1].T)
+    return order, table[np.ix_(order, np.concatenate(_COLUMNS))]
 
 
-def _index(signatures: Signatures) -> Callable[[Signatures], NDArray[np.intp]]:
-    """A search for the copies of one signature, closest first."""
-    from scipy.spatial import KDTree  # slow to import, and `signature` does not need it
+def _nearby(
+    block: Signatures, table: Signatures, first: int = 0
+) -> tuple[NDArray[np.intp], NDArray[np.floating]]:
+    """The rows of `table`, from `first`, that may be copies of one in `block`, and their gaps.
 
-    layout = slice(*_BOUNDS)
-    tree = KDTree(signatures[:, layout])
+    A gap is the largest of the three parts' squared distances, each as a share of its tolerance,
+    mirrored or not. Brightness and then layout rule out most rows. No index can divide paintings
+    of one source, which differ only in hundreds of small numbers, so those take a matrix product.
+    """
+    brightness, tolerance = table[:, 0], _TOLERANCES[0]
+    low = bisect_left(brightness, block[0, 0] - tolerance, first)
+    places = np.arange(low, bisect_right(brightness, block[-1, 0] + tolerance))
+    for part in (1, 2):
+        even, odd = _distances(block, table, places, part)
+        even -= np.abs(odd, out=odd)
+        places = places[even.min(axis=0) <= 1]
+    parts = [_distances(block, table, places, part) for part in range(3)]
+    views = [np.max([even + sign * odd for even, odd in parts], axis=0) for sign in (-1, 1)]
+    return places, np.minimum(*views)
 
-    def copies_of(one: Signatures) -> NDArray[np.intp]:
-        views = np.stack([one, one * _MIRROR])
-        near = np.unique(np.concatenate(tree.query_ball_point(views[:, layout], _LAYOUT_TOLERANCE)))
-        near = near.astype(np.intp)
-        gaps = _gaps(signatures[near, None] - views).min(axis=1)
-        order = np.argsort(gaps, kind="stable")
-        return near[order[gaps[order] <= 1]]
 
-    return copies_of
-
-
-def _gaps(differences: Signatures) -> NDArray[np.float64]:
-    """The largest of the three parts' distances, each as a share of its tolerance."""
-    tolerances = _TONE_TOLERANCE, _LAYOUT_TOLERANCE, _DETAIL_TOLERANCE
-    distances = [np.linalg.norm(part, axis=-1) for part in np.split(differences, _BOUNDS, axis=-1)]
-    return np.max(np.stack(distances, axis=-1) / tolerances, axis=-1)
+def _distances(
+    block: Signatures, table: Signatures, places: NDArray[np.intp], part: int
+) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """A part's squared distances in tolerances: the first less the second, or plus if mirrored."""
+    start, middle, end = _EDGES[2 * part : 2 * part + 3]
+    precision: Any = np.float32 if part else np.float64  # tones are large beside their differences
+    ours, theirs = block[:, start:end].astype(precision), table[places, start:end]
+    scale, split = _TOLERANCES[part] ** -2, middle - start
+    even = (-2 * scale * ours[:, :split]) @ theirs[:, :split].T
+    even += scale * np.einsum("ij,ij->i", ours, ours)[:, None]
+    even += scale * np.einsum("ij,ij->i", theirs, theirs, dtype=precision)
+    return even, (2 * scale * ours[:, split:]) @ theirs[:, split:].T
