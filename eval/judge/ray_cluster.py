@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from unittest.mock import patch
 
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
@@ -17,6 +19,13 @@ _QUIET = {
     "RAY_DATA_USAGE_DISABLED": "1",  # else Ray Data looks for a Prometheus server to ask
     "RAY_BACKEND_LOG_LEVEL": "fatal",  # failures reach us as exceptions
 }
+# Each private name that is set or patched below, and the function of Ray's that must still read it.
+_PRIVATE_NAMES = {
+    "node:Node.start_api_server": "node:Node.start_head_processes",
+    "ray_constants:ENABLE_RAY_CLUSTER": "services:get_node_ip_address",
+    "ray_constants:ENABLE_RAY_CLUSTERS_ENV_VAR": None,
+}
+_TESTED_RAY = "2.61"
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _LOCAL_STORE_BYTES = 512 * 2**20
 _CONNECT_SECONDS = 10
@@ -41,6 +50,7 @@ def cluster(address: str) -> Iterator[bool]:
             yield False
             return
         if address == "local" or (address != "auto" and _reach(address) in _LOOPBACK_HOSTS):
+            _check_private_names()
             stack.enter_context(_loopback_only())
         stack.callback(ray.shutdown)
         try:
@@ -51,6 +61,20 @@ def cluster(address: str) -> Iterator[bool]:
                 "Run on one of the cluster's machines, or leave out --ray."
             ) from error
         yield address == "local"
+
+
+def _check_private_names() -> None:
+    """A patch that had lost its effect would leave Ray open to the network, and say nothing."""
+    for name, reader in _PRIVATE_NAMES.items():
+        with suppress(ImportError, AttributeError):
+            resolve_name(f"ray._private.{name}")
+            word = re.split("[:.]", name)[-1]
+            if not reader or word in resolve_name(f"ray._private.{reader}").__code__.co_names:
+                continue
+        raise ArtjudgeError(
+            f"This release of Ray cannot be kept to this machine ({name} has changed), so it was "
+            f'not started. Leave out --ray, or: pip install "ray[data]=={_TESTED_RAY}.*"'
+        )
 
 
 def _connect(address: str) -> None:
