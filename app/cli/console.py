@@ -18,6 +18,7 @@ from rich.text import Text
 GATE_FAILED = 1
 WRONG_USAGE = 2
 INCOMPLETE = 3
+INTERRUPTED = 130  # as shells report Ctrl-C
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
