@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.colour import OVERSHOOT, Pixels, srgb_pixels
 from artjudge.imaging.support.errors import UsageError
 
 LAYOUTS = ("HW", "HWC", "CHW", "NHW", "NHWC", "NCHW")
 
 _CHANNEL_COUNTS = (1, 3, 4)
-_OVERSHOOT = 0.02  # share of the range that is clipped: rounding, or a resampling filter's ringing
 
 
 def is_array(source: object) -> bool:
@@ -106,5 +105,5 @@ def _value_range(batch: NDArray[Any], stated: tuple[float, float] | None) -> tup
 
 
 def _within(low: float, high: float, black: float, white: float) -> bool:
-    slack = _OVERSHOOT * (white - black)
+    slack = OVERSHOOT * (white - black)
     return black - slack <= low and high <= white + slack

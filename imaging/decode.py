@@ -7,20 +7,24 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image
 
 from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.formats import heif
+from artjudge.imaging.formats.jpeg import check_jpeg
+from artjudge.imaging.formats.png import open_png
+from artjudge.imaging.formats.tiff import TIFF_STARTS, open_tiff
 from artjudge.imaging.support.errors import UnreadablePictureError
 
 MAX_PIXELS = 400_000_000
+MAX_SIDE = 100_000
 
 # fmt: off
 READABLE_SUFFIXES = frozenset({
@@ -40,8 +44,8 @@ FOREIGN_SUFFIXES = frozenset({
 })
 # fmt: on
 
-_PLUGINS = ("Jpeg", "Png", "Tiff", "WebP", "Bmp", "Gif", "Avif", "Jpeg2K", "Ppm")
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_PLUGINS = ("Jpeg", "WebP", "Bmp", "Gif", "Jpeg2K", "Ppm")
+_UNSUPPORTED = re.compile(r"unsupported|not supported|cannot handle|requires the", re.IGNORECASE)
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -51,8 +55,6 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_ZERO_TAIL = 32  # bytes
-_BLOCK_HEIGHTS = (2, 4, 8, 16)  # of a row of JPEG blocks, at full or reduced size
 _LARGE_PIXELS = 30_000_000
 _one_large_picture = threading.Lock()  # so that peak memory does not grow with the thread count
 
@@ -72,7 +74,6 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
     with unreadable_on_failure(), _WholeFile(raw) as file:
         image = _open(file)
         _check_size(image)
-        file.strict = image.format != "JPEG2000"  # whose decoder always reads to the end
         with _one_large_picture if image.width * image.height > _LARGE_PIXELS else nullcontext():
             try:
                 _load(image, file, min_side)
@@ -112,6 +113,10 @@ def unreadable_on_failure() -> Iterator[None]:
     except Exception as error:
         if isinstance(error, OSError) and error.strerror:
             raise UnreadablePictureError(f"it cannot be opened: {error.strerror}") from error
+        if isinstance(error, NotImplementedError) or _UNSUPPORTED.search(str(error)):
+            raise UnreadablePictureError(
+                f"it is saved in a way that is not read ({error}); export it as PNG or plain TIFF"
+            ) from error
         raise UnreadablePictureError(
             f"it is damaged or cut off ({str(error).strip()}); fetch or export it again"
         ) from error
@@ -129,84 +134,47 @@ class _WholeFile(io.BufferedReader):
         return data
 
 
-def _open(file: _WholeFile) -> ImageFile.ImageFile:
+def _open(file: _WholeFile) -> Image.Image:
     """`Image.open` for our formats alone, and without its limit, which a museum's scan exceeds."""
     start = file.peek(16)[:16]
     if not start:
         raise UnreadablePictureError("the file is empty; fetch or export it again")
-    is_heif = start[4:8] == b"ftyp" and start[8:12] in _HEIF_BRANDS
+    if start.startswith(b"\x89PNG"):
+        return open_png(file)
+    if start.startswith(TIFF_STARTS):
+        return open_tiff(file)
+    if start[4:8] == b"ftyp" and start[8:12] in heif.BRANDS:
+        return heif.open_heif(file)
     for plugin in _PLUGINS:
         import_module(f"PIL.{plugin}ImagePlugin")
         factory, accepts = Image.OPEN[plugin.upper().replace("2K", "2000")]
         if accepts and accepts(start) is True:
-            try:
-                return factory(file, "")
-            except SyntaxError:
-                if not is_heif:  # AVIF and HEIC share two brands
-                    raise
-    if not is_heif:
-        raise UnreadablePictureError(
-            "it is not a JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC picture; export it as one"
-        )
-    try:
-        from pillow_heif import HeifImageFile
-    except ImportError as error:
-        raise UnreadablePictureError(
-            "HEIC needs the `heic` extra: pip install pillow-heif"
-        ) from error
-    file.seek(0)
-    return HeifImageFile(file)
+            return factory(file, "")
+    raise UnreadablePictureError(
+        "it is not a JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC picture; export it as one"
+    )
 
 
 def _check_size(image: Image.Image) -> None:
-    if image.width * image.height > MAX_PIXELS:
+    if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
         raise UnreadablePictureError(
             f"{image.width} x {image.height} is over the limit of {MAX_PIXELS // 10**6} "
-            "megapixels; save a smaller copy"
+            f"megapixels, or {MAX_SIDE:,} pixels a side; save a smaller copy"
         )
 
 
-def _load(image: ImageFile.ImageFile, file: _WholeFile, min_side: int | None) -> None:
-    is_jpeg = image.format in ("JPEG", "MPO")
-    if is_jpeg and _ends_in_zeros(file):
-        raise OSError("its end was never written")
-    if min_side:
-        image.draft(None, (min_side, min_side))
+def _load(image: Image.Image, file: _WholeFile, min_side: int | None) -> None:
+    if image.format in ("JPEG", "MPO"):
+        file.seek(0)
+        check_jpeg(file.read())
+        if min_side:  # only here: a HEIC's draft is its embedded thumbnail
+            image.draft(None, (min_side, min_side))
     if tags := getattr(image, "tag_v2", None):
         # The TIFF reader applies Pillow's limit again, unless its buffer is already there.
         stored = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
         image.im = Image.new(image.mode, stored, None).im
+    file.strict = image.format != "JPEG2000"  # whose decoder always reads to the end
     image.load()
-    if is_jpeg and _has_grey_tail(image):
-        raise OSError("its lower part is missing")
-
-
-def _ends_in_zeros(file: _WholeFile) -> bool:
-    """Whether a JPEG's data runs into zeros with no end marker, as an unfinished download does."""
-    data_start = file.tell()
-    file.seek(-_ZERO_TAIL, os.SEEK_END)
-    if any(file.read()):
-        return False
-    file.seek(data_start)
-    return b"\xff\xd9" not in file.read()
-
-
-def _has_grey_tail(image: Image.Image) -> bool:
-    """Whether a JPEG's data stops early at an end marker, as after a failed recovery.
-
-    libjpeg then paints every later block mid-grey and reports nothing. The grey begins part-way
-    along a row of blocks, which tells it from a grey band that belongs to the picture.
-    """
-    width, height = image.size
-
-    def is_grey(box: tuple[int, int, int, int]) -> NDArray[np.bool_]:
-        return np.all(np.atleast_3d(np.asarray(image.crop(box))) == 128, axis=2).ravel()
-
-    if not is_grey((0, height - 1, width, height)).all():
-        return False
-    # The last row with something in it, at the left edge and at the right.
-    left, right = (np.flatnonzero(~is_grey((x, 0, x + 1, height))) for x in (0, width - 1))
-    return bool(len(left) and len(right) and left[-1] - right[-1] in _BLOCK_HEIGHTS)
 
 
 def _upright(image: Image.Image) -> Image.Image:
