@@ -6,7 +6,7 @@ PACKAGES := app eval handcrafted imaging painter recognizer weights
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
 	--config-settings editable_mode=strict --editable
 
-.PHONY: demo test lint weights always
+.PHONY: demo test test-lowest lint weights always
 .NOTPARALLEL:
 
 demo: .venv/installed
@@ -15,6 +15,16 @@ demo: .venv/installed
 # One thread each, or the two workers' thread pools fight over the cores.
 test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# The suite with every dependency at its lower bound. uv, because pip cannot resolve downward.
+test-lowest:
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/pip install --quiet --disable-pip-version-check uv
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --only-binary :all: \
+		--resolution lowest-direct --upgrade --extra dev --requirements pyproject.toml
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --no-deps --reinstall \
+		--config-setting editable_mode=strict --editable .
+	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest --numprocesses 2 --dist loadfile $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
