@@ -116,9 +116,9 @@ def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
         raise ArtjudgeError(f"{where}: the fold is {cells['fold']!r}. Make it a whole number.")
     return Labelled(
         file_picture(folder / relative, relative),
-        class_name(names["label"]),
+        class_name(names["label"].rstrip(".")),
         names["artist"],
-        SPLITS.get(names["split"], names["split"]),
+        SPLITS.get(names["split"].rstrip("."), names["split"]),
         int(fold[1]) if fold else None,
         names["era"],
         names["movement"],

@@ -47,7 +47,7 @@ def read_rows(
     line = header_line + 1
     try:
         for row in rows:
-            cells = dict(enumerate(cell.strip() for cell in row))
+            cells = dict(enumerate(cell.strip("\0").strip() for cell in row))
             values = {field: cells.get(column, "") for field, column in columns.items()}
             if "".join(row[len(header) :]).strip() or _swallows_rows(row, separator, len(header)):
                 raise csv.Error("its cells do not line up with the header")

@@ -65,6 +65,7 @@ def test_masks_and_a_table_of_verdicts_are_not_taken_for_labels(tmp_path):
         CLEAN.replace("a/", ".\\a\\").replace("oil", " Oil ").replace("Anna Lee", '"anna  lee"'),
         CLEAN.replace(",1\n", ",1.0\n").replace(",\n", ",NA\n"),
         CLEAN + CLEAN,
+        CLEAN.replace("oil", "Oil.").replace("Lee", "Lee\0"),
     ],
 )
 def test_a_table_as_spreadsheets_save_it_reads_like_a_clean_one(tmp_path, text):
@@ -117,3 +118,9 @@ def test_the_corpus_reads_the_same_from_its_table_and_its_folders(shared):
     walked = read_labels(shared / "corpus/test")
     assert Counter(item.label for item in listed)["oil"] > 90
     assert {i.picture.path: i.label for i in listed} == {i.picture.path: i.label for i in walked}
+
+
+def test_a_table_without_artists_takes_them_from_wikiart_names(tmp_path):
+    touch(tmp_path, "titian_danae-1544.jpg")
+    [item] = read_labels(table(tmp_path, "path,medium,split\ntitian_danae-1544.jpg,oil,Train.\n"))
+    assert (item.artist, item.split) == ("titian", "train")
