@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -30,8 +32,12 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def note(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+def note(text: str, wrap: bool = False) -> None:
+    lines = printable(text).split("\n")
+    if wrap:
+        options: Any = {"break_long_words": False, "break_on_hyphens": False}  # keep paths whole
+        lines = [textwrap.fill(line, _width(), **options) for line in lines]
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def say(text: str) -> None:
@@ -42,12 +48,17 @@ def print_json(document: dict[str, Any]) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], wrap: bool = False) -> None:
+    """With `wrap`, cells are wrapped in a pipe or a log too."""
     columns = [Column(Text(printable(header)), overflow="fold") for header in headers]
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+    Console(width=None if sys.stdout.isatty() else _width() if wrap else _PIPE_WIDTH).print(table)
+
+
+def _width() -> int:
+    return shutil.get_terminal_size((120, 24)).columns
 
 
 @contextmanager
