@@ -33,7 +33,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 weights: .venv/installed
-	$(BIN)/python -m benchmarks.judges.build_weights $(CORPUS)
+	$(BIN)/python -m artjudge.eval.training.shipped $(CORPUS) weights/judges
 	$(BIN)/python -m artjudge.painter.training $(CORPUS)/.. weights/painter
 	$(BIN)/artjudge train $(CORPUS) -o weights/painter/ddpg --planner ddpg --overwrite
 	mv weights/painter/ddpg/learning-curve.png docs/gallery/

@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 Patches = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 
-VERSION = 1
-"""Part of the cache key: raise it with any change to what this module returns."""
-
 FAMILIES = {
     "major_colours": slice(0, 6),
     "rgb_differences": slice(6, 54),
@@ -53,6 +50,10 @@ def colour_texture_features(patches: Patches) -> NDArray[np.float32]:
         _glcm(_grey(patches) // (256 // _GREY_LEVELS)),
     ]
     return np.concatenate(families).astype(np.float32)
+
+
+HANDCRAFTED = {"colour+glcm": colour_texture_features}
+"""Judges name their features, so those listed here never change: better ones get a new name."""
 
 
 def traits(patches: Patches) -> dict[str, float]:

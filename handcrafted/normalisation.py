@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,10 +31,3 @@ class ProbabilityNormalisation:
         """(..., h) to (..., h); the training mean goes to 0.5."""
         standard = (np.asarray(features, np.float32) - self.mean) / self.deviation
         return (1 + np.tanh(np.float32(1.702 / 2) * standard)) / 2
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"mean": self.mean, "deviation": self.deviation}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> ProbabilityNormalisation:
-        return cls(arrays["mean"], arrays["deviation"])

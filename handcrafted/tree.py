@@ -69,15 +69,15 @@ class BrushworkTree:
         ]
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        classes = np.array([BRUSHWORKS.index(name) for name in self.classes])
-        arrays = {"classes": classes, "projection": self.projection, "offset": self.offset}
+        arrays = {"projection": self.projection, "offset": self.offset}
         for name, node in zip(self.classes[:-1], self.nodes, strict=True):
             arrays |= {f"{name}.{part.name}": getattr(node, part.name) for part in fields(Node)}
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> BrushworkTree:
-        classes = tuple(BRUSHWORKS[index] for index in arrays["classes"])
+    def from_arrays(
+        cls, classes: tuple[str, ...], arrays: Mapping[str, NDArray[Any]]
+    ) -> BrushworkTree:
         nodes = (
             Node(*(arrays[f"{name}.{part.name}"] for part in fields(Node))) for name in classes[:-1]
         )

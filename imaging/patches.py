@@ -34,14 +34,14 @@ class Patches:
     """Short side of the content, in the pixels given: under 448, the patches were enlarged."""
 
 
-def cut_patches(pixels: NDArray[np.uint8]) -> Patches:
+def cut_patches(pixels: NDArray[np.uint8], bounds: tuple[int, ...] | None = None) -> Patches:
     """Four patches that do not overlap, spread over the picture less its plain margins.
 
     The layout is symmetric and the right-hand patches are mirrored, so a picture and its mirror
-    image give the same four patches.
+    image give the same four patches. `bounds` are its `content_bounds`, if they are known.
     """
     height, width = pixels.shape[:2]
-    top, bottom, left, right = content_bounds(pixels)
+    top, bottom, left, right = bounds or content_bounds(pixels)
     content = Image.fromarray(pixels[top:bottom, left:right])
     side = min(content.size) / 2
     patches, boxes = [], []

@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from artjudge.recognizer.model import Floats, affine, softmax
+from artjudge.recognizer.model import Floats, affine
 
 # Penalties, against a log-likelihood summed over pictures. They matter only for few pictures.
 _SHARPNESS_PENALTY = 0.02
@@ -30,10 +31,10 @@ def fit_calibration(scores: Floats, labels: NDArray[np.int_], weights: Floats) -
 
     def loss(values: Floats) -> tuple[float, Floats]:
         sharpness, rest = values[0], values[1:].reshape(-1, count)
-        probabilities = softmax(affine(scores, matrix(values)))
-        misfit = -weights @ np.log((probabilities * truth).sum(axis=1) + 1e-300)
+        logs = log_softmax(affine(scores, matrix(values)), axis=1)
+        misfit = -weights @ (logs * truth).sum(axis=1)
         prior = (_SHARPNESS_PENALTY * sharpness**2 + (penalties * rest**2).sum()) / 2
-        slope = inputs.T @ (weights[:, None] * (probabilities - truth))
+        slope = inputs.T @ (weights[:, None] * (np.exp(logs) - truth))
         of_sharpness = np.trace(slope) + _SHARPNESS_PENALTY * sharpness
         return misfit + prior, np.append(of_sharpness, slope + penalties * rest)
 
@@ -42,7 +43,7 @@ def fit_calibration(scores: Floats, labels: NDArray[np.int_], weights: Floats) -
     return matrix(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x)
 
 
-def fit_refusal(of_works: Floats, of_non_artworks: Floats) -> Floats:
+def fit_ood_calibration(of_works: Floats, of_non_artworks: Floats) -> Floats:
     """Slope and offset from the "no artwork" score to log-odds."""
     scores = np.concatenate([of_works, of_non_artworks])[:, None]
     truth = np.arange(len(scores)) >= len(of_works)

@@ -1,4 +1,4 @@
-"""Train the backbone end to end, as the paper does: one column, on single patches, with Adam."""
+"""Train the backbone end to end, as Yang and Min (2019) do: on single patches, with Adam."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from artjudge.imaging.backbones.backbone import Pixels
 from artjudge.imaging.backbones.timm_network import TimmNetwork
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, cut_patches
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.recognizer.balance import balanced_weights
-from artjudge.recognizer.reproductions import reproduce
+from artjudge.recognizer.hardening.reproductions import reproduce
 from artjudge.recognizer.training import stage_weights
 from artjudge.weights.resuming import resume_checkpoint, save_checkpoint
 
@@ -40,27 +40,39 @@ class Schedule:
 class RecognizingModule(torch.nn.Module):
     """The paper's Figure 7: a linear layer on the weighted Grams, averaged with the last layer."""
 
-    def __init__(self, network: TimmNetwork, sample: torch.Tensor, classes: int) -> None:
+    def __init__(
+        self, network: TimmNetwork, blocks: Sequence[int], sample: torch.Tensor, classes: int
+    ) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.blocks = network, blocks
         with torch.no_grad():
-            widths = [stage.shape[-1] for stage in network(sample)]
+            widths = [stage.shape[-1] for stage in self._stages(sample)]
         self.reducers = torch.nn.ModuleList(torch.nn.Linear(w, _GRAM_CHANNELS) for w in widths)
         self.of_grams = torch.nn.Linear(len(widths) * _GRAM_CHANNELS**2, classes)
         self.of_last = torch.nn.Linear(widths[-1], classes)
         self.weights = stage_weights(len(widths)).tolist()
 
     def forward(self, patches: torch.Tensor) -> torch.Tensor:
-        stages = [torch.layer_norm(s.float(), s.shape[-1:]) for s in self.network(patches)]
+        stages = self._stages(patches)
         grams = []
         for reducer, weight, stage in zip(self.reducers, self.weights, stages, strict=True):
             cells = reducer(stage[:, 1:])
             grams.append(weight * (cells.mT @ (cells / cells.shape[1])).flatten(1))
         return (self.of_grams(torch.cat(grams, 1)) + self.of_last(stages[-1][:, 0])) / 2
 
+    def _stages(self, patches: torch.Tensor) -> list[torch.Tensor]:
+        """Each is (patches, 1 + cells, channels): the class token or the mean, then the cells."""
+        outputs = self.network(patches, max(self.blocks))
+        stages = [
+            torch.cat([(token[0] if token else cells.mean(1))[:, None], cells], 1).float()
+            for cells, *token in (outputs[block - 1] for block in self.blocks)
+        ]
+        return [torch.layer_norm(stage, stage.shape[-1:]) for stage in stages]
+
 
 def finetune(
     network: TimmNetwork,
+    blocks: Sequence[int],
     works: Sequence[Labelled],
     media: Sequence[str],
     schedule: Schedule,
@@ -73,7 +85,9 @@ def finetune(
     device = network.centre.device
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
-        module = RecognizingModule(network, torch.tensor(_patch(works[0], 0, 0)[None]), len(media))
+        module = RecognizingModule(
+            network, blocks, torch.tensor(_patch(works[0], 0, 0)[None]), len(media)
+        )
     optimiser = _optimiser(module.to(device))
     run = (schedule.checkpoint, schedule.identity, module, [optimiser])
     losses: list[float] = resume_checkpoint(*run)["losses"] if schedule.checkpoint.exists() else []

@@ -1,4 +1,7 @@
-"""The medium recognizer: one linear head shared by every patch, a vote, and calibration."""
+"""One linear head shared by every patch, and their vote (Yang and Min, 2019); then calibration.
+
+Judging needs only numpy: importing SciPy for a softmax would add a tenth to a cold start.
+"""
 
 from __future__ import annotations
 
@@ -13,10 +16,14 @@ Floats = NDArray[np.floating[Any]]
 Vote = Literal["most-confident", "mean"]
 
 EMBEDDING_SIZE = 256
+PHOTO = "photo"
+"""The class, if a judge has it, that a filtered picture still belongs to."""
+NOT_ARTWORK = "not_artwork"
+"""The verdict on a letter, a chart or a blank page. It is no class of any judge."""
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prediction:
     """What the recognizer makes of one picture."""
 
     probabilities: Floats
@@ -24,12 +31,14 @@ class Reading:
     patch_probabilities: Floats
     """(patches, media)."""
     familiarity: float
+    not_artwork: float
+    """The probability that it is neither an artwork nor a photograph."""
     embedding: NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
 class Recognizer:
-    """Reads (patches, features) from the backbone. Needs only numpy."""
+    """Reads (patches, features) from the backbone."""
 
     centre: Floats
     scale: Floats
@@ -39,22 +48,24 @@ class Recognizer:
     for the Grams and for the last layer are the paper's two linear layers, averaged."""
     calibration: Floats
     """(media + 1, media): voted scores, and 1, to logits."""
-    refusal: Floats
+    ood_calibration: Floats
     """Slope and offset from the "no artwork" score to log-odds."""
     whitening: Floats
     novelty_ramp: Floats
     """Lengths of a whitened embedding at which familiarity starts to fall, and is gone."""
 
-    def read(self, features: Floats, vote: Vote) -> Reading:
+    def predict(self, features: Floats, vote: Vote) -> Prediction:
         standard = (features - self.centre) * self.scale
         scores = affine(standard, self.head)
         embedding = embed(standard.mean(axis=0))
-        artwork = 1 - sigmoid(self.refusal[0] * scores[:, -1].mean() + self.refusal[1])
+        log_odds = np.polyval(self.ood_calibration, scores[:, -1].mean())
+        artwork, not_artwork = softmax(np.array([0, log_odds]))
         usual = np.interp(np.linalg.norm(embedding @ self.whitening), self.novelty_ramp, (1, 0))
-        return Reading(
+        return Prediction(
             softmax(affine(voted(scores[:, :-1], vote), self.calibration)),
             softmax(affine(scores[:, :-1], self.calibration)),
             float(artwork * usual),
+            float(not_artwork),
             embedding,
         )
 
@@ -93,7 +104,3 @@ def affine(values: Floats, weights: Floats) -> Floats:
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits.astype(np.float64) - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
-
-
-def sigmoid(log_odds: float) -> float:
-    return float((1 + np.tanh(log_odds / 2)) / 2)

@@ -1,4 +1,7 @@
-"""Fit the recognizer on frozen features, and one without each fold of artists to measure it by."""
+"""Fit the recognizer on frozen features, and one without each fold of artists to measure it by.
+
+The Gram branch, weighted by a Gaussian over stages, and the last layer are Yang and Min's (2019).
+"""
 
 from __future__ import annotations
 
@@ -13,9 +16,12 @@ from sklearn.covariance import LedoitWolf
 
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.recognizer.balance import balanced_weights
-from artjudge.recognizer.calibration import fit_calibration, fit_refusal
+from artjudge.recognizer.calibration import fit_calibration, fit_ood_calibration
 from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted
 from artjudge.recognizer.ridge import Rows, fit_heads
+
+Layout = Sequence[Sequence[int]]
+"""For each column, the lengths of its Grams and then of its summary."""
 
 ALWAYS_FITTED = 0
 """The fold of pictures that every head learns from, and that nothing is measured on."""
@@ -64,11 +70,11 @@ def fit_recognizer(
     examples: Sequence[Example],
     non_artworks: Floats,
     media: Sequence[str],
-    gram_sizes: Sequence[int],
+    layout: Layout,
     vote: Vote,
 ) -> FittedRecognizer:
-    """Every example has a fold. Features are Grams of `gram_sizes`, then a summary."""
-    problem = _Problem(examples, non_artworks, media, gram_sizes, vote)
+    """Every example has a fold."""
+    problem = _Problem(examples, non_artworks, media, layout, vote)
     heads = problem.heads()
     unseen = problem.folds != ALWAYS_FITTED
     measured = list(compress(examples, unseen))
@@ -76,11 +82,11 @@ def fit_recognizer(
     scores = [affine(problem.standard(each.patches), heads[_fold(each)]) for each in measured]
     votes = np.array([voted(each[:, :-1], vote) for each in scores])
     of_works = np.array([each[:, -1].mean() for each in scores])
-    of_strangers = [
+    of_negatives = [
         affine(problem.standard(patch), heads[fold])[-1]
         for patch, fold in zip(non_artworks, problem.non_artwork_folds, strict=True)
     ]
-    refusal = fit_refusal(of_works, np.array(of_strangers))
+    ood = fit_ood_calibration(of_works, np.array(of_negatives))
     whitenings, ramp = _fit_novelty(embed(problem.means), problem.folds, list(heads))
     priors = balanced_weights([example.work for example in measured], _PRIOR_BALANCE)
 
@@ -88,7 +94,7 @@ def fit_recognizer(
         kept = folds != fold
         calibration = fit_calibration(votes[kept], labels[kept], priors[kept])
         return Recognizer(
-            problem.centre, problem.scale, heads[fold], calibration, refusal, whitenings[fold], ramp
+            problem.centre, problem.scale, heads[fold], calibration, ood, whitenings[fold], ramp
         )
 
     return FittedRecognizer(without(_NO_FOLD), {f: without(f) for f in heads if f != _NO_FOLD})
@@ -102,7 +108,7 @@ class _Problem:
         examples: Sequence[Example],
         non_artworks: Floats,
         media: Sequence[str],
-        gram_sizes: Sequence[int],
+        layout: Layout,
         vote: Vote,
     ) -> None:
         self.examples, self.non_artworks, self.vote = examples, non_artworks, vote
@@ -114,7 +120,7 @@ class _Problem:
         self.targets = np.eye(len(media) + 1, dtype=np.float32)
         means = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in examples])
         self.centre = means.mean(axis=0)
-        self.scale = feature_scale(means.std(axis=0), gram_sizes)
+        self.scale = feature_scale(means.std(axis=0), layout)
         self.means = self.standard(means)
 
     def standard(self, features: Floats) -> Floats:
@@ -156,11 +162,11 @@ def _fold(example: Example) -> int:
     return example.work.fold
 
 
-def feature_scale(deviations: Floats, gram_sizes: Sequence[int]) -> Floats:
-    """So that a picture's squared length is 1, shared out among the stages and the summary."""
-    stages = stage_weights(len(gram_sizes)) ** 2
-    shares = np.append(_GRAM_SHARE * stages / stages.sum(), 1 - _GRAM_SHARE)
-    sizes = np.append(gram_sizes, len(deviations) - sum(gram_sizes))
+def feature_scale(deviations: Floats, layout: Layout) -> Floats:
+    """So that a picture's squared length is 1, shared out among columns, stages and summaries."""
+    stages = [stage_weights(len(sizes) - 1) ** 2 for sizes in layout]
+    shares = np.concatenate([[*_GRAM_SHARE * s / s.sum(), 1 - _GRAM_SHARE] for s in stages])
+    shares, sizes = shares / len(layout), np.concatenate(layout)
     parts = np.split(deviations, np.cumsum(sizes)[:-1])
     # A feature that hardly varied in training must not be magnified without bound.
     floored = np.concatenate([np.maximum(part, 0.1 * part.mean() + 1e-6) for part in parts])

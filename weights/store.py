@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +16,33 @@ from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import ArtjudgeError
 
 SHIPPED = Path(__file__).parent
-FORMAT_VERSION = 1
 
 Arrays = dict[str, NDArray[Any]]
+Header = dict[str, Any]
+Migration = Callable[[Header, Arrays], tuple[Header, Arrays]]
 
 
 def write_model(
-    path: Path, kind: str, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+    path: Path,
+    kind: str,
+    header: Mapping[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+    version: int = 1,
 ) -> None:
     """Write a safetensors file. `kind` says in plain words what it is, such as "reference set"."""
-    document = json.dumps({"kind": kind, "format": FORMAT_VERSION, **header})
+    document = json.dumps({"kind": kind, "format": version, **header})
     packed = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     with replacing(path) as draft:
         draft.write_bytes(save(packed, {"artjudge": document}))
 
 
 def read_model(
-    path: Path, kind: str, cure: str = "Restore it, or build it again."
-) -> tuple[dict[str, Any], Arrays]:
-    """The header and arrays that `write_model` wrote."""
+    path: Path,
+    kind: str,
+    cure: str = "Restore it, or build it again.",
+    migrations: Sequence[Migration] = (),
+) -> tuple[Header, Arrays]:
+    """What `write_model` wrote. `migrations` lead from each version of `kind` to the next."""
     try:
         with safe_open(path, "numpy") as stored:
             header = json.loads((stored.metadata() or {})["artjudge"])
@@ -45,6 +53,8 @@ def read_model(
         ) from error
     if header.pop("kind") != kind:
         raise ArtjudgeError(f"{path} is not a {kind}. Check the path.")
-    if (version := header.pop("format")) > FORMAT_VERSION:
+    if (version := header.pop("format")) > 1 + len(migrations):
         raise ArtjudgeError(f"{path} has format {version}, which is newer. Upgrade artjudge.")
+    for migrate in migrations[version - 1 :]:
+        header, arrays = migrate(header, arrays)
     return header, arrays

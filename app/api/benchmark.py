@@ -29,7 +29,20 @@ def benchmark(
 ) -> Benchmark:
     """Measure a judge on class folders or a CSV: on its `test` split, if it has one.
 
-    `classes` narrows both the pictures and the verdicts. `output` is a folder for the two plots.
+    Args:
+        data: A folder of class folders, or a CSV of labels.
+        output: A folder for `confusion.png` and `calibration.png`.
+        split: Which split to measure on, or `all`.
+        classes: Measure only these, and choose each verdict among them.
+        label_column: The CSV's column of classes, if it has no usual name.
+        artist_column: The CSV's column of artists, if it has no usual name.
+        judge: A shipped judge's name, a judge's folder, or a loaded judge.
+        progress: Called with the pictures done and the pictures in all.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Example:
+        >>> result = artjudge.benchmark("works/labels.csv", judge="fast")
+        >>> print(result.medium.macro_f1, result.sure.accuracy)
     """
     rows = read_labels(data, label_column=label_column, artist_column=artist_column)
     if output is not None:

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from artjudge.eval.judge.batches import Progress
-from artjudge.eval.judge.designs import design_for
 from artjudge.eval.judge.loaded import DEFAULT_JUDGE
 from artjudge.eval.judge.model import MODEL_FILE
-from artjudge.eval.training.dataset import choose_training_set
 from artjudge.eval.training.run import Training, run_training
-from artjudge.imaging.backbones.backbone import Backbone, Runtime
-from artjudge.imaging.backbones.checkpoints import find_checkpoint
-from artjudge.imaging.backbones.devices import resolve_device
+from artjudge.imaging.backbones.backbone import Runtime
+from artjudge.imaging.backbones.devices import AUTO, resolve_device
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, check_training_folder
+from artjudge.recognizer.designs import design_for
 
 if TYPE_CHECKING:
     from artjudge.eval.training.agent import AgentTraining
@@ -41,17 +39,37 @@ def train(
     steps: int | None = None,
     reward: str | None = None,
     overwrite: bool = False,
-    backbone_dir: Path | None = None,
-    device: str = "auto",
+    backbone_dir: PathLike | None = None,
+    device: str = AUTO,
     cache: bool = True,
     progress: Progress | None = None,
 ) -> Training | AgentTraining:
-    """Fit both judges on class folders or a CSV, and write a folder that `judge=` loads.
+    """Fit a judge on labelled pictures, or the painting agent on any, and write its folder.
 
-    `backbone` is a timm name, or the name of a shipped judge whose design to take.
+    A run that is cut off at any moment finishes when it is run again.
 
-    With `planner="ddpg"`, fit the painting agent instead, for `paint(agent=)`: on any pictures, for
-    `steps` updates under the `reward` l2 or wgan. `finetune` then starts from the shipped agent.
+    Args:
+        data: A folder of class folders, or a CSV of labels.
+        output: A new or empty folder, which `judge=` or `paint(agent=)` then takes.
+        backbone: A shipped judge whose design to take, or a timm name.
+        classes: Learn only these.
+        label_column: The CSV's column of classes, if it has no usual name.
+        artist_column: The CSV's column of artists, if it has no usual name.
+        finetune: Train the backbone too. For an agent, start from the shipped one.
+        epochs: Of fine-tuning; 20 by default.
+        planner: `ddpg` fits the painting agent in place of a judge.
+        steps: Updates of the agent; 20,000 by default.
+        reward: The agent's: `l2`, the default, or `wgan`.
+        overwrite: Replace the judge or agent that is in `output`.
+        backbone_dir: A folder with the backbone's weights, to read in place of the hub.
+        device: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
+        cache: Keep features on disk, and use those that are there.
+        progress: Called with the number done and the total, for each stage.
+
+    Example:
+        >>> result = artjudge.train("works/", "my-judge")
+        >>> print(result.cross_validation.medium.macro_f1)
+        >>> artjudge.classify("new/", judge="my-judge")
     """
     if planner is not None:
         if planner != "ddpg":
@@ -76,11 +94,10 @@ def train(
         raise UsageError("--steps and --reward go with --planner ddpg.")
     if epochs is not None and (not finetune or epochs < 1):
         raise UsageError("--epochs is a number from 1, and goes with --finetune.")
-    folder, design = Path(output), design_for(backbone or DEFAULT_JUDGE)
+    folder, weights = Path(output), Path(backbone_dir) if backbone_dir else None
     check_training_folder(folder / MODEL_FILE, "a judge", overwrite)
     rows = read_labels(data, label_column=label_column, artist_column=artist_column)
-    runtime = Runtime(backbone_dir, resolve_device(device), cache)
-    revision = find_checkpoint(design.column.backbone, backbone_dir).revision
-    network = Backbone(design.column, runtime, revision, keep_features=True)
-    chosen = choose_training_set(rows, classes, progress)
-    return run_training(chosen, design, network, folder, finetune * (epochs or _EPOCHS), progress)
+    runtime = Runtime(weights, resolve_device(device), cache)
+    design = design_for(backbone or DEFAULT_JUDGE, weights)
+    epochs = finetune * (epochs or _EPOCHS)
+    return run_training(rows, classes, design, runtime, folder, epochs, progress)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+Command = Callable[..., None]
 
 _JUDGE = "Judge"
 
@@ -96,21 +98,25 @@ _JUDGE_OPTIONS = {
 }
 
 
-def with_judge_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the judge's options in place of the command's last parameter, `**judging`.
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """Show typer these of the judge's options in place of the command's last parameter, a `**`.
 
     Only those that the user gave are passed on, so their defaults stand in the library alone.
     """
 
-    @wraps(command)
-    def run(**given: Any) -> None:
-        command(**{k: v for k, v in given.items() if v is not None or k not in _JUDGE_OPTIONS})
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(**{k: v for k, v in given.items() if v is not None or k not in names})
 
-    *own, _ = inspect.signature(command, eval_str=True).parameters.values()
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
-        for name, option in _JUDGE_OPTIONS.items()
-    ]
-    run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
-    return run
+        *own, _ = inspect.signature(command, eval_str=True).parameters.values()
+        keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
+        shared = [keyword(name, annotation=_JUDGE_OPTIONS[name]) for name in names]
+        run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        return run
+
+    return decorate
+
+
+with_judge_options = with_options(*_JUDGE_OPTIONS)

@@ -17,6 +17,7 @@ def _agent(text: str) -> Any:
     return typer.Option(help=text, rich_help_panel="The painting agent")
 
 
+@options.with_options("backbone_dir", "device", "cache")
 def command(
     data: label_options.DataArgument,
     output: Annotated[
@@ -25,9 +26,7 @@ def command(
     ],
     backbone: Annotated[
         str | None,
-        typer.Option(
-            help="A timm name, or a shipped judge whose design to take; dinov2 by default."
-        ),
+        typer.Option(help="A timm name, or a shipped judge whose design to take."),
     ] = None,
     classes: label_options.ClassesOption = None,
     label_column: label_options.LabelColumnOption = None,
@@ -49,9 +48,7 @@ def command(
     steps: Annotated[int | None, _agent("Updates of the actor; 20,000 by default.")] = None,
     reward: Annotated[str | None, _agent("l2 (default) or wgan.")] = None,
     as_json: JsonOption = False,
-    backbone_dir: options.BackboneDirOption = None,
-    device: options.DeviceOption = None,
-    cache: options.CacheOption = True,
+    **runtime: Any,
 ) -> None:
     """Fit a judge, with its references, on your own labelled pictures; or the painting agent."""
     with progress_bar("Training") as progress:
@@ -68,10 +65,8 @@ def command(
             steps=steps,
             reward=reward,
             overwrite=overwrite,
-            backbone_dir=backbone_dir,
-            device=device or "auto",
-            cache=cache is not False,
             progress=progress,
+            **runtime,
         )
     show(result, as_json)
     raise typer.Exit(INCOMPLETE if result.unreadable else 0)

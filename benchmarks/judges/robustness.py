@@ -17,8 +17,8 @@ from artjudge.imaging.inputs import collect
 from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.recognizer import reproductions
-from artjudge.recognizer.filters import FAMILIES, to_pixels
 from artjudge.recognizer.hardening import filtered_patches, seed_of
+from artjudge.recognizer.hardening.filters import FAMILIES, to_pixels
 from artjudge.recognizer.training import fit_recognizer
 from benchmarks.judges.folds import SIX, caching_judge, print_row, split_rows, training_features
 

@@ -15,7 +15,7 @@ from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.results import abridged, counted
-from artjudge.recognizer.hardening import PHOTO
+from artjudge.recognizer.model import PHOTO
 
 EVERY_SPLIT = "all"
 

@@ -13,7 +13,41 @@ from artjudge.imaging.patches import Box
 
 
 @dataclass(frozen=True)
-class Assessment:
+class Patch:
+    """What one part of a picture reads as."""
+
+    box: Box
+    medium: str
+    probability: float
+
+
+Corners = tuple[tuple[float, float], ...]
+
+
+class MediumWords:
+    """How an assessment or a verdict is shown."""
+
+    medium: str
+    probabilities: Mapping[str, float]
+    candidates: tuple[str, ...]
+    not_artwork: bool
+
+    @property
+    def words(self) -> str:
+        """Such as "oil", "oil or acrylic" or "not an artwork"."""
+        if self.not_artwork:
+            return "not an artwork"
+        *others, last = self.candidates or (self.medium,)
+        return f"{', '.join(others)} or {last}" if others else last
+
+    @property
+    def probability(self) -> float:
+        """Of the likeliest medium."""
+        return max(self.probabilities.values())
+
+
+@dataclass(frozen=True)
+class Assessment(MediumWords):
     """Both verdicts on one picture, and the features that sets of pictures are compared by."""
 
     picture: Picture
@@ -41,6 +75,29 @@ class Assessment:
     """Colour and GLCM features, each normalised to [0, 1] over the training pictures."""
     signature: NDArray[np.float32] = field(repr=False, compare=False)
     """For finding copies: see `artjudge.imaging.copies`."""
+    candidates: tuple[str, ...] = ()
+    """The media that it may be, likeliest first. They hold the truth nine times in ten."""
+    not_artwork: bool = False
+    """A letter, a chart, a blank page. It has no candidates, and is `uncertain`."""
+    region: Corners | None = None
+    """The work's corners, as shares of the picture's width and height, if it was cut out."""
+
+    @property
+    def path(self) -> str:
+        return self.picture.name
+
+    @property
+    def relative(self) -> str:
+        return self.picture.relative
+
+    @property
+    def patches(self) -> tuple[Patch, ...]:
+        found = []
+        for box, chances in zip(self.patch_boxes, self.patch_probabilities, strict=True):
+            best = max(chances, key=chances.__getitem__)
+            left, top, right, bottom = (round(edge, 4) for edge in box)
+            found.append(Patch((left, top, right, bottom), best, round(float(chances[best]), 4)))
+        return tuple(found)
 
     @property
     def uncertain(self) -> bool:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.eval.judge.loaded import Judge
 from artjudge.imaging.inputs import Picture, PictureSource
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.results import abridged
-
-if TYPE_CHECKING:
-    from artjudge.eval.judge.loaded import Judge
 
 Pictures: TypeAlias = PictureSource | Iterable[PictureSource]
 """Files, folders, PIL images, arrays or tensors: one, or several."""

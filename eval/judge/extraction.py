@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment
-from artjudge.eval.judge.model import JudgeModel
-from artjudge.handcrafted.features import colour_texture_features, traits
-from artjudge.imaging.backbones.backbone import Backbone, Pixels
+from artjudge.eval.judge.model import JudgeModel, Limits
+from artjudge.handcrafted.features import HANDCRAFTED, traits
+from artjudge.imaging.backbones.backbone import Passes
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.patches import cut_patches, most_textured
+from artjudge.imaging.patches import most_textured
+from artjudge.imaging.views import Views
+from artjudge.recognizer.columns import Extractor, describe
+from artjudge.recognizer.designs import Design
 from artjudge.weights.store import Arrays
 
 _TRAITS = ("saturation", "colour_temperature", "texture")
-_SMALLEST_SIDE = 160  # pixels of content; below it, strokes are lost in the enlargement
-_LONGEST_ASPECT = 8  # beyond it, four patches see an eighth of the picture or less
-_LEAST_FAMILIARITY = 0.5
 
 
 @dataclass(frozen=True)
-class Features:
+class PictureFeatures:
     """All that is measured on a picture before any judge's head is applied."""
 
     patch_numbers: list[int]
@@ -36,40 +37,38 @@ class Features:
     stem: int = 0
     """How many leading features come from the network's first layer."""
 
+    @property
+    def for_brushwork(self) -> NDArray[np.float32]:
+        """The learned features that the BT-SVM reads: as in its paper, not the first layer's."""
+        return np.asarray(self.learned[:, self.stem :].mean(axis=0, dtype=np.float32))
 
-def extract(pixels: Pixels, backbone: Backbone, count: int) -> Features:
-    patches = cut_patches(pixels)
-    numbers = most_textured(patches, count)
+
+def extract(
+    views: Views, design: Design, extractors: Sequence[Extractor], passes: Passes | None = None
+) -> PictureFeatures:
+    patches, shape = views.patches, views.pixels.shape[:2]
+    numbers = most_textured(patches, design.patches)
     measured = traits(patches.pixels)
     plain = {
-        "boxes": np.array(patches.boxes)[numbers],
-        "extent": np.array([patches.content_side, max(pixels.shape[:2]) / min(pixels.shape[:2])]),
+        "boxes": np.array([patches.boxes[number] for number in numbers] or [views.box]),
+        "extent": np.array([patches.content_side, max(shape) / min(shape)]),
         "traits": np.array([measured[name] for name in _TRAITS]),
-        "signature": signature(pixels),
+        "signature": signature(views.pixels),
     }
-    learned = backbone.describe(patches.pixels[numbers])
-    stem = 0 if backbone.column.blocks else backbone.gram_sizes[0]
-    return Features(numbers, learned, colour_texture_features(patches.pixels), plain, stem)
+    learned = describe(views, numbers, extractors, passes)
+    handcrafted = HANDCRAFTED[design.handcrafted](patches.pixels)
+    return PictureFeatures(numbers, learned, handcrafted, plain, extractors[0].stem)
 
 
-def brushwork_input(features: Features) -> NDArray[np.float32]:
-    """The learned features that the BT-SVM reads: as in its paper, not the first layer's."""
-    return np.asarray(features.learned[:, features.stem :].mean(axis=0, dtype=np.float32))
-
-
-def read(model: JudgeModel, features: Features) -> Arrays:
+def predict(model: JudgeModel, features: PictureFeatures) -> Arrays:
     """Both judges' outputs: a few kilobytes, which is what the cache keeps."""
-    reading = model.recognizer.read(features.learned, model.design.vote)
-    handcrafted, learned = features.handcrafted[None], brushwork_input(features)[None]
-    return features.plain | {
-        "probabilities": reading.probabilities,
-        "patch_probabilities": reading.patch_probabilities,
-        "familiarity": np.array([reading.familiarity]),
-        "embedding": reading.embedding,
-        "colour_texture": model.colour_scale.apply(handcrafted)[0].astype(np.float32),
-        "brushwork": model.tree.probabilities(handcrafted, learned)[0]
-        if model.tree
-        else np.empty(0),
+    prediction = model.recognizer.predict(features.learned, model.design.vote)
+    inputs = features.handcrafted[None], features.for_brushwork[None]
+    return {
+        **features.plain,
+        **{name: np.asarray(value) for name, value in vars(prediction).items()},
+        "colour_texture": model.colour_scale.apply(features.handcrafted),
+        "brushwork": model.tree.probabilities(*inputs)[0] if model.tree else np.empty(0),
     }
 
 
@@ -78,37 +77,41 @@ def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arr
         return dict(zip(names, values.tolist(), strict=True))
 
     probabilities = named(model.media, outputs["probabilities"])
-    medium = max(probabilities, key=probabilities.__getitem__)
-    brushworks = named(model.tree.classes if model.tree else (), outputs["brushwork"])
-    familiarity = float(outputs["familiarity"][0])
+    medium, *others = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
+    candidates = medium, *(each for each in others if probabilities[each] >= model.limits.candidate)
+    not_artwork = outputs["not_artwork"].item() > 0.5
+    brushworks = named(model.brushworks, outputs["brushwork"])
+    familiarity = outputs["familiarity"].item()
     return Assessment(
         picture=picture,
         digest=digest,
         medium=medium,
         probabilities=probabilities,
         familiarity=familiarity,
-        doubt=_doubt(model, outputs),
+        doubt=_doubt(model.limits, outputs),
         patch_boxes=tuple(map(tuple, outputs["boxes"].tolist())),
         patch_probabilities=tuple(named(model.media, p) for p in outputs["patch_probabilities"]),
         brushwork=max(brushworks, key=brushworks.__getitem__, default=None),
         brushwork_probabilities=brushworks,
-        brushwork_applies=medium in brushworks and familiarity >= _LEAST_FAMILIARITY,
+        brushwork_applies=medium in brushworks and familiarity >= model.limits.familiarity,
         traits=named(_TRAITS, outputs["traits"]),
         embedding=outputs["embedding"],
         colour_texture=outputs["colour_texture"],
         signature=outputs["signature"],
+        candidates=() if not_artwork else candidates,
+        not_artwork=not_artwork,
     )
 
 
-def _doubt(model: JudgeModel, outputs: Arrays) -> str | None:
+def _doubt(limits: Limits, outputs: Arrays) -> str | None:
     side, aspect = outputs["extent"]
-    familiarity = outputs["familiarity"][0]
-    if side < _SMALLEST_SIDE:
+    familiarity = outputs["familiarity"].item()
+    if side < limits.side:
         return "too small to show its marks"
-    if familiarity < _LEAST_FAMILIARITY:
+    if familiarity < limits.familiarity:
         return "unlike any artwork or photograph in training"
-    if aspect > _LONGEST_ASPECT:
+    if aspect > limits.aspect:
         return "too long for four patches to cover"
-    if familiarity * outputs["probabilities"].max() < model.confidence_floor:
+    if familiarity * outputs["probabilities"].max() < limits.confidence:
         return "a close call"
     return None

@@ -1,4 +1,4 @@
-"""Everything that training fits, and the one file that holds it."""
+"""Everything that shapes a judge's verdicts, and the one file that holds it."""
 
 from __future__ import annotations
 
@@ -7,32 +7,36 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-
+from artjudge.eval.judge.migration import judge_from_version_1
+from artjudge.handcrafted.features import HANDCRAFTED
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.tree import BrushworkTree
-from artjudge.imaging.backbones.backbone import Column
-from artjudge.imaging.backbones.descriptors import (
-    ChannelReduction,
-    reduction_arrays,
-    reductions_from,
-)
-from artjudge.recognizer.model import Recognizer, Vote
+from artjudge.imaging.backbones.checkpoints import Pretrained
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.recognizer.columns import Reductions, reduction_arrays, reductions_from
+from artjudge.recognizer.descriptors import DESCRIPTORS
+from artjudge.recognizer.designs import PREPARATIONS, Column, Design
+from artjudge.recognizer.model import Recognizer
 from artjudge.weights.store import Arrays, read_model, write_model
 
 MODEL_FILE = "judge.safetensors"
 TUNED_FILE = "backbone.safetensors"
 _KIND = "judge"
+_MIGRATIONS = (judge_from_version_1,)
 
 
 @dataclass(frozen=True)
-class Design:
-    """The choices made before training."""
+class Limits:
+    """Past any of the first four, a verdict is uncertain."""
 
-    column: Column
-    vote: Vote = "mean"
-    patches: int = 4
-    """Of the four; fewer are the most textured."""
+    confidence: float = 1.0
+    familiarity: float = 0.5
+    side: int = 160
+    """Pixels of content; below it, strokes are lost in the enlargement."""
+    aspect: float = 8
+    """Beyond it, four patches see an eighth of the picture or less."""
+    candidate: float = 0.1
+    """The least probability of a medium among the `candidates`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,46 +45,76 @@ class JudgeModel:
     version: str
     """Of the artjudge that fitted it."""
     design: Design
-    revision: str
     tuned: bool
     """Whether the backbone is the judge's own, in `TUNED_FILE`."""
     media: tuple[str, ...]
-    confidence_floor: float
-    reductions: tuple[ChannelReduction, ...]
+    limits: Limits
+    reductions: tuple[Reductions, ...]
+    """For each column."""
     recognizer: Recognizer
     colour_scale: ProbabilityNormalisation
     tree: BrushworkTree | None
 
+    @property
+    def brushworks(self) -> tuple[str, ...]:
+        return self.tree.classes if self.tree else ()
+
     def write(self, folder: Path) -> None:
-        plain = ("name", "version", "revision", "tuned", "media", "confidence_floor")
+        plain = ("name", "version", "tuned", "media", "brushworks")
         header = {name: getattr(self, name) for name in plain}
-        header |= {"design": asdict(self.design)}
+        header |= {"design": asdict(self.design), "limits": asdict(self.limits)}
         parts = {
             "recognizer": vars(self.recognizer),
-            "colour_scale": self.colour_scale.to_arrays(),
+            "colour_scale": vars(self.colour_scale),
             "tree": self.tree.to_arrays() if self.tree else {},
-            "reductions": reduction_arrays(self.reductions),
+            **{f"reductions/{n}": reduction_arrays(r) for n, r in enumerate(self.reductions)},
         }
         arrays = {f"{part}/{key}": a for part, named in parts.items() for key, a in named.items()}
-        write_model(folder / MODEL_FILE, _KIND, header, arrays)
+        write_model(folder / MODEL_FILE, _KIND, header, arrays, version=1 + len(_MIGRATIONS))
 
     @classmethod
     def read(cls, folder: Path) -> JudgeModel:
-        header, arrays = read_model(folder / MODEL_FILE, _KIND)
-        design = header.pop("design")
-        column = design.pop("column")
-        tree = _part(arrays, "tree")
-        return cls(
-            design=Design(Column(**column | {"blocks": tuple(column["blocks"])}), **design),
-            media=tuple(header.pop("media")),
-            reductions=reductions_from(_part(arrays, "reductions")),
-            recognizer=Recognizer(**_part(arrays, "recognizer")),
-            colour_scale=ProbabilityNormalisation.from_arrays(_part(arrays, "colour_scale")),
-            tree=BrushworkTree.from_arrays(tree) if tree else None,
-            **header,
+        path = folder / MODEL_FILE
+        try:
+            header, arrays = read_model(path, _KIND, migrations=_MIGRATIONS)
+            design, brushworks = _design(header.pop("design")), tuple(header.pop("brushworks"))
+            columns = (_part(arrays, f"reductions/{n}") for n in range(len(design.columns)))
+            tree = _part(arrays, "tree")
+            return cls(
+                design=design,
+                media=tuple(header.pop("media")),
+                limits=Limits(**header.pop("limits")),
+                reductions=tuple(map(reductions_from, columns)),
+                recognizer=Recognizer(**_part(arrays, "recognizer")),
+                colour_scale=ProbabilityNormalisation(**_part(arrays, "colour_scale")),
+                tree=BrushworkTree.from_arrays(brushworks, tree) if brushworks else None,
+                **header,
+            )
+        except (KeyError, TypeError) as error:
+            raise ArtjudgeError(
+                f"{path} describes a judge that this version cannot run ({error}). "
+                "Upgrade artjudge, or restore the file."
+            ) from error
+
+
+def _design(stored: Mapping[str, Any]) -> Design:
+    """Raises KeyError for any feature code that this version does not have."""
+
+    def build(kind: Any, fields: Mapping[str, Any], **parts: object) -> Any:
+        return kind(
+            **{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()} | parts
         )
 
+    columns = [
+        build(Column, c, backbone=build(Pretrained, c["backbone"])) for c in stored["columns"]
+    ]
+    design: Design = build(Design, stored, columns=tuple(columns))
+    names = {design.handcrafted, *design.preparation, *(each.descriptor for each in columns)}
+    if unknown := names - {*HANDCRAFTED, *PREPARATIONS, *DESCRIPTORS}:
+        raise KeyError(*unknown)
+    return design
 
-def _part(arrays: Mapping[str, NDArray[Any]], name: str) -> Arrays:
+
+def _part(arrays: Arrays, name: str) -> Arrays:
     prefix = f"{name}/"
     return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}

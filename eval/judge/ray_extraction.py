@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
+import io
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import starmap
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.ray_cluster import cluster
-from artjudge.imaging.backbones.devices import resolve_device
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.errors import ArtjudgeError
 
 if TYPE_CHECKING:
     import ray.data
 
-    from artjudge.eval.judge.loaded import Judge
+Made = TypeVar("Made")
 
 # One row, `parcel`: a few pictures or their results, pickled for the trip as Ray does itself.
 Batch = dict[str, Any]
@@ -33,10 +33,10 @@ _ACTORS_PER_GPU = 4  # each decodes on one core, which is too slow to feed a GPU
 _ATTEMPTS = 3
 
 
-def ray_assess(
-    pictures: Iterable[Picture], judge: Judge, address: str
-) -> Iterator[Assessment | Unreadable]:
-    """What `judge.assess_one` gives for each picture, in order, as each is ready."""
+def ray_map(
+    work: Callable[[Picture], Made], pictures: Iterable[Picture], address: str, on_gpu: bool = False
+) -> Iterator[Made | Unreadable]:
+    """What `work` gives for each picture, in order, as each is ready."""
     pictures = list(pictures)
     if not pictures:
         return
@@ -46,13 +46,12 @@ def ray_assess(
         originals = iter(pictures)
         try:
             attempts = ray.remote(_Attempts).options(num_cpus=0, label_selector=_here()).remote()
-            for row in _pipeline(pictures, judge, attempts, send_bytes=not is_local).iter_rows():
+            for row in _pipeline(pictures, work, attempts, not is_local, on_gpu).iter_rows():
                 results = pickle.loads(row["parcel"])
                 if isinstance(results, ArtjudgeError):
                     raise results
                 for result, picture in zip(results, originals, strict=False):
-                    readable = isinstance(result, Assessment)
-                    yield replace(result, picture=picture) if readable else result
+                    yield _Unpickler(result, picture).load()
         except ray.exceptions.RayError as error:
             raise ArtjudgeError(
                 f"Ray's workers failed: {str(error).strip().splitlines()[-1]} Check that each has "
@@ -61,7 +60,7 @@ def ray_assess(
 
 
 def _pipeline(
-    pictures: list[Picture], judge: Judge, attempts: Any, send_bytes: bool
+    pictures: list[Picture], work: object, attempts: Any, send_bytes: bool, on_gpu: bool
 ) -> ray.data.Dataset:
     import ray.data
 
@@ -80,7 +79,6 @@ def _pipeline(
             num_cpus=0,
             label_selector=_here(),
         )
-    on_gpu = resolve_device(judge.network.runtime.device).startswith("cuda")
     resources = ray.cluster_resources()
     places = resources.get("CPU", 0)
     if on_gpu:
@@ -93,7 +91,7 @@ def _pipeline(
     )
     return dataset.map_batches(
         _Assessor,
-        fn_constructor_args=(judge, attempts),
+        fn_constructor_args=(work, attempts),
         batch_size=None,
         compute=pool,
         num_cpus=1,
@@ -146,8 +144,8 @@ class _Attempts:
 class _Assessor:
     """Lives as long as its actor, so the judge's backbone is loaded once."""
 
-    def __init__(self, judge: Judge, attempts: Any) -> None:
-        self.judge, self.attempts = judge, attempts
+    def __init__(self, work: Callable[[Picture], object], attempts: Any) -> None:
+        self.work, self.attempts = work, attempts
 
     def __call__(self, batch: Batch) -> Batch:
         [parcel] = map(pickle.loads, batch["parcel"])
@@ -156,14 +154,36 @@ class _Assessor:
         except ArtjudgeError as error:  # such as a missing backbone: the user gets it unwrapped
             return {"parcel": [pickle.dumps(error)]}
 
-    def _assess(self, place: int, picture: Picture) -> Assessment | Unreadable:
+    def _assess(self, place: int, picture: Picture) -> bytes:
         import ray
 
         if ray.get(self.attempts.begin.remote(place)) > _ATTEMPTS:
             reason = f"{_ATTEMPTS} workers died on it; give them more memory, or save it again"
-            return Unreadable(picture.name, reason)
-        result = self.judge.assess_one(picture)
+            return pickle.dumps(Unreadable(picture.name, reason))
+        result = _Pickler(picture).dumps(self.work(picture))
         ray.get(self.attempts.finish.remote(place))
-        if isinstance(result, Unreadable):
-            return result
-        return replace(result, picture=replace(picture, content=None))
+        return result
+
+
+class _Pickler(pickle.Pickler):
+    """Leaves the picture out of a result: the driver has it, and its pixels need not travel."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture, self.file = picture, io.BytesIO()
+        super().__init__(self.file)
+
+    def persistent_id(self, value: object) -> str | None:
+        return "picture" if isinstance(value, Picture) and value.name == self.picture.name else None
+
+    def dumps(self, result: object) -> bytes:
+        self.dump(result)
+        return self.file.getvalue()
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, result: bytes, picture: Picture) -> None:
+        super().__init__(io.BytesIO(result))
+        self.picture = picture
+
+    def persistent_load(self, name: str) -> Picture:
+        return self.picture

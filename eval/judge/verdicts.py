@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
-from artjudge.imaging.patches import Box
+from artjudge.eval.judge.assessment import Assessment, Corners, MediumWords, Patch
 
-if TYPE_CHECKING:
-    from artjudge.eval.judge.assessment import Assessment
-    from artjudge.eval.judge.loaded import Judge
+
+class _Extract:
+    @classmethod
+    def of(cls, source: object, **further: Any) -> Self:
+        """With each field taken from the attribute of its name, unless it is in `further`."""
+        names = [each.name for each in fields(cls) if each.name not in further]  # type: ignore[arg-type]
+        return cls(**{name: getattr(source, name) for name in names}, **further)
 
 
 @dataclass(frozen=True)
-class JudgeId:
+class JudgeId(_Extract):
     """Which judge made a result. Figures from two fingerprints cannot be compared."""
 
     name: str
@@ -22,25 +26,12 @@ class JudgeId:
     fingerprint: str
     backbone: str
 
-    @classmethod
-    def of(cls, judge: Judge) -> JudgeId:
-        return cls(judge.name, judge.version, judge.fingerprint, judge.backbone)
-
     def __str__(self) -> str:
         return f"{self.name} {self.version} ({self.fingerprint[:12]})"
 
 
 @dataclass(frozen=True)
-class Patch:
-    """What one part of a picture reads as."""
-
-    box: Box
-    medium: str
-    probability: float
-
-
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(_Extract, MediumWords):
     """Medium and brushwork of one picture."""
 
     path: str
@@ -57,28 +48,9 @@ class Verdict:
     brushwork_probabilities: Mapping[str, float]
     brushwork_applies: bool
     patches: tuple[Patch, ...] = field(repr=False)
-
-    @classmethod
-    def of(cls, seen: Assessment) -> Verdict:
-        patches = []
-        for box, chances in zip(seen.patch_boxes, seen.patch_probabilities, strict=True):
-            best = max(chances, key=chances.__getitem__)
-            left, top, right, bottom = (round(float(edge), 4) for edge in box)
-            patches.append(Patch((left, top, right, bottom), best, round(float(chances[best]), 4)))
-        return cls(
-            seen.picture.name,
-            seen.picture.relative,
-            seen.digest,
-            seen.medium,
-            _floats(seen.probabilities),
-            seen.uncertain,
-            seen.doubt,
-            float(seen.familiarity),
-            seen.brushwork,
-            _floats(seen.brushwork_probabilities),
-            bool(seen.brushwork_applies),
-            tuple(patches),
-        )
+    candidates: tuple[str, ...] = field(default=(), kw_only=True)
+    not_artwork: bool = field(default=False, kw_only=True)
+    region: Corners | None = field(default=None, kw_only=True)
 
     @property
     def brushwork_words(self) -> str:
@@ -91,7 +63,3 @@ class Verdict:
 def brushwork_score(seen: Assessment | Verdict, medium: str) -> float:
     """The brushwork classifier's score: like the recognizer's, low for an unfamiliar picture."""
     return seen.brushwork_probabilities[medium] * seen.familiarity
-
-
-def _floats(values: Mapping[str, Any]) -> dict[str, float]:
-    return {name: float(value) for name, value in values.items()}

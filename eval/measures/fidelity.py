@@ -76,7 +76,7 @@ def measure_fidelity(
     judge: Judge, seen: Assessment, source: Picture, cache: FeatureCache | None
 ) -> Fidelity:
     """Raises UnreadablePictureError for a source that cannot be read."""
-    network = f"{judge.fingerprint} {judge.network.precision}"
+    network = f"{judge.fingerprint} {judge.arithmetic}"
     key = f"fidelity {_VERSION} {network} {seen.digest} {source.digest()}"
     stored = cache.get(key) if cache else None
     if stored is None:

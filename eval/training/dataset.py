@@ -18,7 +18,7 @@ from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureErro
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.results import abridged
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.recognizer.hardening import PHOTO
+from artjudge.recognizer.model import PHOTO
 
 FOLDS = 5
 FEWEST_IN_CLASS = 3

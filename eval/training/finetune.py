@@ -9,10 +9,10 @@ from pathlib import Path
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.model import TUNED_FILE
 from artjudge.eval.training.dataset import TrainingSet, check_sizes, with_folds
-from artjudge.imaging.backbones.backbone import Backbone
-from artjudge.imaging.backbones.checkpoints import checkpoint_at
-from artjudge.imaging.backbones.devices import resolve_device
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.checkpoints import file_revision
 from artjudge.imaging.backbones.timm_network import TimmNetwork
+from artjudge.recognizer.designs import Design
 from artjudge.recognizer.finetuning import Schedule, finetune, save_backbone
 from artjudge.recognizer.training import ALWAYS_FITTED
 
@@ -22,12 +22,13 @@ _CHECKPOINT_FILE = "checkpoint.safetensors"
 
 def tune_backbone(
     data: TrainingSet,
-    backbone: Backbone,
+    design: Design,
+    runtime: Runtime,
     epochs: int,
     folder: Path,
     progress: Progress | None,
-) -> tuple[TrainingSet, Backbone, list[float]]:
-    """Gives the set with new folds, the tuned backbone (saved in `folder`) and each epoch's loss.
+) -> tuple[TrainingSet, Design, list[float]]:
+    """The set with new folds, the design on the tuned backbone (in `folder`), and each loss.
 
     The backbone has seen the labels of the pictures that tuned it, so no head could be measured on
     them. They get the fold `ALWAYS_FITTED`; the others are dealt into new folds.
@@ -39,15 +40,17 @@ def tune_backbone(
     check_sizes(unseen, data.media, "Among the artists that --finetune holds out, each class")
     works = seen + with_folds(unseen)
 
-    column = backbone.column
-    network = TimmNetwork(column.backbone, backbone.checkpoint().path, column.blocks, tuned=False)
-    network.to(resolve_device(backbone.runtime.device))
-    run = [column, backbone.revision, data.media, [(w.picture.digest(), w.label) for w in seen]]
+    column = design.columns[0]
+    backbone = Backbone(column.backbone, runtime)
+    network = TimmNetwork(column.backbone, backbone.checkpoint()).to(backbone.runtime.device)
+    blocks = column.blocks or network.stages
+    network.cut(max(max(each.blocks or blocks) for each in design.columns))
+    run = [column, data.media, [(each.picture.digest(), each.label) for each in seen]]
     schedule = Schedule(
         epochs, folder / _CHECKPOINT_FILE, hashlib.sha256(repr(run).encode()).hexdigest()
     )
-    losses = finetune(network, seen, data.media, schedule, progress)
+    losses = finetune(network, blocks, seen, data.media, schedule, progress)
     path = folder / TUNED_FILE
     save_backbone(network, path)
-    tuned = replace(backbone, revision=checkpoint_at(path).revision, tuned=path)
+    tuned = design.with_backbone(replace(column.backbone, revision=file_revision(path)))
     return replace(data, works=works), tuned, losses

@@ -1,4 +1,4 @@
-"""Fit both judges on a training set, assess every picture out of fold, and write the folder."""
+"""Fit both judges on a training set, and assess every picture out of fold."""
 
 from __future__ import annotations
 
@@ -12,29 +12,25 @@ import numpy as np
 
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.batches import Progress
-from artjudge.eval.judge.extraction import (
-    Features,
-    assessment_of,
-    brushwork_input,
-    extract,
-    read,
-)
-from artjudge.eval.judge.loaded import Judge
-from artjudge.eval.judge.model import TUNED_FILE, Design, JudgeModel
-from artjudge.eval.references.own_sets import write_judge_references
+from artjudge.eval.judge.extraction import PictureFeatures, assessment_of, extract, predict
+from artjudge.eval.judge.model import JudgeModel, Limits
 from artjudge.eval.training.dataset import TrainingSet
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.training import fit_tree
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree
-from artjudge.imaging.backbones.backbone import Backbone, Pixels
+from artjudge.imaging.backbones.backbone import Runtime
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.labels.reading import Labelled
-from artjudge.imaging.patches import DECODE_SIDE, cut_patches
+from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.recognizer import hardening
+from artjudge.imaging.views import Views
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import confidence_floor
-from artjudge.recognizer.model import Floats
-from artjudge.recognizer.training import ALWAYS_FITTED, Example, fit_recognizer
+from artjudge.recognizer.columns import Extractor, describe, extractors_of
+from artjudge.recognizer.designs import Design
+from artjudge.recognizer.hardening import examples as made
+from artjudge.recognizer.model import PHOTO, Floats
+from artjudge.recognizer.training import ALWAYS_FITTED, Example, Layout, fit_recognizer
 
 HeldOut = list[tuple[Labelled, Assessment]]
 
@@ -48,41 +44,47 @@ class Measured:
     """A training picture's features, as each judge learns from them."""
 
     digest: str
-    features: Features
+    features: PictureFeatures
     example: Example
 
 
 def train_judge(
-    data: TrainingSet, design: Design, backbone: Backbone, folder: Path, progress: Progress | None
-) -> HeldOut:
-    """Write the judge and its references. Gives each work's assessment by a judge without it."""
-    backbone.fit_reductions(reduction_sample(data.works))
-    measured = measure(data.works, backbone, design, progress)
-    model, held_out = cross_validate(measured, data.media, design, backbone, folder.resolve().name)
-    if backbone.tuned:
-        backbone.tuned = backbone.tuned.replace(folder / TUNED_FILE)
-    model.write(folder)
-    judge = Judge(folder, backbone.runtime)
-    judge.network = backbone
-    others = zip(data.unlabelled, judge.assess(r.picture for r in data.unlabelled), strict=True)
-    write_judge_references(
-        judge, held_out + [(row, seen) for row, seen in others if isinstance(seen, Assessment)]
-    )
-    return held_out
+    data: TrainingSet,
+    design: Design,
+    runtime: Runtime,
+    tuned: Path | None,
+    name: str,
+    progress: Progress | None,
+) -> tuple[JudgeModel, HeldOut, HeldOut]:
+    """The judge; each work as assessed without its fold; and the unlabelled pictures."""
+    extractors = [
+        replace(each, keep_features=True).fitted(_sample(data.works, each.column.view))
+        for each in extractors_of(design, runtime, tuned=tuned)
+    ]
+    measured = measure(data.works, design, extractors, progress)
+    model, held_out = cross_validate(measured, data.media, design, extractors, name)
+
+    def assess(row: Labelled) -> tuple[Labelled, Assessment]:
+        features = extract(Views(row.picture.load(DECODE_SIDE)), design, extractors)
+        return row, assessment_of(
+            model, row.picture, row.picture.digest(), predict(model, features)
+        )
+
+    return model, held_out, list(map_in_order(assess, data.unlabelled))
 
 
 def cross_validate(
     measured: Sequence[Measured],
     media: tuple[str, ...],
     design: Design,
-    backbone: Backbone,
+    extractors: Sequence[Extractor],
     name: str,
 ) -> tuple[JudgeModel, HeldOut]:
     """The judge, with the confidence floor that its held-out verdicts call for, and those."""
-    model, without_fold = fit_models(measured, media, design, backbone, name)
+    model, without_fold = fit_models(measured, media, design, extractors, name)
     measured = [each for each in measured if each.example.work.fold != ALWAYS_FITTED]
     works = [each.example.work for each in measured]
-    outputs = [read(without_fold[each.example.work.fold], each.features) for each in measured]
+    outputs = [predict(without_fold[each.example.work.fold], each.features) for each in measured]
     probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
     right = np.array(media)[probabilities.argmax(axis=1)] == [w.label for w in works]
     confidence, folds = probabilities.max(axis=1), np.array([work.fold for work in works])
@@ -90,7 +92,7 @@ def cross_validate(
     def floored(fold: int | None) -> JudgeModel:
         """A fold's own verdicts must not choose the floor that they are then measured by."""
         kept = folds != fold
-        return replace(model, confidence_floor=confidence_floor(confidence[kept], right[kept]))
+        return replace(model, limits=Limits(confidence_floor(confidence[kept], right[kept])))
 
     marking = {fold: floored(fold) for fold in without_fold}
     return floored(None), [
@@ -99,31 +101,35 @@ def cross_validate(
     ]
 
 
-def reduction_sample(works: Sequence[Labelled]) -> Pixels:
-    """Chosen by content, so that the order of files does not change the judge."""
+def _sample(works: Sequence[Labelled], view: str) -> Pixels:
+    """Views to fit channel reductions on: by content, so that the order of files does not count."""
     chosen = sorted((work.picture for work in works), key=lambda picture: picture.digest())
-    patches = [
-        cut_patches(picture.load(DECODE_SIDE)).pixels[index % 4]
-        for index, picture in enumerate(chosen[:_REDUCTION_SAMPLE])
-    ]
-    return np.stack(patches)
+    views = enumerate(Views(each.load(DECODE_SIDE)) for each in chosen[:_REDUCTION_SAMPLE])
+    return np.stack([v.whole if view == "whole" else v.patches.pixels[n % 4] for n, v in views])
 
 
 def measure(
-    works: Sequence[Labelled], backbone: Backbone, design: Design, progress: Progress | None
+    works: Sequence[Labelled],
+    design: Design,
+    extractors: Sequence[Extractor],
+    progress: Progress | None,
 ) -> list[Measured]:
     def one(work: Labelled) -> Measured:
         digest, pixels = work.picture.digest(), work.picture.load(DECODE_SIDE)
-        seed = hardening.seed_of(digest)
-        features = extract(pixels, backbone, design.patches)
-        place = seed % len(features.patch_numbers)
-        poorer = hardening.reproduced_patch(pixels, features.patch_numbers[place], seed)
-        drift = backbone.describe(poorer[None]) - features.learned[place]
-        filtered = features.learned[:0]
-        if work.label == hardening.PHOTO:
-            patches = [patch for _, patch in hardening.filtered_patches(pixels, seed)]
-            filtered = backbone.describe(np.stack(patches))
-        return Measured(digest, features, Example(work, features.learned, drift, filtered))
+        seed = made.seed_of(digest)
+        features = extract(Views(pixels), design, extractors)
+        place = seed % len(features.learned)
+        poorer = Views(made.reproduced(pixels, seed))
+        drift = describe(poorer, features.patch_numbers[place : place + 1], extractors)
+        copies = made.filtered(pixels, seed) if work.label == PHOTO else ()
+        filtered = [_one_row(copy, seed + n, extractors) for n, (_, copy) in enumerate(copies)]
+        example = Example(
+            work,
+            features.learned,
+            drift - features.learned[place],
+            np.concatenate([drift[:0], *filtered]),
+        )
+        return Measured(digest, features, example)
 
     measured = []
     for each in map_in_order(one, works):
@@ -133,24 +139,32 @@ def measure(
     return measured
 
 
-def non_artwork_features(backbone: Backbone, pictures: int) -> Floats:
-    def one(seed: int) -> Floats:
-        return backbone.describe(hardening.non_artwork_patch(seed)[None])
+def negative_features(extractors: Sequence[Extractor], pictures: int) -> Floats:
+    seeds = range(np.clip(pictures // 4, *_NON_ARTWORKS))
+    rows = map_in_order(lambda seed: _one_row(made.negative(seed), seed, extractors), seeds)
+    return np.concatenate(list(rows))
 
-    return np.concatenate(list(map_in_order(one, range(np.clip(pictures // 4, *_NON_ARTWORKS)))))
+
+def _one_row(pixels: Pixels, seed: int, extractors: Sequence[Extractor]) -> Floats:
+    return describe(Views(pixels), [seed % 4], extractors)
+
+
+def feature_layout(extractors: Sequence[Extractor]) -> Layout:
+    blank = np.zeros((1, PATCH_SIDE, PATCH_SIDE, 3), np.uint8)
+    return [[*e.gram_sizes, e.describe(blank).size - sum(e.gram_sizes)] for e in extractors]
 
 
 def fit_models(
     measured: Sequence[Measured],
     media: tuple[str, ...],
     design: Design,
-    backbone: Backbone,
+    extractors: Sequence[Extractor],
     name: str,
 ) -> tuple[JudgeModel, dict[int | None, JudgeModel]]:
     """The judge, and one without each fold. Their confidence floor is still to be set."""
     examples = [each.example for each in measured]
-    strangers = non_artwork_features(backbone, len(measured))
-    fitted = fit_recognizer(examples, strangers, media, backbone.gram_sizes, design.vote)
+    negatives = negative_features(extractors, len(measured))
+    fitted = fit_recognizer(examples, negatives, media, feature_layout(extractors), design.vote)
     # A brushwork that only one fold has cannot be measured on unseen artists: it is not offered.
     folds = Counter(label for label, _ in {(each.work.label, each.work.fold) for each in examples})
     brushworks = {name for name in BRUSHWORKS if folds[name] > 1}
@@ -160,11 +174,10 @@ def fit_models(
         name=name,
         version=version("artjudge"),
         design=design,
-        revision=backbone.revision,
-        tuned=backbone.tuned is not None,
+        tuned=extractors[0].backbone.tuned is not None,
         media=media,
-        confidence_floor=1.0,
-        reductions=backbone.reductions,
+        limits=Limits(),
+        reductions=tuple(each.reductions for each in extractors),
         recognizer=fitted.final,
         colour_scale=ProbabilityNormalisation.fit(handcrafted),
         tree=_fit_tree(brushed, without=None),
@@ -182,7 +195,7 @@ def _fit_tree(measured: Sequence[Measured], without: int | None) -> BrushworkTre
         return None
     return fit_tree(
         [each.features.handcrafted for each in chosen],
-        [brushwork_input(each.features) for each in chosen],
+        [each.features.for_brushwork for each in chosen],
         [work.label for work in works],
         [work.artist for work in works],
         balanced_weights(works, _BRUSHWORK_BALANCE),

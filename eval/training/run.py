@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,13 +12,16 @@ from artjudge.eval.benchmark.figures import Benchmark, summarise
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.loaded import Judge
-from artjudge.eval.judge.model import Design
+from artjudge.eval.judge.model import TUNED_FILE
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.training.dataset import TrainingSet, single_artist_classes
+from artjudge.eval.references.own_sets import write_judge_references
+from artjudge.eval.training.dataset import TrainingSet, choose_training_set, single_artist_classes
 from artjudge.eval.training.fitting import train_judge
-from artjudge.imaging.backbones.backbone import Backbone
+from artjudge.imaging.backbones.backbone import Runtime
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.outputs import UNFINISHED, write_text
 from artjudge.imaging.support.results import Result, Table, abridged, counted
+from artjudge.recognizer.designs import Design
 
 FIGURES_FILE = "cross-validation.json"
 
@@ -51,28 +55,37 @@ class Training(Result):
 
 
 def run_training(
-    data: TrainingSet,
+    rows: Sequence[Labelled],
+    classes: Sequence[str] | None,
     design: Design,
-    backbone: Backbone,
+    runtime: Runtime,
     folder: Path,
-    epochs: int,
-    progress: Progress | None,
+    epochs: int = 0,
+    progress: Progress | None = None,
 ) -> Training:
     """With no `epochs`, the backbone stays frozen."""
+    data = choose_training_set(rows, classes, progress)
     losses: list[float] = []
+    unfinished = folder / UNFINISHED
     if epochs:
         from artjudge.eval.training.finetune import tune_backbone  # imports torch
 
-        data, backbone, losses = tune_backbone(
-            data, backbone, epochs, folder / UNFINISHED, progress
-        )
-    held_out = train_judge(data, design, backbone, folder, progress)
-    judge = JudgeId.of(Judge(folder, backbone.runtime))
+        data, design, losses = tune_backbone(data, design, runtime, epochs, unfinished, progress)
+    tuned = unfinished / TUNED_FILE if epochs else None
+    name = folder.resolve().name
+    model, held_out, unlabelled = train_judge(data, design, runtime, tuned, name, progress)
+    # From the first write to the last, this marks the folder as one that may be taken up again.
+    unfinished.mkdir(parents=True, exist_ok=True)
+    if tuned:
+        tuned.replace(folder / TUNED_FILE)
+    model.write(folder)
+    loaded = Judge(folder, runtime)
+    write_judge_references(loaded, held_out + unlabelled)
+    judge = JudgeId.of(loaded)
     figures = summarise(judge, held_out, data.media, data.unreadable, _remarks(data))
     shareable = replace(figures, unreadable=())  # without the user's paths
     write_text(folder / FIGURES_FILE, json.dumps(shareable.to_dict()))
-    if epochs:
-        shutil.rmtree(folder / UNFINISHED)
+    shutil.rmtree(unfinished)
     return Training(str(folder), judge, figures, tuple(data.copies), tuple(losses))
 
 

@@ -1,61 +1,25 @@
-"""Patches to features: one pass through a frozen backbone, which both judges then read."""
+"""A frozen backbone, wherever it runs, and the passes that one picture's readers share."""
 
 from __future__ import annotations
 
-import hashlib
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-from safetensors import SafetensorError
-
-from artjudge.imaging.backbones.checkpoints import (
-    Checkpoint,
-    checkpoint_at,
-    find_checkpoint,
-    wrong_weights,
-)
-from artjudge.imaging.backbones.descriptors import (
-    ChannelReduction,
-    Floats,
-    Stages,
-    moments,
-    reduction_arrays,
-    reductions_from,
-    standardised,
-)
-from artjudge.imaging.backbones.devices import resolve_device
+from artjudge.imaging.backbones.activations import Activations
+from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, find_checkpoint, verified
+from artjudge.imaging.backbones.devices import AUTO, resolve_device
+from artjudge.imaging.backbones.int8_vit import ARCHITECTURES, Int8Vit
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.cache import FeatureCache
-from artjudge.imaging.support.errors import ArtjudgeError
-from artjudge.imaging.support.workers import map_in_order
 
-Pixels = NDArray[np.uint8]
-Network = Callable[[Pixels], Sequence[Stages]]
-
-VERSION = 1
-"""Part of every cache key: raise it with any change to decoding, patches or descriptors."""
-
-_INT8_WIDTHS = {"vit_small_patch14_dinov2.lvd142m": 384, "vit_base_patch14_dinov2.lvd142m": 768}
+Arithmetic = Literal["int8", "float32", "float16"]
+Network = Callable[[Pixels, int | None], list[Activations]]
 
 _LOADING = threading.Lock()
-_SAMPLE_CELLS = 128  # of each patch, to fit the channel reductions on
-_HALF_MAX = float(np.finfo(np.float16).max)
-
-
-@dataclass(frozen=True)
-class Column:
-    """What is read from which backbone, for each patch."""
-
-    backbone: str
-    """A timm name."""
-    blocks: tuple[int, ...] = ()
-    """A transformer's blocks, from 1, read by their Grams and moments. Without any, the paper's
-    way: five Gram stages that span the network, and its last layer."""
-    gram_channels: int = 64
 
 
 @dataclass(frozen=True)
@@ -63,133 +27,88 @@ class Runtime:
     """Where and how a backbone runs."""
 
     backbone_dir: Path | None = None
-    device: str = "auto"
+    device: str = AUTO
     cache: bool = True
     ray: str | None = None
     float32: bool = False
-    """Forgo int8 on the CPU."""
+    """Forgo int8 on a CPU, and float16 on a GPU."""
+
+    def feature_cache(self) -> FeatureCache | None:
+        return FeatureCache() if self.cache else None
 
 
-@dataclass(eq=False)
 class Backbone:
-    """Loads its network when a patch first misses the cache. Threads may share it."""
+    """Loads its network when it is first run. It can be pickled, and shared between threads.
 
-    column: Column
-    runtime: Runtime
-    revision: str
-    reductions: tuple[ChannelReduction, ...] = ()
-    tuned: Path | None = None
-    """A fine-tuned checkpoint, in place of the pretrained one."""
-    keep_features: bool = False
-    """Write features to the cache. They are large, so judging keeps only what it makes of them."""
-    _network: Network | None = field(default=None, init=False, repr=False)
+    `tuned` is a fine-tuned checkpoint, in place of the pretrained one.
+    """
+
+    def __init__(self, source: Pretrained, runtime: Runtime, tuned: Path | None = None) -> None:
+        self.source, self.tuned = source, tuned
+        # Chosen here, once: a Ray worker that is sent this backbone must not choose another.
+        self.runtime = replace(runtime, device=resolve_device(runtime.device))
+        self._network: Network | None = None
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_network": None}
 
-    @cached_property
-    def precision(self) -> str:
-        if resolve_device(self.runtime.device) != "cpu":
-            return "float16"
-        quantisable = self.column.backbone in _INT8_WIDTHS and self.column.blocks
-        return "int8" if quantisable and not (self.runtime.float32 or self.tuned) else "float32"
-
     @property
-    def gram_sizes(self) -> list[int]:
-        """Features are each stage's Gram matrix, of these lengths, and then the summary."""
-        sides = [reduction.directions.shape[1] for reduction in self.reductions]
-        return [side * (side + 1) // 2 for side in sides]
+    def arithmetic(self) -> Arithmetic:
+        if self.runtime.float32:
+            return "float32"
+        if self.runtime.device != "cpu":
+            return "float16"
+        name = self.source.name
+        known = name in ARCHITECTURES and self.source.revision == PINNED[name].revision
+        return "int8" if known else "float32"
 
-    def describe(self, patches: Pixels) -> NDArray[np.float16]:
-        """(n, features) from (n, 224, 224, 3)."""
-        cache = FeatureCache() if self.runtime.cache else None
-        keys = [self.cache_key(patch) for patch in patches]
-        found = [cache.get(key) if cache else None for key in keys]
-        rows = {index: entry["features"] for index, entry in enumerate(found) if entry}
-        if missing := [index for index in range(len(patches)) if index not in rows]:
-            for index, stages in zip(missing, self.tokens(patches[missing]), strict=True):
-                rows[index] = self.features(stages)
-                if cache and self.keep_features:
-                    cache.put(keys[index], {"features": rows[index]})
-        return np.stack([rows[index] for index in range(len(patches))])
+    def __str__(self) -> str:
+        """Everything that shapes its activations."""
+        return f"{self.source} {self.arithmetic}"
 
-    def features(self, stages: Stages) -> NDArray[np.float16]:
-        parts = [r.gram(tokens[1:]) for r, tokens in zip(self.reductions, stages, strict=True)]
-        parts += map(moments, stages) if self.column.blocks else [stages[-1][0]]
-        return np.concatenate(parts).clip(-_HALF_MAX, _HALF_MAX).astype(np.float16)
-
-    def tokens(self, patches: Pixels) -> Sequence[Stages]:
+    def run(self, views: Pixels, blocks: Sequence[int] = ()) -> list[Activations]:
+        """Each of (n, 224, 224, 3) views, as far as the last of `blocks`, or else to the end."""
         with _LOADING:
             network = self._network = self._network or self._load()
-        if self.column.blocks:
-            return [[standardised(tokens) for tokens in stages] for stages in network(patches)]
-        return network(patches)
+        return network(views, max(blocks, default=None))
 
-    def fit_reductions(self, sample: Pixels) -> None:
-        """Find each stage's principal channels on (n, 224, 224, 3) patches.
-
-        They are cached too: a refit that differed by rounding would void every cached feature.
-        """
-        cache = FeatureCache() if self.runtime.cache else None
-        key = f"reductions {self._network_identity} {hashlib.sha256(sample.tobytes()).hexdigest()}"
-        arrays = cache.get(key) if cache else None
-        if arrays is None:
-            rng = np.random.default_rng(0)
-            cells = [
-                [rng.permutation(tokens[1:])[:_SAMPLE_CELLS] for tokens in stages]
-                for (stages,) in map_in_order(self.tokens, sample[:, None])
-            ]
-            arrays = reduction_arrays(
-                ChannelReduction.fit(np.concatenate(stage), self.column.gram_channels)
-                for stage in zip(*cells, strict=True)
-            )
-            if cache:
-                cache.put(key, arrays)
-        self.reductions = reductions_from(arrays)
-
-    def cache_key(self, patch: Pixels) -> str:
-        return f"{self._identity} {hashlib.sha256(patch.tobytes()).hexdigest()}"
-
-    @cached_property
-    def _identity(self) -> str:
-        parts = (part.tobytes() for r in self.reductions for part in (r.centre, r.directions))
-        fitted = hashlib.sha256(b"".join(parts)).hexdigest()
-        return f"patch {self._network_identity} {fitted}"
-
-    @property
-    def _network_identity(self) -> str:
-        return f"{VERSION} {self.column} {self.revision} {self.precision}"
-
-    def checkpoint(self) -> Checkpoint:
-        name = self.column.backbone
-        folder = self.runtime.backbone_dir
-        found = checkpoint_at(self.tuned) if self.tuned else find_checkpoint(name, folder)
-        if found.revision != self.revision:
-            raise ArtjudgeError(
-                f"{found.path} is revision {found.revision} of {name}, but this judge was fitted "
-                f"on revision {self.revision}. Point --backbone-dir at that one, download the file "
-                "again if it is damaged, or fit a new judge with `artjudge train`."
-            )
-        return found
+    def checkpoint(self) -> Path:
+        cache = self.runtime.feature_cache()
+        if self.tuned:
+            return verified(self.tuned, self.source, cache)
+        return find_checkpoint(self.source, self.runtime.backbone_dir, cache)
 
     def _load(self) -> Network:
-        path = self.checkpoint().path
-        if self.precision == "int8":
-            from artjudge.imaging.backbones.int8_vit import Int8Vit
+        if self.arithmetic == "int8":
+            return Int8Vit(self.source, self.checkpoint(), self.runtime.feature_cache())
+        from artjudge.imaging.backbones.timm_network import TimmNetwork  # imports torch
 
-            try:
-                vit = Int8Vit(path, self.column.blocks)
-            except (KeyError, ValueError, SafetensorError) as error:
-                raise wrong_weights(path, self.column.backbone, error) from error
-            if vit.width != _INT8_WIDTHS[self.column.backbone]:
-                raise wrong_weights(path, self.column.backbone, f"it is {vit.width} channels wide")
-            return vit.tokens
-        from artjudge.imaging.backbones.timm_network import TimmNetwork
-
-        network = TimmNetwork(self.column.backbone, path, self.column.blocks, bool(self.tuned))
-        return network.to(resolve_device(self.runtime.device)).tokens
+        network = TimmNetwork(self.source, self.checkpoint(), bool(self.tuned))
+        network.to(self.runtime.device)
+        return partial(network.activations, half=self.arithmetic == "float16")
 
 
-def unit_cells(tokens: Floats) -> Floats:
-    """A stage's cells, each scaled to unit length."""
-    return np.asarray(tokens[1:] / (np.linalg.norm(tokens[1:], axis=1, keepdims=True) + 1e-12))
+class Passes:
+    """The activations of one picture's views: a second reader of a view costs no second pass.
+
+    `side_by_side` gives each view a thread, for a picture that has the cores to itself.
+    """
+
+    def __init__(self, side_by_side: bool = False) -> None:
+        self.side_by_side = side_by_side
+        self._done: dict[tuple[str, bytes], Activations] = {}
+
+    def of(
+        self, backbone: Backbone, views: Pixels, blocks: Sequence[int] = ()
+    ) -> list[Activations]:
+        """As `backbone.run`. Readers that go deeper should come first."""
+        keys = [(str(backbone), view.tobytes()) for view in views]
+        missing = [
+            index
+            for index, done in enumerate(map(self._done.get, keys))
+            if not done or max(blocks or done.stages) not in done.tokens
+        ]
+        if missing:
+            found = backbone.run(views[missing], blocks)
+            self._done.update(zip([keys[index] for index in missing], found, strict=True))
+        return [self._done[key] for key in keys]

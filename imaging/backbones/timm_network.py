@@ -1,50 +1,49 @@
-"""Any timm backbone in torch, on the CPU or a GPU, cut off after the last stage that is read."""
+"""Any timm backbone in torch, on the CPU or a GPU."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import timm
 import torch
-from numpy.typing import NDArray
 from safetensors.torch import load_file
-from timm.models import VisionTransformer, get_pretrained_cfg, is_model_in_modules
+from timm.models import get_pretrained_cfg, is_model_in_modules
 
-from artjudge.imaging.backbones.checkpoints import wrong_weights
+from artjudge.imaging.backbones.activations import STAGES, Activations, spanning_blocks
+from artjudge.imaging.backbones.checkpoints import SIGLIP, Pretrained, wrong_weights
+from artjudge.imaging.backbones.vit_weights import VitWeights
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import PATCH_SIDE
-from artjudge.imaging.support.errors import UsageError
 
 # Some checkpoints hold weights this small, whose denormal products slow a CPU fivefold.
 _NEGLIGIBLE = 1e-8
-_STAGES = 5
+_TIMM_SIGLIP = "vit_base_patch16_siglip_224.webli"
 
 
 class TimmNetwork(torch.nn.Module):
-    """Maps patches to one (patches, 1 + cells, channels) tensor a stage.
-
-    A stage's first row sums it up: a transformer's class token, or else the mean over cells.
-    `stages` counts a transformer's blocks from 1; without it, five stages span the network.
-    `tuned` marks a checkpoint that holds this module's own state, not timm's.
-    """
+    """`tuned` marks a checkpoint that holds this module's own state, not timm's."""
 
     centre: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(self, name: str, checkpoint: Path, stages: Sequence[int], tuned: bool) -> None:
+    def __init__(self, source: Pretrained, checkpoint: Path, tuned: bool = False) -> None:
         super().__init__()
         self._one_at_a_time = threading.Lock()
+        self._pooled = source.name == SIGLIP
+        name = _TIMM_SIGLIP if self._pooled else source.name
+        self.is_transformer = is_model_in_modules(name, source.transformers)
         try:
             with torch.random.fork_rng(devices=[]):  # initial weights draw from the caller's state
-                self.model = _build(name, None if tuned else checkpoint)
-            self._blocks = self._cut_transformer(stages)
+                self.model = _build(name, self.is_transformer, None if tuned else checkpoint)
+            self.depth = len(self.model.blocks if self.is_transformer else self.model.feature_info)
             if tuned:
-                self.load_state_dict(load_file(checkpoint))
+                state = load_file(checkpoint)
+                self.cut(len({key.split(".")[2] for key in state if "model.blocks." in key}))
+                self.load_state_dict(state)
         except Exception as error:  # torch, timm and safetensors each raise their own
-            raise wrong_weights(checkpoint, name, error) from error
+            raise wrong_weights(checkpoint, source.name, error) from error
         for key, buffer in (("mean", "centre"), ("std", "spread")):
             values = torch.tensor(self.model.pretrained_cfg[key]).view(3, 1, 1)
             self.register_buffer(buffer, 255 * values, persistent=False)
@@ -53,60 +52,60 @@ class TimmNetwork(torch.nn.Module):
         self.eval()
 
     @property
-    def is_transformer(self) -> bool:
-        return bool(self._blocks)
+    def stages(self) -> tuple[int, ...]:
+        last = range(1, self.depth + 1)[-STAGES:]
+        return spanning_blocks(self.depth) if self.is_transformer else tuple(last)
 
-    def forward(self, patches: torch.Tensor) -> list[torch.Tensor]:
-        """`patches` is uint8, (n, 224, 224, 3)."""
-        batch = (patches.to(self.centre.device).permute(0, 3, 1, 2) - self.centre) / self.spread
+    def cut(self, depth: int) -> None:
+        """Drop a transformer's later blocks."""
         if self.is_transformer:
-            stages = self.model.forward_intermediates(
-                batch,
-                self._blocks,
-                return_prefix_tokens=True,
-                output_fmt="NLC",
-                intermediates_only=True,
-            )
-            if self.model.num_prefix_tokens:
-                return [torch.cat([prefix[:, :1], cells], 1) for cells, prefix in stages]
-        else:
+            self.model.blocks = self.model.blocks[:depth]
+
+    def forward(self, views: torch.Tensor, depth: int | None = None) -> list[list[torch.Tensor]]:
+        """From uint8 (n, 224, 224, 3), each block's cells and, if it has them, class tokens."""
+        batch = (views.to(self.centre.device).permute(0, 3, 1, 2) - self.centre) / self.spread
+        if not self.is_transformer:
             last = getattr(self.model, "output_fmt", "NCHW") == "NHWC"
-            maps = self.model(batch)[-_STAGES:]
-            stages = [m.flatten(1, 2) if last else m.flatten(2).mT for m in maps]
-        return [torch.cat([cells.mean(1, keepdim=True), cells], 1) for cells in stages]
+            return [[m.flatten(1, 2) if last else m.flatten(2).mT] for m in self.model(batch)]
+        blocks = self.model.forward_intermediates(
+            batch,
+            list(range(depth or len(self.model.blocks))),
+            return_prefix_tokens=bool(self.model.num_prefix_tokens),
+            stop_early=True,
+            output_fmt="NLC",
+            intermediates_only=True,
+        )
+        return [[b[0], b[1][:, 0]] if self.model.num_prefix_tokens else [b] for b in blocks]
 
-    def tokens(self, patches: NDArray[np.uint8]) -> list[list[NDArray[np.float32]]]:
-        """For each patch, its stages as arrays. A GPU computes in half precision."""
-        kind = self.centre.device.type
-        half = torch.autocast(kind, torch.float16, enabled=kind != "cpu")
+    def activations(self, views: Pixels, depth: int | None, half: bool) -> list[Activations]:
+        precision = torch.autocast(self.centre.device.type, torch.float16, enabled=half)
         # torch spreads one call over its own threads, so the callers' threads take turns.
-        with self._one_at_a_time, torch.inference_mode(), half:
-            stages = [stage.float().cpu().numpy() for stage in self(torch.tensor(patches))]
-        return [list(of_patch) for of_patch in zip(*stages, strict=True)]
-
-    def _cut_transformer(self, stages: Sequence[int]) -> list[int]:
-        if not isinstance(self.model, VisionTransformer):
-            return []
-        spread = np.linspace(0, len(self.model.blocks), _STAGES + 1)[1:]
-        blocks = sorted({int(np.ceil(stage)) - 1 for stage in stages or spread})
-        self.model.blocks = self.model.blocks[: blocks[-1] + 1]
-        return blocks
-
-
-def full_name(name: str) -> str:
-    """With timm's default tag, as the hub has it: `densenet161` is `densenet161.tv_in1k`."""
-    if not timm.is_model(name):
-        raise UsageError(f"timm has no model named {name!r}. See `timm.list_pretrained()`.")
-    tag = None if "." in name else getattr(get_pretrained_cfg(name), "tag", None)
-    return f"{name}.{tag}" if tag else name
+        with self._one_at_a_time, torch.inference_mode(), precision:
+            blocks = self(torch.tensor(views), depth)
+            whole = self._pooled and len(blocks) == self.depth
+            pooled = self.model.attn_pool(self.model.norm(blocks[-1][0])) if whole else None
+            arrays = [[part.float().cpu().numpy() for part in block] for block in blocks]
+        return [
+            Activations(
+                {block: parts[0][row] for block, parts in enumerate(arrays, 1)},
+                {block: parts[1][row] for block, parts in enumerate(arrays, 1) if parts[1:]},
+                self.stages,
+                None if pooled is None else pooled[row].float().cpu().numpy(),
+            )
+            for row in range(len(views))
+        ]
 
 
-def _build(name: str, checkpoint: Path | None) -> Any:
-    options: dict[str, Any] = {"features_only": True}
-    if is_model_in_modules(name, ["vision_transformer", "deit"]):
-        options = {"img_size": PATCH_SIDE}
-    elif getattr(get_pretrained_cfg(name), "fixed_input_size", False):
+def _build(name: str, is_transformer: bool, checkpoint: Path | None) -> Any:
+    options: dict[str, Any] = {} if is_transformer else {"features_only": True}
+    if is_transformer or getattr(get_pretrained_cfg(name), "fixed_input_size", False):
         options["img_size"] = PATCH_SIDE
+    if name == _TIMM_SIGLIP:
+        options["act_layer"] = "gelu_tanh"
     if checkpoint:
-        options |= {"pretrained": True, "pretrained_cfg_overlay": {"file": str(checkpoint)}}
+        # Left alone, timm reads any file of a model first published as .npz as one.
+        source: dict[str, Any] = {"file": str(checkpoint), "custom_load": False}
+        if name == _TIMM_SIGLIP:
+            source["state_dict"] = {k: torch.tensor(v) for k, v in VitWeights(checkpoint).items()}
+        options |= {"pretrained": True, "pretrained_cfg_overlay": source}
     return timm.create_model(name, **options)

@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.painter.abstraction.beliefs import Chances, ambiguity, propagate
 from artjudge.painter.abstraction.descriptors import pooled, steady_cells
 from artjudge.painter.abstraction.evidence import CategoryTable
 from artjudge.painter.abstraction.parsing import parse
 from artjudge.painter.abstraction.tree import ParseTree
-from artjudge.painter.segmentation.learned import BACKBONE, CellFeatures
+from artjudge.painter.segmentation.learned import CellFeatures
 from artjudge.painter.strokes.plan import Floats
 
 LEAST_SIDE = 64
@@ -34,17 +33,11 @@ class Viewer:
     def __init__(self, backbone_dir: Path | None = None, device: str = "cpu") -> None:
         self.table = CategoryTable.read()
         self._features = CellFeatures(backbone_dir, device)
-        if self._features.checkpoint.revision != self.table.revision:
-            raise ArtjudgeError(
-                f"{self._features.checkpoint.path} is not the {BACKBONE} that abstraction is "
-                f"measured with. Put that one in the backbone folder as {BACKBONE}.safetensors, "
-                "or leave out the folder."
-            )
 
     @property
     def fingerprint(self) -> str:
         """Stands for all that shapes a measure but the pictures."""
-        return f"{self.table.fingerprint} {self._features.device}"
+        return f"{self.table.fingerprint} {self._features.backbone.arithmetic}"
 
     def look(self, pixels: Pixels) -> Floats | None:
         """A picture's cell features, or None for one that shows nothing."""

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.backbones.checkpoints import find_checkpoint
-from artjudge.imaging.backbones.int8_vit import Int8Vit
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.checkpoints import PINNED
 from artjudge.imaging.patches import PATCH_SIDE
-from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.painter.analysis.blur import blurred
 from artjudge.painter.strokes.plan import Floats, Mask
 from artjudge.weights.store import SHIPPED, read_model
@@ -28,13 +27,11 @@ class CellFeatures:
     """Maps a picture, squeezed to a square, to one vector for each of its GRID x GRID cells."""
 
     def __init__(self, backbone_dir: Path | None = None, device: str = "cpu") -> None:
-        self.checkpoint = find_checkpoint(BACKBONE, backbone_dir)
-        self.device = device
-        self._network = Int8Vit(self.checkpoint.path, _BLOCKS)
+        self.backbone = Backbone(PINNED[BACKBONE], Runtime(backbone_dir, device))
 
     def __call__(self, pixels: NDArray[np.uint8]) -> Floats:
-        (tokens,) = self._network.tokens(np.rint(squared(pixels)[None] * 255).astype(np.uint8))
-        cells = np.stack(tokens, axis=1)[1:]
+        (seen,) = self.backbone.run(np.rint(squared(pixels)[None] * 255).astype(np.uint8), _BLOCKS)
+        cells = np.stack([seen.tokens[block] for block in _BLOCKS], axis=1)
         return (cells / np.linalg.norm(cells, axis=2, keepdims=True)).reshape(GRID**2, -1)
 
 
@@ -42,14 +39,9 @@ class LearnedSegmenter:
     """`head` is "learned", fitted on photographs, or "adapted", fitted further for paintings."""
 
     def __init__(self, head: str, backbone_dir: Path | None = None) -> None:
-        header, heads = read_model(WEIGHTS, KIND)
+        _, heads = read_model(WEIGHTS, KIND)
         self._head = heads[head]
         self._features = CellFeatures(backbone_dir)
-        if self._features.checkpoint.revision != header["revision"]:
-            raise ArtjudgeError(
-                f"{self._features.checkpoint.path} is not the {BACKBONE} that the segmenter was "
-                "fitted on. Download it again, or leave out the backbone folder."
-            )
 
     def __call__(self, pixels: NDArray[np.uint8]) -> Mask:
         return foreground(self._head, self._features(pixels), pixels)

@@ -182,4 +182,6 @@ def fit_category_table(shared: Path, path: Path) -> None:
     features, regions = CellFeatures(), shared / "regions"
     training = list(examples(regions, "train", features, tuple(MEDIA)))
     table = replace(best_table(training), by_content=content_projection(training))
-    replace(table, synonyms=synonyms(regions), revision=features.checkpoint.revision).write(path)
+    replace(table, synonyms=synonyms(regions), revision=features.backbone.source.revision).write(
+        path
+    )

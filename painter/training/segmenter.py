@@ -129,7 +129,7 @@ def fit_segmenter(shared: Path, path: Path) -> None:
     heads = {"learned": learned, "adapted": fit(np.stack(all_cells), np.stack(all_labels), weaker)}
     header = {
         "backbone": segmenter.BACKBONE,
-        "revision": features.checkpoint.revision,
+        "revision": features.backbone.source.revision,
         "C": strength,
     }
     write_model(path, segmenter.KIND, header, heads)

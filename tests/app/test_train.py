@@ -11,7 +11,9 @@ from skimage import data
 import artjudge
 from artjudge.eval.judge.loaded import load_judge
 from artjudge.eval.training import fitting as training
-from artjudge.imaging.backbones.checkpoints import find_checkpoint
+from artjudge.eval.training import run
+from artjudge.eval.training.shipped import fit_shipped_judge
+from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, find_checkpoint
 
 STYLES = {"soft wash": ImageFilter.GaussianBlur(4), "outline": ImageFilter.CONTOUR}
 
@@ -71,6 +73,26 @@ def test_neither_a_judge_nor_other_files_are_overwritten(trained, run_cli):
         assert (result.returncode, cure in result.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("last_write", ["write_judge_references", "write_text"])
+def test_a_run_killed_between_its_files_finishes_when_run_again(
+    trained, tmp_path, monkeypatch, last_write
+):
+    def kill(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(run, last_write, kill)
+        artjudge.train(trained[0], tmp_path, backbone="fast")
+    artjudge.train(trained[0], tmp_path, backbone="fast")
+    assert {p.name for p in tmp_path.iterdir()} == {p.name for p in trained[1].iterdir()}
+
+
+def test_a_released_judge_is_never_refitted_in_place(tmp_path):
+    (tmp_path / "fast").mkdir()
+    with pytest.raises(artjudge.UsageError, match="released"):
+        fit_shipped_judge(tmp_path, tmp_path, "fast")
+
+
 def test_densenet_161_builds_at_full_size_from_a_local_file(tmp_path, few_non_artworks):
     # Untrained weights, so this shows the build and the shapes, and nothing about accuracy.
     torch.manual_seed(0)
@@ -80,7 +102,7 @@ def test_densenet_161_builds_at_full_size_from_a_local_file(tmp_path, few_non_ar
     output = tmp_path / "judge"
     artjudge.train(pictures, output, backbone="densenet161.tv_in1k", backbone_dir=weights)
     judge = load_judge(output, backbone_dir=weights)
-    assert [len(each.centre) for each in judge.model.reductions] == [96, 384, 768, 2112, 2208]
+    assert [len(each.centre) for each in judge.model.reductions[0]] == [96, 384, 768, 2112, 2208]
     assert len(judge.model.recognizer.centre) == 5 * 2080 + 2208
     assert judge.model.design.vote == "most-confident"
     (verdict,) = artjudge.classify(data.cat(), judge=output, backbone_dir=weights).images
@@ -106,7 +128,7 @@ def test_finetuning_changes_the_backbone_and_resumes_where_it_was(tmp_path, few_
     assert result.cross_validation.medium.count == 16 - tuned_on
 
     name = "blocks.0.attn.qkv.weight"
-    before = load_file(find_checkpoint("vit_small_patch14_dinov2.lvd142m").path)[name]
+    before = load_file(find_checkpoint(PINNED[DINOV2_SMALL]))[name]
     change = (load_file(output / "backbone.safetensors")[f"model.{name}"] - before).abs().max()
     assert 0 < change < 1e-3
     (verdict,) = artjudge.classify(pictures / "outline" / "artist 0", judge=output).images

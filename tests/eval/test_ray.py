@@ -15,7 +15,7 @@ from skimage import data
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.loaded import load_judge
 from artjudge.eval.judge.ray_cluster import cluster
-from artjudge.eval.judge.ray_extraction import ray_assess
+from artjudge.eval.judge.ray_extraction import ray_map
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
@@ -51,19 +51,16 @@ class TestOnOneCluster:
         judge = load_judge("fast")
         pictures = collect([folder, data.coffee(), np.zeros((9, 9), np.uint8)])
 
-        class Mortal:
-            network = judge.network
+        def mortal(picture):
+            assert picture.content is not None, "a cluster may not see our files"
+            first_time = picture.relative == "5.jpg" and not (tmp_path / "killed").exists()
+            if first_time:
+                (tmp_path / "killed").touch()
+            if first_time or picture.name == "<image 12>":
+                os.kill(os.getpid(), signal.SIGKILL)
+            return judge.assess_one(picture)
 
-            def assess_one(self, picture):
-                assert picture.content is not None, "a cluster may not see our files"
-                first_time = picture.relative == "5.jpg" and not (tmp_path / "killed").exists()
-                if first_time:
-                    (tmp_path / "killed").touch()
-                if first_time or picture.name == "<image 12>":
-                    os.kill(os.getpid(), signal.SIGKILL)
-                return judge.assess_one(picture)
-
-        *results, fatal = ray_assess(pictures, Mortal(), "auto")
+        *results, fatal = ray_map(mortal, pictures, "auto")
         assert (tmp_path / "killed").exists()
         assert results == list(judge.assess(pictures[:-1]))
         assert isinstance(fatal, Unreadable)

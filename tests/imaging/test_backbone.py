@@ -1,73 +1,125 @@
 import pickle
 from dataclasses import replace
 
+import huggingface_hub
 import numpy as np
 import pytest
+import timm
+import torch
+from safetensors.torch import save_file
 from skimage import data
 
 from artjudge import ArtjudgeError, UsageError
-from artjudge.eval.judge.designs import DESIGNS
-from artjudge.imaging.backbones.backbone import Backbone, Runtime
-from artjudge.imaging.backbones.checkpoints import find_checkpoint
-from artjudge.imaging.backbones.descriptors import ChannelReduction
-from artjudge.imaging.backbones.devices import resolve_device
+from artjudge.imaging.backbones import checkpoints, devices, vit_graph
+from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, SIGLIP, pretrained
 from artjudge.imaging.patches import cut_patches
 
-PATCHES = cut_patches(data.astronaut()).pixels
-COLUMN = DESIGNS["fast"].column
+PATCHES = cut_patches(data.astronaut()).pixels[:2]
+SMALL = PINNED[DINOV2_SMALL]
+CPU = Runtime(device="cpu")
 
 
-@pytest.fixture(scope="module")
-def backbone():
-    revision = find_checkpoint(COLUMN.backbone).revision
-    made = Backbone(COLUMN, Runtime(device="cpu", cache=False), revision)
-    made.fit_reductions(PATCHES)
-    return made
+@pytest.mark.parametrize("name", [DINOV2_SMALL, SIGLIP])
+def test_int8_follows_timm_in_float32(name):
+    int8, exact = (Backbone(PINNED[name], replace(CPU, float32=each)) for each in (False, True))
+    assert (int8.arithmetic, exact.arithmetic) == ("int8", "float32")
+    ours, theirs = (
+        np.array(
+            [
+                [seen.summary(8), seen.embedding if name == SIGLIP else seen.summary(12)]
+                for seen in backbone.run(PATCHES)
+            ]
+        )
+        for backbone in (int8, exact)
+    )
+    between_patches = np.linalg.norm(theirs[0] - theirs[1], axis=-1)
+    assert np.all(np.linalg.norm(ours - theirs, axis=-1) < 0.25 * between_patches)
 
 
-def test_int8_follows_timm_in_float32(backbone):
-    exact = replace(backbone, runtime=replace(backbone.runtime, float32=True))
-    assert (backbone.precision, exact.precision) == ("int8", "float32")
-    ours, theirs = (each.describe(PATCHES).astype(np.float32) for each in (backbone, exact))
-    between_patches = np.linalg.norm(theirs[0] - theirs[1])
-    assert np.linalg.norm(ours - theirs, axis=1).max() < 0.2 * between_patches
+def test_a_view_does_not_depend_on_its_neighbours_the_depth_or_the_process():
+    backbone = Backbone(SMALL, CPU)
+    together = backbone.run(PATCHES, [3])[1]
+    (alone,) = pickle.loads(pickle.dumps(backbone)).run(PATCHES[1:], [2])
+    assert np.array_equal(together.tokens[2], alone.tokens[2])
 
 
-def test_a_patch_does_not_depend_on_its_neighbours_or_the_process(backbone):
-    sent = pickle.loads(pickle.dumps(backbone))
-    assert np.array_equal(backbone.describe(PATCHES)[2], sent.describe(PATCHES[2:3])[0])
+def test_a_second_start_neither_hashes_nor_quantises(monkeypatch):
+    (first,) = Backbone(SMALL, CPU).run(PATCHES[:1], [1])
+    monkeypatch.delattr(checkpoints, "file_revision")
+    monkeypatch.delattr(vit_graph, "layer_graph")
+    (second,) = Backbone(SMALL, CPU).run(PATCHES[:1], [1])
+    assert np.array_equal(first.tokens[1], second.tokens[1])
 
 
-def test_whatever_shapes_the_features_changes_their_key(backbone):
-    first, *rest = backbone.reductions
-    variants = [
-        backbone,
-        replace(backbone, revision="other"),
-        replace(backbone, column=replace(COLUMN, blocks=(5, 8))),
-        replace(backbone, runtime=Runtime(device="cpu", float32=True)),
-        replace(backbone, reductions=(replace(first, centre=first.centre + 1), *rest)),
-    ]
-    keys = {each.cache_key(patch) for each in variants for patch in PATCHES[:2]}
-    assert len(keys) == 2 * len(variants)
+def test_readers_share_a_pass_unless_one_goes_deeper():
+    backbone, passes = Backbone(SMALL, CPU), Passes()
+    first = passes.of(backbone, PATCHES, [2])[1]
+    assert passes.of(Backbone(SMALL, CPU), PATCHES[1:], [1])[0] is first
+    assert 3 in passes.of(backbone, PATCHES[1:], [3])[0].tokens
 
 
-def test_other_weights_under_the_same_name_are_refused(backbone, tmp_path):
-    (tmp_path / f"{COLUMN.backbone}.safetensors").write_bytes(b"cut off")
+def test_other_weights_under_the_same_name_are_refused_even_after_the_right_ones(tmp_path):
+    path = tmp_path / f"{SMALL.name}.safetensors"
+    path.symlink_to(checkpoints.find_checkpoint(SMALL))
+    Backbone(SMALL, Runtime(tmp_path, "cpu")).run(PATCHES, [1])
+    path.unlink()
+    path.write_bytes(b"cut off")
     with pytest.raises(ArtjudgeError, match="was fitted on revision"):
-        replace(backbone, runtime=Runtime(tmp_path, "cpu", cache=False)).describe(PATCHES)
+        Backbone(SMALL, Runtime(tmp_path, "cpu")).run(PATCHES, [1])
 
 
-def test_the_gram_feature_is_the_root_of_the_gram_matrix():
-    cells = np.random.default_rng(0).normal(size=(200, 12)).astype(np.float32)
-    reduction = ChannelReduction.fit(cells, 5)
-    root = np.zeros((5, 5))
-    root[np.triu_indices(5)] = reduction.gram(cells[:50])
-    root += np.triu(root, 1).T
-    reduced = (cells[:50] - reduction.centre) @ reduction.directions
-    np.testing.assert_allclose(root @ root, reduced.T @ reduced / 50, atol=1e-4)
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """A hub that has only the files put under its folder, as COMMIT/FILE. `main` is at `head`."""
+
+    def download(repository, file, revision):
+        return (tmp_path / revision.replace("main", "head") / file).resolve(strict=True)
+
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    (tmp_path / "head").mkdir()
+    return tmp_path
+
+
+def test_a_new_judge_pins_the_commit_and_the_file_that_it_found(hub):
+    (hub / "head" / "open_clip_model.safetensors").write_bytes(b"weights")
+    source = pretrained("vit_base_patch16_clip_224.openai")
+    assert (source.commit, source.file) == ("head", "open_clip_model.safetensors")
+    (hub / "head").rename(hub / "earlier")
+    assert checkpoints.find_checkpoint(replace(source, commit="earlier")).parent.name == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "stages"),
+    [
+        ("vit_tiny_patch16_224", 196, (3, 5, 8, 10, 12)),  # first published as .npz
+        ("eva02_tiny_patch14_224", 256, (3, 5, 8, 10, 12)),
+        ("vit_small_patch16_dinov3", 196, (3, 5, 8, 10, 12)),
+        ("resnet10t", 49, (1, 2, 3, 4, 5)),
+    ],
+)
+def test_any_timm_model_is_read_as_what_it_is(name, cells, stages, tmp_path):
+    if not timm.is_model(name):
+        pytest.skip("this timm does not have it")
+    path = tmp_path / "weights.safetensors"
+    save_file(timm.create_model(name).state_dict(), path)
+    (seen,) = Backbone(pretrained(name, path), Runtime(path, "cpu")).run(PATCHES[:1])
+    assert (seen.stages, len(seen.tokens[stages[-1]])) == (stages, cells)
+    assert bool(seen.class_tokens) == (name != "resnet10t")
 
 
 @pytest.mark.parametrize("device", ["tpu", "cuda:99"])
 def test_a_device_that_is_not_there_is_a_usage_error(device):
     with pytest.raises(UsageError, match=device):
-        resolve_device(device)
+        devices.resolve_device(device)
+
+
+def test_auto_passes_over_a_gpu_that_is_listed_and_does_not_work(monkeypatch):
+    def no_kernel(*_, **__):
+        raise RuntimeError("no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(devices, "_likely_gpu", lambda: "cuda")
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert devices.resolve_device.__wrapped__("auto") == "cpu"

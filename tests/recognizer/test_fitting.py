@@ -15,7 +15,7 @@ from artjudge.recognizer.training import Example, fit_recognizer, stage_weights
 
 MEDIA = ("oil", "ink", "pencil")
 WIDTH = 300
-GRAMS = (100, 100)
+LAYOUT = [(100, 100, 100)]
 
 
 def work(label, artist="", fold=1):
@@ -34,14 +34,14 @@ def examples(signal, count=150):
 
 
 def fit(made, vote="mean"):
-    strangers = np.random.default_rng(1).normal(2, 1, (20, WIDTH)).astype(np.float32)
-    return fit_recognizer(made, strangers, MEDIA, GRAMS, vote)
+    negatives = np.random.default_rng(1).normal(2, 1, (20, WIDTH)).astype(np.float32)
+    return fit_recognizer(made, negatives, MEDIA, LAYOUT, vote)
 
 
 def out_of_fold(made, vote="mean"):
     fitted = fit(made, vote)
-    readings = [fitted.without_fold[each.work.fold].read(each.patches, vote) for each in made]
-    table = np.array([each.probabilities for each in readings])
+    predictions = [fitted.without_fold[each.work.fold].predict(each.patches, vote) for each in made]
+    table = np.array([each.probabilities for each in predictions])
     return table, np.mean(table.argmax(axis=1) == np.arange(len(made)) % 3)
 
 
@@ -84,8 +84,8 @@ def test_the_head_learns_to_ignore_what_reproduction_changes():
 def test_features_far_from_all_training_pictures_are_unfamiliar():
     made = examples(signal=0.4)
     recognizer = fit(made).final
-    assert recognizer.read(made[0].patches, "mean").familiarity > 0.9
-    assert recognizer.read(made[0].patches - 6, "mean").familiarity == 0
+    assert recognizer.predict(made[0].patches, "mean").familiarity > 0.9
+    assert recognizer.predict(made[0].patches - 6, "mean").familiarity == 0
 
 
 def test_the_most_confident_patch_outvotes_three_faint_ones():

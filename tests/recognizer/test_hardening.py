@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
 
-from artjudge.recognizer import hardening
-from artjudge.recognizer.filters import FAMILIES
-from artjudge.recognizer.reproductions import frame, reproduce, sign
+from artjudge.recognizer.hardening import examples
+from artjudge.recognizer.hardening.filters import FAMILIES
+from artjudge.recognizer.hardening.reproductions import frame, reproduce, sign
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -27,7 +27,7 @@ def test_no_size_of_training_picture_breaks_a_filter(height, width, seed):
         assert (changed.shape[2], changed.dtype) == (3, np.uint8)
 
 
-def test_made_up_patches_follow_their_seed():
-    first, again, other = (hardening.non_artwork_patch(seed) for seed in (3, 3, 4))
+def test_made_up_pictures_follow_their_seed():
+    first, again, other = (examples.negative(seed) for seed in (3, 3, 4))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)

@@ -13,11 +13,9 @@ def test_what_is_written_is_read(tmp_path):
     assert np.array_equal(arrays["a"], array)
 
 
-def test_a_newer_a_foreign_and_a_damaged_file_are_refused_with_the_cure(tmp_path, monkeypatch):
+def test_a_newer_a_foreign_and_a_damaged_file_are_refused_with_the_cure(tmp_path):
     path = tmp_path / "m"
-    with monkeypatch.context() as patch:
-        patch.setattr(store, "FORMAT_VERSION", 2)
-        store.write_model(path, "thing", {}, {"a": np.zeros(9)})
+    store.write_model(path, "thing", {}, {"a": np.zeros(9)}, version=2)
     with pytest.raises(ArtjudgeError, match="Upgrade artjudge"):
         store.read_model(path, "thing")
     with pytest.raises(ArtjudgeError, match="is not a judge"):

@@ -1,0 +1,77 @@
+"""The choices made before training: which backbones read which views, and how patches vote.
+
+Yang and Min (2019) give each patch a column of its own, all alike. Here one `Column` stands for
+all the patches, and a design may add others: another view, or another backbone.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from artjudge.imaging.backbones.checkpoints import (
+    DENSENET_121,
+    DINOV2_BASE,
+    DINOV2_SMALL,
+    PINNED,
+    Pretrained,
+    pretrained,
+)
+from artjudge.recognizer.model import Vote
+
+PREPARATIONS = ("trim",)
+
+
+@dataclass(frozen=True)
+class Column:
+    """What is read from which backbone, for each of a picture's views of one kind."""
+
+    backbone: Pretrained
+    view: Literal["patches", "whole"]
+    descriptor: str
+    """A key of `DESCRIPTORS`."""
+    blocks: tuple[int, ...] = ()
+    """From 1. Without any, five that span the network."""
+    gram_channels: int = 64
+
+
+@dataclass(frozen=True)
+class Design:
+    columns: tuple[Column, ...]
+    vote: Vote = "mean"
+    patches: int = 4
+    """Of the four; fewer are the most textured."""
+    preparation: tuple[str, ...] = ("trim",)
+    """What is done to a picture before its views are cut."""
+    handcrafted: str = "colour+glcm"
+    """The features that the brushwork tree reads beside the backbone's."""
+
+    def with_backbone(self, source: Pretrained) -> Design:
+        """With other weights in every column that has a backbone of that name."""
+        columns = (
+            replace(each, backbone=source) if each.backbone.name == source.name else each
+            for each in self.columns
+        )
+        return replace(self, columns=tuple(columns))
+
+
+def _papers_design(source: Pretrained) -> Design:
+    return Design((Column(source, "patches", "grams+last-layer"),), "most-confident")
+
+
+DESIGNS = {
+    "dinov2": Design((Column(PINNED[DINOV2_BASE], "patches", "grams+moments", (6, 8), 112),)),
+    "fast": Design(
+        (Column(PINNED[DINOV2_SMALL], "patches", "grams+moments", (6, 8), 96),), patches=3
+    ),
+    "densenet": _papers_design(PINNED[DENSENET_121]),
+}
+
+
+def design_for(backbone: str, folder: Path | None = None) -> Design:
+    """By a shipped judge's name or a timm name. Any other backbone is read the paper's way."""
+    name = backbone.removeprefix("timm/")
+    source = pretrained(DESIGNS[name].columns[0].backbone.name if name in DESIGNS else name, folder)
+    alike = (each for each in DESIGNS.values() if each.columns[0].backbone.name == source.name)
+    return (DESIGNS.get(name) or next(alike, _papers_design(source))).with_backbone(source)
