@@ -64,13 +64,15 @@ def _width() -> int:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yield the `progress(done, total)` callback that the public functions take."""
+    if not sys.stderr.isatty():  # a disabled bar still prints an empty line, in older rich
+        yield lambda done, total: None
+        return
     with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
     ) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
