@@ -30,7 +30,20 @@ def demo(
     progress: Progress | None = None,
     **runtime: Unpack[RuntimeOptions],
 ) -> Demo:
-    """Paint sample photographs in each medium, score them, and write `report.html` in `output`."""
+    """Paint sample photographs in each medium, score them, and write `report.html` in `output`.
+
+    Args:
+        output: A folder that is new, or that the demo wrote before.
+        judge: A shipped judge's name, a trained judge's folder, or a loaded judge.
+        progress: Called with the steps done and the steps in all.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Returns:
+        The path of the `report`, the verdicts on the `sources`, and `scores` for each medium.
+
+    Example:
+        >>> print(artjudge.demo("artjudge-demo").report)
+    """
     folder = Path(output)
     loaded = load_judge(judge, **runtime)
     media = [medium for medium in MEDIA if medium in loaded.media]
@@ -44,7 +57,7 @@ def demo(
     scores = {}
     for done, medium in enumerate(media, 1):
         advance(done, len(media) + 1)
-        painted = paint(sources, folder / medium, medium=medium)
+        painted = paint(sources, folder / medium, medium=medium, overwrite=True)
         paintings = collect([each.path for each in painted.images])
         scores[medium] = Scorer.of(loaded, medium).score(paintings, sources)
     result = Demo(folder / REPORT, verdicts, scores)

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack
 
-from artjudge.eval.gate.checks import Gate, Limits, decide
 from artjudge.eval.gate.ci_files import CiFiles
 from artjudge.eval.gate.config import read_config
+from artjudge.eval.gate.decision import Gate, decide
+from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.batches import Pictures, Progress
-from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.measures.fidelity import collect_sources
 from artjudge.eval.report.reports import write_gate
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.runs import check_run, load_run, save_run
+from artjudge.eval.scoring.runs import check_run, judge_for_run, open_run, save_run
 from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
@@ -31,6 +32,7 @@ def gate(
     max_distance: float | None = None,
     min_psnr: float | None = None,
     min_ssim: float | None = None,
+    limits: Mapping[str, float] | None = None,
     baseline: PathLike | Score | None = None,
     references: PathLike | None = None,
     sources: Pictures | None = None,
@@ -44,39 +46,75 @@ def gate(
 ) -> Gate:
     """Score `pictures`, and pass them only if the evidence clears every limit.
 
-    What is not given is read from `[tool.artjudge]` in the nearest `pyproject.toml`. Without a
-    `min_score`, the medium's default holds, with a `baseline` too. The result is true on a pass.
-    """
-    config = read_config(Path.cwd())
-    medium, baseline = config.get("medium", medium), config.get("baseline", baseline)
-    if medium is None:
-        raise UsageError("Give --medium, or set `medium` under [tool.artjudge] in pyproject.toml.")
-    limits = config.limits(Limits(min_score, min_brushwork, max_distance, min_psnr, min_ssim))
-    outputs = {"--save": save, "--report": report, "--junit": junit, "--markdown": markdown}
-    check_outputs(outputs, [None if isinstance(baseline, Score) else baseline, config.path])
+    What is not given is read from `[tool.artjudge]` in the nearest `pyproject.toml`.
 
+    Args:
+        pictures: Files, folders, PIL images, arrays or tensors: one, or several.
+        medium: What they should pass as, such as "oil".
+        min_score: Floor on the score. The medium's default holds without it, with a baseline too.
+        min_brushwork: Floor on the brushwork score.
+        max_distance: Ceiling on the reference distance.
+        min_psnr: Floor on PSNR against `sources`, in dB.
+        min_ssim: Floor on SSIM against `sources`.
+        limits: For any measure, `min-NAME`, `max-NAME`, or `margin-NAME` for how much worse than
+            the baseline it may be: `{"max-mse": 0.01, "margin-psnr": 0.5}`.
+        baseline: A saved run or a result of `score`. Every measure that both runs have is guarded.
+        references: A set's name, a built set or a folder of pictures. By default the medium's own.
+        sources: The photographs that were painted, paired by name.
+        save: A JSON file to keep the run in.
+        report: An HTML file to write a self-contained page to.
+        junit: An XML file to write one test case for each check to.
+        markdown: A file to write a summary to.
+        judge: A shipped judge's name, a trained judge's folder, or a loaded judge. By default the
+            one that `baseline` or `references` names, or else the default judge.
+        progress: Called with the pictures done and the pictures in all.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Returns:
+        `passed`, `outcome`, `checks`, `changes` and the `score`. It is true only on a pass.
+
+    Example:
+        >>> result = artjudge.gate("out/", "oil", sources="photos/", baseline="run.json")
+        >>> assert result.passed, str(result)
+    """
     ci_files = CiFiles(junit, markdown)
-    with ci_files.reporting_errors():
-        judge = config.get("judge", judge)
-        loaded = load_judge(judge, **runtime)
-        scorer = Scorer.of(loaded, medium, config.get("references", references), progress)
+    outputs = {"--junit": junit, "--markdown": markdown, "--save": save, "--report": report}
+    with ci_files.until_judged():
+        config = read_config(Path.cwd())
+        medium, baseline = config.get("medium", medium), config.get("baseline", baseline)
+        references = config.get("references", references)
+        if medium is None:
+            raise UsageError(
+                "Give --medium, or set `medium` under [tool.artjudge] in pyproject.toml."
+            )
+        named = {
+            "min-score": min_score,
+            "min-brushwork": min_brushwork,
+            "max-distance": max_distance,
+            "min-psnr": min_psnr,
+            "min-ssim": min_ssim,
+        }
+        entries = [*(limits or {}).items(), *(e for e in named.items() if e[1] is not None)]
+        given = [*config.limits, *(Limit.parse(key, value) for key, value in entries)]
+
+        earlier = None if baseline is None else open_run(baseline)
+        loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
+        scorer = Scorer.of(loaded, medium, references, progress)
         found = collect(pictures)
         originals = collect_sources(config.get("sources", sources), found)
-        check_outputs(outputs, [*found, *originals])
-        limits.check(scorer, bool(originals))
-        earlier = (
-            baseline if baseline is None or isinstance(baseline, Score) else load_run(baseline)
-        )
+        stored = None if earlier is baseline else baseline
+        check_outputs(outputs, [*found, *originals, stored, config.path])
+        checked = gather_limits(scorer, given, bool(originals))
+        asked = [each.measure.name for each in checked]
         if earlier:
-            name = "The baseline" if earlier is baseline else str(baseline)
-            check_run(name, earlier, JudgeId.of(loaded), scorer.medium)
-        scored = scorer.score(found, originals, progress=progress)
+            check_run(str(stored or "The baseline"), earlier, JudgeId.of(loaded), scorer.medium)
+            asked += earlier.summary.measures
 
-    result = decide(scored, limits, scorer.anchors.threshold(scorer.medium), earlier)
-    result = replace(result, config=str(config.path) if config.path else None)
-    ci_files.write(result.checks, result.tables()[::-1], result.notes())
-    if save is not None:
-        save_run(scored, save)
-    if report is not None:
-        write_gate(report, result, found)
+        scored = scorer.score(found, originals, asked, progress)
+        result = decide(scored, checked, earlier, str(config.path) if config.path else None)
+        if save is not None:
+            save_run(scored, save)
+        if report is not None:
+            write_gate(report, result, found)
+        ci_files.write(result.checks, result.tables()[::-1], result.notes())
     return result

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.batches import Pictures
-from artjudge.eval.judge.loaded import load_judge
+from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.undisturbed import undisturbed
+from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.arrays import is_array
@@ -25,9 +25,22 @@ class MediumScore:
     """`score`, gathered batch by batch: `update` with pictures, `compute`, then `reset`.
 
     It keeps a few kilobytes a picture and no pixels, and the result does not depend on how the
-    pictures were batched. Floats need a `value_range` (black, white), since a pale batch in
-    (-1, 1) looks just like a dark one in (0, 1). `layout`, such as "NCHW", is needed only for a
-    shape that fits two. The cache is off, as a training loop never shows one picture twice.
+    pictures were batched.
+
+    Args:
+        medium: What the pictures should pass as, such as "oil".
+        value_range: (black, white). Floats need it, since a pale batch in (-1, 1) looks just like
+            a dark one in (0, 1).
+        layout: Such as "NCHW". It is needed only for a shape that fits two.
+        references: A set's name, a built set or a folder of pictures. By default the medium's own.
+        judge: A shipped judge's name, a trained judge's folder, or a loaded judge.
+        **runtime: `backbone_dir`, `device` and `cache`, as for `load_judge`. The cache is off by
+            default, as a training loop never shows one picture twice.
+
+    Example:
+        >>> metric = artjudge.MediumScore("watercolor", value_range=(-1, 1))
+        >>> metric.update(generator(photos))
+        >>> print(metric.compute().summary.score.value)
     """
 
     def __init__(
@@ -37,14 +50,14 @@ class MediumScore:
         value_range: tuple[float, float] | None = None,
         layout: str | None = None,
         references: PathLike | None = None,
-        judge: str | Path | None = None,
-        backbone_dir: Path | None = None,
-        device: str = "auto",
-        cache: bool = False,
+        judge: JudgeChoice = None,
+        **runtime: Unpack[RuntimeOptions],
     ) -> None:
         self.value_range, self.layout = value_range, layout
+        if not isinstance(judge, Judge):
+            runtime.setdefault("cache", False)
         with undisturbed():
-            loaded = load_judge(judge, backbone_dir=backbone_dir, device=device, cache=cache)
+            loaded = judge_for_references(judge, medium, references, runtime)
             self._scorer = Scorer.of(loaded, medium, references)
         self.reset()
 
@@ -75,7 +88,7 @@ class MediumScore:
         """The score of every picture since the last `reset`."""
         if not self._seen:
             raise ArtjudgeError("No pictures have been judged. Call update() first.")
-        return self._scorer.summarise(self._seen, self._unreadable, {}, ())
+        return self._scorer.summarise(self._seen, self._unreadable)
 
     def reset(self) -> None:
         self._seen: list[Assessment] = []

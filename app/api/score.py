@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Unpack
 
 from artjudge.eval.judge.batches import Pictures, Progress
-from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
-from artjudge.eval.measures.fidelity import collect_sources
+from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
+from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.report.reports import write_score
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import save_run
 from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
@@ -31,23 +32,37 @@ def score(
 ) -> Score:
     """How well `pictures` pass as `medium`, and how near they lie to real works.
 
-    `references` is a set's name, a built set or a folder of pictures; by default the medium's own.
-    `sources` adds fidelity: files are paired by name, and pictures in memory by position.
-    `abstraction` adds how hard each picture is to read beside its source, from 0 to 1.
+    Args:
+        pictures: Files, folders, PIL images, arrays or tensors: one, or several.
+        medium: What they should pass as, such as "oil".
+        references: A set's name, a built set or a folder of pictures. By default the medium's own.
+        sources: The photographs that were painted, which adds fidelity. Files are paired by name,
+            and pictures in memory by position.
+        abstraction: With `sources`, also measure how hard each picture is to read, from 0 to 1.
+        save: A JSON file to keep the run in, for `compare` or as a baseline.
+        report: An HTML file to write a self-contained page to.
+        judge: A shipped judge's name, a trained judge's folder, or a loaded judge. By default the
+            one that built `references`, or else the default judge.
+        progress: Called with the pictures done and the pictures in all.
+        **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
+
+    Returns:
+        `images` and `summary`, each with every measure as an attribute. In the summary a measure
+        has `value`, `low` and `high`, and what `real` works and `photographs` get.
+
+    Example:
+        >>> summary = artjudge.score("out/", "oil", sources="photos/").summary
+        >>> print(f"{summary.score:.2f}", summary.fidelity["psnr"].value)
     """
-    if abstraction and sources is None:
-        raise UsageError("Abstraction is measured against each picture's source. Give --sources.")
-    loaded = load_judge(judge, **runtime)
+    asked = ["abstraction"] * abstraction
+    if asked and sources is None:
+        raise UsageError(f"--{asked[0]} is measured against each picture's source. Give --sources.")
+    loaded = judge_for_references(judge, medium, references, runtime)
     scorer = Scorer.of(loaded, medium, references, progress)
     found = collect(pictures)
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report}, [*found, *originals])
-    meter = None
-    if abstraction:
-        from artjudge.eval.measures.abstraction import AbstractionMeter  # slow to import
-
-        meter = AbstractionMeter(loaded.runtime.backbone_dir)
-    result = scorer.score(found, originals, meter=meter, progress=progress)
+    result = scorer.score(found, originals, asked, progress)
     if save is not None:
         save_run(result, save)
     if report is not None:

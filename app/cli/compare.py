@@ -20,7 +20,9 @@ def command(
         typer.Argument(metavar="RUN RUN...", help="Folders of pictures, or files from --save."),
     ],
     medium: options.MediumOption,
-    by: Annotated[str, typer.Option(help="Rank by score, brushwork or distance.")] = "score",
+    by: Annotated[
+        str, typer.Option(help="The measure to rank by: score, distance, psnr...")
+    ] = "score",
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
     report: options.ReportOption = None,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,8 +17,27 @@ from artjudge.cli.results import note_written, show
 _STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
 
 
+def void_ci_files(arguments: list[str]) -> None:
+    """Before the command line is parsed, so that a mistake in it leaves no earlier pass."""
+    words = [part for word in arguments for part in re.split(r"(?<=junit)=|(?<=markdown)=", word)]
+    following = dict(pairwise(words))
+    files = [following.get(option) for option in ("--junit", "--markdown")]
+    if words[:1] == ["gate"] and any(files) and "--help" not in words:
+        from artjudge.eval.gate.ci_files import CiFiles  # slow to import
+
+        CiFiles(*(None if not name or name.startswith("-") else name for name in files)).void()
+
+
 def _limit(text: str, metavar: str = "X") -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Limits")
+
+
+def _name_and_number(text: str) -> tuple[str, Any]:
+    name, _, number = text.partition("=")
+    try:
+        return name, float(number)
+    except ValueError:
+        return name, number  # for the library to refuse
 
 
 @options.with_judge_options
@@ -27,12 +48,16 @@ def command(
         float | None, _limit("Floor on the score. `artjudge references` lists the defaults.")
     ] = None,
     baseline: Annotated[
-        Path | None, _limit("Also fail on a real drop from this saved run.", "RUN.json")
+        Path | None, _limit("Also guard every measure against this saved run.", "RUN.json")
     ] = None,
     min_brushwork: Annotated[float | None, _limit("Floor on the brushwork score.")] = None,
     max_distance: Annotated[float | None, _limit("Ceiling on the reference distance.")] = None,
     min_psnr: Annotated[float | None, _limit("Floor on PSNR against --sources.", "DB")] = None,
     min_ssim: Annotated[float | None, _limit("Floor on SSIM against --sources.")] = None,
+    limit: Annotated[
+        list[str] | None,
+        _limit("For any measure: max-mse=0.01, or margin-psnr=0.5 from the baseline.", "NAME=X"),
+    ] = None,
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
     save: options.SaveOption = None,
@@ -58,6 +83,7 @@ def command(
             max_distance=max_distance,
             min_psnr=min_psnr,
             min_ssim=min_ssim,
+            limits=dict(map(_name_and_number, limit or ())),
             baseline=baseline,
             references=references,
             sources=sources,

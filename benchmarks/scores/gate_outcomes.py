@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from artjudge.eval.gate.checks import Limits, decide
+from artjudge.eval.gate.decision import decide
+from artjudge.eval.gate.limits import gather_limits
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.stats.intervals import score_interval
 from benchmarks.scores.pools import held_out, parser, print_markdown
@@ -27,8 +28,8 @@ def main():
         threshold = scorer.anchors.threshold(medium)
         row = [medium, threshold]
         for kind in (*kinds, *further):
-            score = scorer.summarise(real[kind], (), {}, ())
-            outcome = decide(score, Limits(), threshold, None).outcome
+            score = scorer.summarise(real[kind])
+            outcome = decide(score, gather_limits(scorer, [], has_sources=False)).outcome
             row.append(f"{score.summary.score.value:.2f} {outcome}".replace("pass", "**pass**"))
         outcomes.append(row)
         scores = {kind: [each.score(medium) for each in real[kind]] for kind in kinds}

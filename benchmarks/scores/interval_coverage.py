@@ -24,7 +24,7 @@ def cell(estimates, bootstraps, truth, spec):
 
 
 def called_different(differences):
-    return np.mean([each.low > 0 or each.high < 0 for each in differences])
+    return np.mean([each.excludes_zero for each in differences])
 
 
 def resampling_weights(random, count):
@@ -38,7 +38,7 @@ def simulate_scores(pool, count):
     estimates = [score_interval(each) for each in first]
     bootstraps = np.quantile(first @ resampling_weights(random, count).T, [0.025, 0.975], axis=1).T
     unpaired = called_different(map(difference, estimates, map(score_interval, second)))
-    paired = called_different(map(paired_difference, first, second))
+    paired = called_different(map(paired_difference, first - second))
     return cell(estimates, bootstraps, np.mean(pool), ".2f"), unpaired, paired
 
 

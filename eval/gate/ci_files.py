@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from xml.etree import ElementTree
 
 from artjudge.eval.gate.checks import Check
-from artjudge.imaging.support.errors import ArtjudgeError, UsageError
-from artjudge.imaging.support.outputs import PathLike, write_text
+from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
 from artjudge.imaging.support.results import Table
 
+_TITLE = "Gate: incomplete"
+_OWN = re.compile(rb'\Z|### Gate: |<\?xml.{,200}name="artjudge gate"', re.DOTALL)
 _ELEMENTS = {"fail": "failure", "inconclusive": "failure", "incomplete": "error"}
 # Markup, and what GitHub turns into links, mentions, emoji or formulas.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~#@$!]|:(?=\S)|(?<=www)\.")
@@ -30,15 +33,27 @@ class CiFiles:
             write_text(self.markdown, markdown_summary(tables, notes))
 
     @contextmanager
-    def reporting_errors(self) -> Iterator[None]:
-        """A gate that cannot judge says so in its files, so that no earlier pass stays there."""
+    def until_judged(self) -> Iterator[None]:
+        """The files say "incomplete" from the start, so that not even a kill leaves an old pass."""
+        self.void()
         try:
             yield
-        except ArtjudgeError as error:
-            if not isinstance(error, UsageError):
-                table = Table("Gate: incomplete", ("Why",), [(str(error),)])
-                self.write([Check("readable", "incomplete", None, 0, str(error))], [table], [])
+        except BaseException as error:
+            self.void(str(error) or type(error).__name__)
             raise
+
+    def void(self, why: str = "The gate stopped before it had judged the pictures.") -> None:
+        """This comes before outputs are checked, so it replaces no file but a gate's own."""
+        check, table = Check("finished", "incomplete", why), Table(_TITLE, ("Why",), [(why,)])
+        for path, text in (
+            (self.junit, junit_xml([check], [])),
+            (self.markdown, markdown_summary([table], [])),
+        ):
+            with suppress(OSError, UsageError):  # the check of outputs will say so
+                if path is not None:
+                    check_outputs({"": path})
+                    if not Path(path).exists() or _OWN.match(Path(path).read_bytes()):
+                        write_text(path, text)
 
 
 def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:

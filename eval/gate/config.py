@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from artjudge.eval.gate.checks import Limits
+from artjudge.eval.gate.limits import KINDS, Limit
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.names import choose
+from artjudge.imaging.support.names import choose, plain_name
 
-_NUMBERS = tuple(each.name.replace("_", "-") for each in fields(Limits))
 _PATHS = ("sources", "baseline")
 _NAMES_OR_PATHS = ("references", "judge")
-_KEYS = ("medium", *_NUMBERS, *_PATHS, *_NAMES_OR_PATHS)
+_KEYS = ("medium", "min-score", *_PATHS, *_NAMES_OR_PATHS)
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,11 @@ class Config:
     path: Path | None
     """None where no file has settings."""
     settings: Mapping[str, Any]
+    limits: tuple[Limit, ...] = ()
 
     def get(self, name: str, given: Any) -> Any:
         """What the caller gave wins over the file."""
         return self.settings.get(name) if given is None else given
-
-    def limits(self, given: Limits) -> Limits:
-        return Limits(**{name: self.get(name, value) for name, value in vars(given).items()})
 
 
 def read_config(start: Path) -> Config:
@@ -42,13 +39,15 @@ def read_config(start: Path) -> Config:
         entries = table.items()
     except (ValueError, AttributeError) as error:
         raise UsageError(f"Cannot read [tool.artjudge] in {path}: {error}. Correct it.") from error
-    settings = {}
+    settings, limits, where = {}, [], f" under [tool.artjudge] in {path}"
     for typed, value in entries:
-        key = choose(typed, _KEYS, f"key under [tool.artjudge] in {path}:")
-        if type(value) not in ((int, float) if key in _NUMBERS else (str,)):
-            kind = "a number" if key in _NUMBERS else "text in quotes"
-            raise UsageError(f"{typed} in {path} must be {kind}, not {value!r}.")
+        if plain_name(typed).partition("-")[0] in KINDS:
+            limits.append(Limit.parse(typed, value, where))
+            continue
+        key = choose(typed, _KEYS, f"key{where}:")
+        if not isinstance(value, str):
+            raise UsageError(f"{typed}{where} must be text in quotes, not {value!r}.")
         if key in _PATHS or (key in _NAMES_OR_PATHS and "/" in value):
             value = path.parent / value
-        settings[key.replace("-", "_")] = value
-    return Config(path if settings else None, settings)
+        settings[key] = value
+    return Config(path if table else None, settings, tuple(limits))

@@ -34,6 +34,10 @@ def assess_all(
     seen = [each for each in outcomes if isinstance(each, Assessment)]
     unreadable = [each for each in outcomes if isinstance(each, Unreadable)]
     if not seen:
-        reasons = [f"{each.path}: {each.reason}" for each in unreadable]
-        raise ArtjudgeError(f"No picture could be read. {abridged(reasons)}")
+        raise no_picture_read(unreadable)
     return seen, unreadable
+
+
+def no_picture_read(unreadable: Sequence[Unreadable]) -> ArtjudgeError:
+    reasons = [f"{each.path}: {each.reason}" for each in unreadable]
+    return ArtjudgeError(f"No picture could be read. {abridged(reasons)}")

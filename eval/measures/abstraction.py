@@ -1,50 +1,59 @@
-"""How hard each painting is to read, beside the photograph that it was made from."""
+"""How hard a painting is to read beside its source: the painter's measure, for any painter."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from pydantic import TypeAdapter
-
-from artjudge.eval.judge.assessment import Assessment
-from artjudge.imaging.inputs import Picture
-from artjudge.imaging.support.cache import FeatureCache
-from artjudge.painter.abstraction.measure import Viewer
-from artjudge.painter.abstraction.perception import path_of_perception
+from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.measures.measure import Meter, SourceMeasure
+from artjudge.eval.stats.intervals import score_interval
+from artjudge.imaging.colour import Pixels
 from artjudge.painter.abstraction.readings import Perception
 
-_VERSION = 1  # in the cache's key: raise it when the measure changes
+if TYPE_CHECKING:
+    from artjudge.painter.abstraction.measure import Viewer
+
+_VERSION = 2  # in the cache's key: raise it when the measure changes
 
 
-@dataclass(frozen=True)
-class Reading:
-    abstraction: float | None
-    perception: Perception
+@cache
+def _viewer(backbone_dir: Path | None, device: str) -> Viewer:
+    from artjudge.painter.abstraction.measure import Viewer  # slow to import
+
+    return Viewer(backbone_dir, device)
 
 
-class AbstractionMeter:
-    """The painter's own measure, for any painter's pictures."""
+def _key(judge: Judge) -> str:
+    viewer = _viewer(judge.runtime.backbone_dir, judge.runtime.device)
+    return f"abstraction {_VERSION} {viewer.fingerprint}"
 
-    def __init__(self, backbone_dir: Path | None = None) -> None:
-        self._viewer = Viewer(backbone_dir)
-        self._codec = TypeAdapter(Reading)
 
-    def measure(self, seen: Assessment, source: Picture, cache: FeatureCache | None) -> Reading:
-        """Raises UnreadablePictureError for a source that cannot be read."""
-        table = self._viewer.table.fingerprint
-        key = f"abstraction {_VERSION} {table} {seen.digest} {source.digest()}"
-        if cache and (stored := cache.get(key)):
-            return self._codec.validate_json(stored["json"].tobytes())
-        scene = self._viewer.scene(source.load())
-        if scene.doubt:
-            return Reading(None, Perception(scene.doubt, ()))
-        sight = scene.see(self._viewer.look(seen.picture.load()))
-        reading = Reading(
-            scene.abstraction(scene.read(sight)),
-            Perception(None, path_of_perception(scene, sight)),
-        )
-        if cache:
-            cache.put(key, {"json": np.frombuffer(self._codec.dump_json(reading), np.uint8)})
-        return reading
+def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
+    from artjudge.painter.abstraction.perception import path_of_perception  # likewise
+
+    viewer = _viewer(judge.runtime.backbone_dir, judge.runtime.device)
+    scene = viewer.scene(source)
+    if scene.doubt:
+        return {"perception": asdict(Perception(scene.doubt, ()))}
+    sight = scene.see(viewer.look(painting))
+    return {
+        "abstraction": scene.abstraction(scene.read(sight)),
+        "perception": asdict(Perception(None, path_of_perception(scene, sight))),
+    }
+
+
+ABSTRACTION = SourceMeasure(
+    name="abstraction",
+    label="Abstraction",
+    better="",
+    span=(0, 1),
+    spec=".2f",
+    margin=0.1,
+    interval=score_interval,
+    meter=Meter(_key, _read),
+    on_request=True,
+    needs="sources whose regions can be recognised: give --sources DIR",
+)

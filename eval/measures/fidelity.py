@@ -3,97 +3,23 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image
 
-from artjudge.eval.judge.assessment import Assessment
-from artjudge.eval.judge.batches import Pictures
-from artjudge.eval.stats.intervals import Estimate, student_interval
+from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.measures.measure import FIDELITY, Meter, SourceMeasure
+from artjudge.eval.stats.intervals import error_interval
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.inputs import Picture, collect, pair
-from artjudge.imaging.support.cache import FeatureCache
 
-if TYPE_CHECKING:
-    from artjudge.eval.judge.loaded import Judge
-
-
-@dataclass(frozen=True)
-class FidelityMeasure:
-    label: str
-    lowest: float
-    highest: float
-    spec: str
-    better: str
-
-
-MEASURES = {
-    "mse": FidelityMeasure("MSE", 0, 1, ".4f", "lower"),
-    "local_mse": FidelityMeasure("Local MSE", 0, 1, ".4f", "lower"),
-    "psnr": FidelityMeasure("PSNR, dB", 0, 100, ".1f", "higher"),
-    "ssim": FidelityMeasure("SSIM", -1, 1, "z.3f", "higher"),
-    "feature_distance": FidelityMeasure("Feature distance", 0, 2, ".3f", "lower"),
-}
-
-_VERSION = 2  # in the cache's key: raise it when a measure changes
+_VERSION = 3  # in the cache's key: raise it when a measure changes
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
 _GRID = 16
 _WORST_SHARE = 0.1
 _STRETCH_TOLERANCE = 0.02
-
-
-@dataclass(frozen=True)
-class Fidelity:
-    source: str
-    values: Mapping[str, float]
-    """For each of `mse`, `local_mse`, `psnr`, `ssim` and `feature_distance`."""
-    stretched: bool
-    """The two differ in shape, so one was stretched to fit: wrong if it was cropped instead."""
-
-
-def collect_sources(sources: Pictures | None, pictures: Sequence[Picture] = ()) -> list[Picture]:
-    """A file given as the source of a single picture is its partner, whatever their names."""
-    found = [] if sources is None else collect(sources)
-    if len(pictures) == 1 and isinstance(sources, (str, os.PathLike)) and Path(sources).is_file():
-        return [replace(found[0], relative=pictures[0].relative)]
-    return found
-
-
-def partners(pictures: Sequence[Picture], sources: Sequence[Picture]) -> dict[str, Picture]:
-    """The source of each picture that has one, by the picture's `name`."""
-    pairs = pair([each.relative for each in pictures], [each.relative for each in sources])
-    return {pictures[ours].name: sources[theirs] for ours, theirs in pairs}
-
-
-def measure_fidelity(
-    judge: Judge, seen: Assessment, source: Picture, cache: FeatureCache | None
-) -> Fidelity:
-    """Raises UnreadablePictureError for a source that cannot be read."""
-    network = f"{judge.fingerprint} {judge.arithmetic}"
-    key = f"fidelity {_VERSION} {network} {seen.digest} {source.digest()}"
-    stored = cache.get(key) if cache else None
-    if stored is None:
-        original = source.load()
-        painting = seen.picture.load()
-        shapes = [each.shape[1] / each.shape[0] for each in (painting, original)]
-        painting, original = _at_source_size(painting, original)
-        values = pixel_fidelity(painting, original)
-        values["feature_distance"] = feature_distance(judge, painting, original)
-        stored = {
-            "values": np.array([values[name] for name in MEASURES]),
-            "stretch": np.array([abs(math.log(shapes[0] / shapes[1]))]),
-        }
-        if cache:
-            cache.put(key, stored)
-    values = dict(zip(MEASURES, stored["values"].tolist(), strict=True))
-    return Fidelity(source.name, values, bool(stored["stretch"][0] > _STRETCH_TOLERANCE))
 
 
 def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
@@ -104,7 +30,7 @@ def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
     """
     from skimage.metrics import structural_similarity  # slow to import, and only this needs it
 
-    first, second = (each.astype(np.float32) / 255 for each in _at_source_size(painting, source))
+    first, second = (each.astype(np.float32) / 255 for each in at_source_size(painting, source))
     errors = np.square(first - second).mean(axis=2)
     mse = float(errors.mean(dtype=np.float64))
     grid = Image.fromarray(errors).resize((_GRID, _GRID), Image.Resampling.BOX)
@@ -127,20 +53,7 @@ def feature_distance(judge: Judge, painting: Pixels, source: Pixels) -> float:
     return float(np.mean([np.square(one - other).sum(axis=1).mean() / 2 for one, other in stages]))
 
 
-def fidelity_interval(name: str, values: ArrayLike) -> Estimate:
-    """Student's interval, within the measure's range. One picture gives the whole range."""
-    measure, sample = MEASURES[name], np.asarray(values, np.float64)
-    if len(sample) < 2:
-        return Estimate(float(sample[0]), measure.lowest, measure.highest)
-    estimate = student_interval(sample)
-    mean, high = estimate.value, estimate.high
-    if measure.better == "lower" and mean > 0:
-        # Errors have a long upper tail, so that end is taken on the log scale.
-        high = mean * math.exp((high - mean) / mean)
-    return Estimate(mean, max(estimate.low, measure.lowest), min(high, measure.highest))
-
-
-def _at_source_size(painting: Pixels, source: Pixels) -> tuple[Pixels, Pixels]:
+def at_source_size(painting: Pixels, source: Pixels) -> tuple[Pixels, Pixels]:
     """Never at the painting's size: a small one would be spared the detail that it lacks."""
     height, width = source.shape[:2]
     scale = min(math.sqrt(_MOST_PIXELS / (height * width)), 1)
@@ -153,3 +66,32 @@ def _at_source_size(painting: Pixels, source: Pixels) -> tuple[Pixels, Pixels]:
         return np.asarray(image.resize(size, method))
 
     return resized(painting), resized(source)
+
+
+def _key(judge: Judge) -> str:
+    return f"fidelity {_VERSION} {judge.fingerprint} {judge.arithmetic}"
+
+
+def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
+    stretch = painting.shape[1] * source.shape[0] / (painting.shape[0] * source.shape[1])
+    painting, source = at_source_size(painting, source)
+    return {
+        **pixel_fidelity(painting, source),
+        "feature_distance": feature_distance(judge, painting, source),
+        "stretched": abs(math.log(stretch)) > _STRETCH_TOLERANCE,
+    }
+
+
+_fidelity = partial(SourceMeasure, group=FIDELITY, meter=Meter(_key, _read))
+_likeness = partial(_fidelity, better="higher")
+_error = partial(_fidelity, better="lower", interval=error_interval, listed=False)
+
+FIDELITY_MEASURES = (
+    _error(name="mse", label="MSE", span=(0, 1), spec=".4f", margin=0.001, margin_share=0.3),
+    _error(
+        name="local_mse", label="Local MSE", span=(0, 1), spec=".4f", margin=0.003, margin_share=0.3
+    ),
+    _likeness(name="psnr", label="PSNR, dB", span=(0, 100), spec=".1f", margin=1, collapse=5),
+    _likeness(name="ssim", label="SSIM", span=(-1, 1), spec="z.3f", margin=0.03, collapse=0.25),
+    _error(name="feature_distance", label="Feature distance", span=(0, 2), spec=".3f", margin=0.04),
+)

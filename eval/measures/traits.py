@@ -26,10 +26,11 @@ class TraitGap:
     words: str
 
     @classmethod
-    def of(cls, name: str, pictures: Floats, references: Floats) -> TraitGap:
+    def of(cls, name: str, pictures: Floats, references: Floats, count: int) -> TraitGap:
+        """`count` of the pictures are distinct."""
         value, typical = float(pictures.mean()), float(references.mean())
         gap = (value - typical) / (float(references.std(ddof=1)) or 1.0)
-        chance = 2 * math.sqrt(1 / len(pictures) + 1 / len(references))
+        chance = 2 * math.sqrt(1 / count + 1 / len(references))
         _, less, more = TRAITS[name]
         if abs(gap) < max(_NOTICEABLE, chance):
             return cls(value, typical, gap, "no clear gap")

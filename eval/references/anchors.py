@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.judge.verdicts import brushwork_score
 from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.stats.distance import FEWEST_PICTURES, Floats, gaussian_kernel, kernel_width
 from artjudge.weights.store import read_model, write_model
-
-if TYPE_CHECKING:
-    from artjudge.eval.judge.assessment import Assessment
-    from artjudge.eval.judge.loaded import Judge
 
 PHOTO = "photo"
 # The dot keeps it apart from every set's file, whatever the classes are called.

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.batches import Progress, assess_all
+from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions, load_judge
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.references.anchors import ANCHORS_FILE, Anchors
+from artjudge.eval.references.named_judge import folder_to_record, named_judge
 from artjudge.eval.references.own_sets import (
     own_set,
     read_set,
-    references_folder,
     set_file,
     set_files,
 )
@@ -24,19 +23,14 @@ from artjudge.eval.references.sets import SUFFIX, ReferenceSet, SetInfo
 from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.imaging.copies import copy_groups
 from artjudge.imaging.inputs import collect
-from artjudge.imaging.labels.reading import SPLITS
+from artjudge.imaging.labels.layout import MASK_FOLDER, read_layout
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.names import choose, plain_name
-from artjudge.imaging.support.outputs import PathLike
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 from artjudge.imaging.support.results import Result, Table, abridged
-
-if TYPE_CHECKING:
-    from artjudge.eval.judge.loaded import Judge
 
 ALL = "all"
 """The set of every picture in a folder, beside one for each of its subfolders."""
-
-_MASKS = "labels"
 
 
 @dataclass(frozen=True)
@@ -75,7 +69,7 @@ class References(Result):
 
 
 def list_own_sets(judge: Judge) -> References:
-    folder = references_folder(judge)
+    folder = judge.references_folder
     anchors = Anchors.read(folder)
     infos = [read_set(judge, path).info() for path in set_files(folder)]
     listed = [
@@ -100,8 +94,7 @@ def build_sets(
     judge: Judge, folder: Path, output: Path, overwrite: bool, progress: Progress | None
 ) -> References:
     """Write one set named as a flat folder; for a tree, `ALL` and one for each subfolder."""
-    if output.exists() and not output.is_dir():
-        raise UsageError(f"-o {output} is a file. Give a folder.")
+    check_outputs({"-o": set_file(output, ALL)})
     if (output / ANCHORS_FILE).exists():
         raise UsageError(f"-o {output} holds a judge's own sets. Give another folder.")
     groups, unreadable = _assess_folder(judge, folder, progress)
@@ -112,12 +105,15 @@ def build_sets(
         for name, works in groups.items()
         if len(works) >= FEWEST_PICTURES
     }
-    for path in filter(Path.exists, sets):
+
+    def objection(path: Path) -> str | None:
         # Reading refuses any other kind of file, which not even `overwrite` may replace.
-        if ReferenceSet.read(path).info() != sets[path].info() and not overwrite:
-            raise UsageError(f"{path} holds another set. Give -o a new folder, or add --overwrite.")
+        same = ReferenceSet.read(path).info() == sets[path].info()
+        return None if same or overwrite else "holds another set. Give a new folder or --overwrite"
+
+    check_outputs({"-o": list(sets)}, (), objection)
     for path, built in sets.items():
-        built.write(path)
+        replace(built, judge_folder=folder_to_record(judge)).write(path)
     return References(
         JudgeId.of(judge),
         tuple(_listed(built, path) for path, built in sets.items()),
@@ -132,54 +128,57 @@ def find_references(
     """The set that `--references` means, and the files of a picture folder that were unreadable."""
     if wanted is None:
         return own_set(judge, medium), []
+    path = _locate(judge, medium, wanted)
+    if not path.is_dir():
+        return read_set(judge, path), []
+    groups, unreadable = _assess_folder(judge, path, progress)
+    return ReferenceSet.of(str(path), "folder", JudgeId.of(judge), groups[ALL]), unreadable
+
+
+def judge_for_references(
+    judge: JudgeChoice, medium: str, wanted: PathLike | None, runtime: RuntimeOptions
+) -> Judge:
+    """The judge given, else the one that built the set that `--references` means."""
+    loaded = load_judge(judge, **runtime)
+    if judge is None and wanted is not None and (path := _locate(loaded, medium, wanted)).is_file():
+        return judge_of_set(path, runtime) or loaded
+    return loaded
+
+
+def judge_of_set(path: Path, runtime: RuntimeOptions) -> Judge | None:
+    stored = ReferenceSet.read(path)
+    # A judge's own sets lie inside its folder.
+    return named_judge(stored.judge, stored.judge_folder or path.absolute().parents[1], runtime)
+
+
+def _locate(judge: Judge, medium: str, wanted: PathLike) -> Path:
+    """A set's file, or a folder of pictures."""
     if wanted == "":
         raise UsageError("--references is empty. Give a set or a folder, or leave it out.")
     path = Path(wanted)
-    own = {each.name: each for each in map(ReferenceSet.read, set_files(references_folder(judge)))}
+    own = {ReferenceSet.read(each).name: each for each in set_files(judge.references_folder)}
     # A bare name is the judge's set even beside a folder of that name, which often holds the very
     # pictures being scored. `./oil`, or a Path, is the folder.
     if isinstance(wanted, str) and plain_name(wanted) in map(plain_name, own):
-        return own_set(judge, choose(wanted, own, "reference set")), []
-    if path.is_dir() and (stored := set_files(path)):
+        return own[choose(wanted, own, "reference set")]
+    if path.is_dir():
+        stored = set_files(path) or [path]
         preferred = [set_file(path, plain_name(medium)), set_file(path, ALL)]
         chosen = next(filter(Path.exists, preferred), stored[0] if len(stored) == 1 else None)
         if chosen is None:
             names = abridged([str(each.with_suffix("")) for each in stored])
             raise UsageError(f"{path} holds several reference sets. Give one of: {names}.")
-        return read_set(judge, chosen), []
-    if path.is_dir():
-        groups, unreadable = _assess_folder(judge, path, progress)
-        return ReferenceSet.of(str(path), "folder", JudgeId.of(judge), groups[ALL]), unreadable
+        return chosen
     spellings = (
         path,
         path.parent / (path.name + SUFFIX),
         set_file(path.parent, plain_name(path.name)),
     )
     if file := next(filter(Path.is_file, spellings), None):
-        return read_set(judge, file), []
+        return file
     beside = [str(each.with_suffix("")) for each in set_files(path.parent)]
     name = choose(os.fspath(wanted), [*own, *beside], "reference set or folder")
-    return find_references(judge, medium, name, progress)
-
-
-def place_works(relatives: Sequence[str]) -> list[tuple[str, str] | None]:
-    """The (group, artist) of each picture, "" where unknown, or None for a mask.
-
-    Reads `<movement>/<artist>/<name>`, WikiArt's `<movement>/<artist-name>_<title>`, and DRAM's
-    `{train,test}/<movement>/<artist>/<name>` with its masks under `labels/`.
-    """
-    places: list[tuple[str, str] | None] = []
-    for path in map(PurePosixPath, relatives):
-        folders = path.parts[:-1]
-        if _MASKS in map(str.lower, folders):
-            places.append(None)
-            continue
-        folders = tuple(name for name in folders if name.lower() not in SPLITS)
-        prefix, underscore, _ = path.name.partition("_")
-        wikiart = underscore and "-" in prefix and prefix.replace("-", "").isalpha()
-        artist = folders[-1] if len(folders) > 1 else prefix if wikiart else ""
-        places.append((plain_name(folders[0]) if folders else "", plain_name(artist)))
-    return places
+    return _locate(judge, medium, name)
 
 
 def _assess_folder(
@@ -187,17 +186,17 @@ def _assess_folder(
 ) -> tuple[dict[str, list[tuple[str, Assessment]]], list[Unreadable]]:
     """The (artist, assessment) pairs of `ALL` and of each subfolder, less copies within each."""
     pictures = collect(folder)
-    places = place_works([each.relative for each in pictures])
+    places = read_layout([each.relative for each in pictures])
     placed = {picture: place for picture, place in zip(pictures, places, strict=True) if place}
     if not placed:
-        raise ArtjudgeError(f"{folder} holds only masks, under {_MASKS}/. Give the artworks.")
+        raise ArtjudgeError(f"{folder} holds only masks, under {MASK_FOLDER}/. Give the artworks.")
     seen, unreadable = assess_all(judge, list(placed), progress)
     seen.sort(key=lambda each: each.digest)
     groups: dict[str, dict[int, tuple[str, Assessment]]] = defaultdict(dict)
     for original, each in zip(copy_groups([s.signature for s in seen]), seen, strict=True):
-        group, artist = placed[each.picture]
-        for name in (ALL, group or ALL):
-            groups[name].setdefault(original, (artist, each))
+        place = placed[each.picture]
+        for name in (ALL, plain_name(place.label) or ALL):
+            groups[name].setdefault(original, (plain_name(place.artist), each))
     if len(groups[ALL]) < FEWEST_PICTURES:
         raise ArtjudgeError(
             f"References need {FEWEST_PICTURES} distinct pictures, and {folder} has "

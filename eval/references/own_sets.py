@@ -5,25 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.references.anchors import ANCHORS_FILE, Anchors
 from artjudge.eval.references.sets import SUFFIX, ReferenceSet
 from artjudge.eval.stats.distance import FEWEST_PICTURES
+from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import file_name, plain_name
 
-if TYPE_CHECKING:
-    from artjudge.eval.judge.assessment import Assessment
-    from artjudge.eval.judge.loaded import Judge
-    from artjudge.imaging.labels.reading import Labelled
-
 _FEWEST_IN_MOVEMENT = 10
-
-
-def references_folder(judge: Judge) -> Path:
-    return judge.folder / "references"
 
 
 def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Assessment]]) -> None:
@@ -32,7 +25,7 @@ def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Asse
     `held_out` has every training picture with its out-of-fold assessment. Pictures without a
     label may come too: they count toward their movement.
     """
-    folder = references_folder(judge)
+    folder = judge.references_folder
     labelled = [(row.label, seen) for row, seen in held_out if row.label in judge.media]
     Anchors.of(judge, labelled).write(folder)
 
@@ -56,7 +49,7 @@ def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Asse
 
 
 def own_set(judge: Judge, name: str) -> ReferenceSet | None:
-    path = set_file(references_folder(judge), name)
+    path = set_file(judge.references_folder, name)
     return read_set(judge, path) if path.exists() else None
 
 

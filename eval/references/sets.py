@@ -6,17 +6,14 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.stats.distance import Floats
 from artjudge.weights.store import Arrays, read_model, write_model
-
-if TYPE_CHECKING:
-    from artjudge.eval.judge.assessment import Assessment
 
 SUFFIX = ".safetensors"
 MOST_REFERENCES = 2000
@@ -70,6 +67,8 @@ class ReferenceSet:
     artists: NDArray[np.int32] = field(repr=False)
     """A number for each picture's artist, or -1 where it is unknown."""
     features: SetFeatures = field(repr=False)
+    judge_folder: str | None = None
+    """Where a judge that is not shipped was read from."""
 
     @classmethod
     def of(
@@ -98,7 +97,8 @@ class ReferenceSet:
             {name: arrays[_TRAIT + name] for name in header["traits"]},
         )
         judge, pictures = JudgeId(**header["judge"]), tuple(header["pictures"])
-        return cls(header["name"], header["of"], judge, pictures, arrays["artists"], features)
+        name, kind, folder = header["name"], header["of"], header.get("judge_folder")
+        return cls(name, kind, judge, pictures, arrays["artists"], features, folder)
 
     def write(self, path: Path) -> None:
         features = self.features
@@ -106,6 +106,7 @@ class ReferenceSet:
             "name": self.name,
             "of": self.kind,
             "judge": asdict(self.judge),
+            "judge_folder": self.judge_folder,
             "pictures": self.pictures,
             "traits": list(features.traits),
         }

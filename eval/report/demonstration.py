@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,13 +12,13 @@ from PIL import Image
 from skimage import data
 
 from artjudge.eval.collection.classification import Classification
+from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.report.cards import make_cards
 from artjudge.eval.report.pages import render
 from artjudge.eval.report.reports import score_cards
-from artjudge.eval.scoring.result import SET_MEASURES, Score
+from artjudge.eval.scoring.result import Score, anchor_words, cell
 from artjudge.imaging.support.atomic import replacing
-from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import write_text
+from artjudge.imaging.support.outputs import check_outputs, write_text
 from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
 
 PHOTOGRAPHS = ("astronaut", "chelsea", "coffee", "rocket")
@@ -47,26 +48,27 @@ class Demo(Result):
         painted = f"Painted ({counted(len(PHOTOGRAPHS))})"
         tables = []
         for name in ("score", "reference_distance"):
-            label, better, spec = SET_MEASURES[name]
+            measure = MEASURES[name]
             rows = [
-                {"Medium": medium, painted: format(measure, spec), **measure.anchor_words(spec)}
+                {"Medium": medium, painted: cell(figure, measure), **anchor_words(figure, measure)}
                 for medium, score in self.scores.items()
-                if (measure := getattr(score.summary, name))
+                if (figure := score.summary.measures.get(name))
             ]
             headers = list(dict.fromkeys(key for row in rows for key in row if row[key]))
             cells = [[row[header] for header in headers] for row in rows]
-            tables.append(Table(f"{label}: {better} is better", headers, cells))
+            tables.append(Table(f"{measure.label}: {measure.better} is better", headers, cells))
         return tables
 
 
 def write_photographs(folder: Path, media: Iterable[str]) -> Path:
     """Claim `folder` for the demo, and return the folder of photographs in it."""
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"-o {folder} is a file. Give a folder.")
-    if not (folder / _MARKER).exists():
-        if taken := [name for name in (REPORT, SOURCES, *media) if (folder / name).exists()]:
-            raise UsageError(f"The demo would overwrite {folder / taken[0]}. Give -o a new folder.")
-        write_text(folder / _MARKER, "`artjudge demo` made this folder, and writes to it again.\n")
+    files = [
+        folder / REPORT,
+        *(p for each in (SOURCES, *media) for p in picture_files(folder / each)),
+    ]
+    reason = None if os.path.lexists(folder / _MARKER) else "is not the demo's. Give a new folder"
+    check_outputs({"-o": files}, (), lambda _: reason)
+    write_text(folder / _MARKER, "`artjudge demo` made this folder, and writes to it again.\n")
     for name, path in zip(PHOTOGRAPHS, picture_files(folder / SOURCES), strict=True):
         with replacing(path) as draft:
             Image.fromarray(getattr(data, name)()).save(draft)
@@ -79,7 +81,7 @@ def picture_files(folder: Path) -> list[Path]:
 
 def write_page(demo: Demo) -> None:
     total = len(PHOTOGRAPHS) * (1 + len(demo.scores))
-    photographs = [(each, each.probabilities[each.medium]) for each in demo.sources.images]
+    photographs = [(each, each.probability) for each in demo.sources.images]
     page = render(
         "demo.html",
         title="Four photographs, painted and judged",

@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from artjudge.eval.measures.table import MEASURES
 from artjudge.imaging.support.results import counted
 
 
@@ -27,4 +28,5 @@ def _environment() -> Environment:
     environment.filters.update(
         counted=counted, figure=lambda value, spec=".2f": format(value, spec)
     )
+    environment.globals.update(measures=MEASURES, limits={})
     return environment

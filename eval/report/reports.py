@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from artjudge.eval.collection.classification import Classification
+from artjudge.eval.gate.decision import Gate
+from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.measures.table import find_measure
 from artjudge.eval.references.anchors import Anchors
-from artjudge.eval.references.own_sets import references_folder
 from artjudge.eval.report.cards import Card, make_cards
 from artjudge.eval.report.pages import render
+from artjudge.eval.scoring.comparison import Comparison
+from artjudge.eval.scoring.result import Score
 from artjudge.eval.stats.distributions import Distribution
+from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.outputs import PathLike, write_text
 from artjudge.imaging.support.results import counted
-
-if TYPE_CHECKING:
-    from artjudge.eval.collection.classification import Classification
-    from artjudge.eval.gate.checks import Gate
-    from artjudge.eval.judge.loaded import Judge
-    from artjudge.eval.scoring.comparison import Comparison
-    from artjudge.eval.scoring.result import Score
-    from artjudge.imaging.inputs import Picture
 
 _EXTREMES = 4
 _MOST_CHARTS = 6
@@ -31,10 +29,10 @@ _MOST_CHARTS = 6
 def write_classification(
     path: PathLike, result: Classification, judge: Judge, pictures: Sequence[Picture]
 ) -> None:
-    anchors = Anchors.read(references_folder(judge))
-    ranked = [(each, each.probabilities[each.medium] * each.familiarity) for each in result.images]
+    anchors = Anchors.read(judge.references_folder)
+    ranked = [(each, each.probability * each.familiarity) for each in result.images]
     charts = []
-    for medium in list(result.summary.media)[:_MOST_CHARTS]:
+    for medium in [each for each in result.summary.media if each in anchors.scores][:_MOST_CHARTS]:
         here = np.array([value for each, value in ranked if each.medium == medium])
         samples = {
             f"Read as {medium} here": here,
@@ -54,11 +52,17 @@ def write_classification(
 
 
 def write_score(path: PathLike, result: Score, pictures: Sequence[Picture]) -> None:
-    _write_scored(path, result, pictures, notes=result.notes())
+    _write_scored(path, result, pictures, notes=result.notes(), tables=result.summary_tables())
 
 
 def write_gate(path: PathLike, result: Gate, pictures: Sequence[Picture]) -> None:
-    _write_scored(path, result.score, pictures, notes=result.notes(), gate=result)
+    floors = {
+        find_measure(e.name).label: e.limit
+        for e in result.checks
+        if e.name != "baseline" and e.estimate
+    }
+    page = {"notes": result.notes(), "tables": result.evidence_tables(), "limits": floors}
+    _write_scored(path, result.score, pictures, gate=result, **page)
 
 
 def write_comparison(
@@ -70,15 +74,19 @@ def write_comparison(
         for name, run in result.runs.items()
         for card in score_cards(run, pictures.get(name, ()), total, name)
     ]
-    # Only the scores: each run's traits have an axis of their own.
-    best = next(iter(result.runs.values()))
+    # Only the measures: each run's traits have an axis of their own.
     charts = []
-    for index, chart in enumerate(best.distributions[: 1 + bool(best.summary.brushwork_score)]):
-        own = [
-            replace(run.distributions[index].series[0], name=name)
+    for measure in result.measures:
+        own = {
+            name: chart
             for name, run in result.runs.items()
-        ]
-        charts.append(replace(chart, series=(*own, *chart.series[1:])))
+            for chart in run.distributions
+            if chart.title == measure.label
+        }
+        if len(own) == len(result.runs):
+            series = [replace(chart.series[0], name=name) for name, chart in own.items()]
+            best = own[result.ranking[0]]
+            charts.append(replace(best, series=(*series, *best.series[1:])))
     _write(
         path,
         cards,
@@ -102,12 +110,11 @@ def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **pag
         path,
         score_cards(run, pictures, len(run.images)),
         ("Best", "Worst"),
-        title=f"{counted(run.summary.count)} as {run.medium}",
+        title=run.title,
         judge=run.judge,
-        tables=run.summary_tables(),
         distributions=run.distributions,
         medium=run.medium,
-        summary=run.summary,
+        measured=run.measured,
         **page,
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
@@ -10,25 +10,21 @@ from typing import Any
 import numpy as np
 
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.measures.fidelity import MEASURES
-from artjudge.eval.scoring.result import SET_MEASURES, Score
-from artjudge.eval.scoring.runs import pair_runs, paired_values
-from artjudge.eval.scoring.scorer import per_picture
-from artjudge.eval.stats.distance import FEWEST_PICTURES
+from artjudge.eval.measures.measure import FIDELITY, Measure
+from artjudge.eval.measures.table import MEASURES, find_measure
+from artjudge.eval.scoring.result import Score, anchor_words, cell, summary_document
+from artjudge.eval.scoring.runs import PairedValues, comparable, pair_runs
 from artjudge.eval.stats.intervals import (
     LEVEL,
     Estimate,
     difference,
+    effective_count,
     paired_difference,
-    score_interval,
 )
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
 
-BY = {"score": "score", "brushwork": "brushwork_score", "distance": "reference_distance"}
-"""What runs can be ranked by, and its field in a summary."""
-
-_WITH_INTERVALS = ("psnr", "ssim")  # all five would not fit across a terminal
+_OTHER_SCALES = "since the runs had different references or models"
 _PAIRED_SHARE = 0.8  # of the smaller run; under it, a few equal names are taken for chance
 
 
@@ -67,7 +63,7 @@ class Comparison(Result):
                 "rank": rank,
                 "name": name,
                 "references": run.references and asdict(run.references),
-                "summary": asdict(run.summary),
+                "summary": summary_document(run.summary),
                 "unreadable": [asdict(each) for each in run.unreadable],
             }
             for rank, (name, run) in enumerate(self.runs.items(), 1)
@@ -81,11 +77,20 @@ class Comparison(Result):
             "differences": [asdict(each) for each in self.differences],
         }
 
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that any run has, less those that the runs have on different scales."""
+        shared = []
+        for name, measure in MEASURES.items():
+            having = [run for run in self.runs.values() if name in run.summary.measures]
+            shared += [measure] * comparable(having, measure)
+        return shared
+
     def tables(self) -> list[Table]:
         rows = [
             (
                 f"{each.first} - {each.second}",
-                format(each.difference, "+z.3f"),
+                format(each.difference, find_measure(self.by).change_spec),
                 counted(each.pairs, "pair") if each.pairs else "unpaired",
                 each.verdict,
             )
@@ -95,110 +100,89 @@ class Comparison(Result):
         if len(rows) > 1:
             title += f" corrected for {len(rows)} comparisons"
         differences = Table(title, ("Runs", "Difference", "Compared", "Verdict"), rows)
-        return [self._ranking_table(), *self._fidelity_tables(), differences]
+        tables = [self._table(f"As {self.medium}, best {self.by} first", group="")]
+        if any(each.group for each in self.measures):
+            tables.append(self._table("Fidelity: a copy of the photograph would win it", FIDELITY))
+        return [*tables, differences]
 
     def notes(self) -> list[str]:
         notes = [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes()]
-        if not _same_references(self.runs):
-            notes.append("The runs had different references, so their distances are left out.")
+        had = {name: None for run in self.runs.values() for name in run.summary.measures}
+        if apart := [name for name in had if MEASURES[name] not in self.measures]:
+            notes.append(f"Left out, {_OTHER_SCALES}: {', '.join(apart)}.")
+        if len(kinds := {run.arithmetic for run in self.runs.values()} - {None}) > 1:
+            notes.append(
+                f"The runs were judged in {' and '.join(sorted(map(str, kinds)))}, which alone can "
+                "move a score by 0.01. Score them on one device."
+            )
         return notes
 
-    def _ranking_table(self) -> Table:
-        summaries = [run.summary for run in self.runs.values()]
-        alike = _same_references(self.runs)
-        columns = {
-            name: found
-            for name in SET_MEASURES
-            if (found := next(filter(None, (getattr(each, name) for each in summaries)), None))
-            and (alike or "distance" not in name)
-        }
-        covered = alike and summaries[0].coverage is not None
+    def _table(self, title: str, group: str) -> Table:
+        """All intervals would not fit across a terminal, so lesser measures show none."""
+        measures = [each for each in self.measures if each.group == group]
+        by = find_measure(self.by)
         rows = []
-        for rank, (name, summary) in enumerate(zip(self.runs, summaries, strict=True), 1):
-            row = [f"{rank}. {name}", f"{summary.count:,}"]
-            for column in columns:
-                estimate = getattr(summary, column)
-                row.append(format(estimate, SET_MEASURES[column][2]) if estimate else "")
-            if covered and (cover := summary.coverage):
-                row.append(f"{cover.value:.0%} (real {cover.expected:.0%})")
+        anchors: dict[str, dict[str, str]] = {}
+        for rank, (name, run) in enumerate(self.runs.items(), 1):
+            row = [f"{rank}. {name}", f"{run.summary.files:,}"]
+            for measure in measures:
+                if figure := run.summary.measures.get(measure.name):
+                    anchors.setdefault(measure.name, anchor_words(figure, measure))
+                whole = measure.listed or measure is by or not figure
+                row.append(cell(figure if whole else figure.value, measure))  # type: ignore[union-attr]
             rows.append(row)
-        anchors = [each.anchor_words(SET_MEASURES[name][2]) for name, each in columns.items()]
-        for label in anchors[0]:
-            if any(cells := [each[label] for each in anchors]):
-                rows.append([label, "", *cells, *[""] * covered])
-        headers = [
-            "Run",
-            "n",
-            *(SET_MEASURES[name][0] for name in columns),
-            *["Coverage"] * covered,
-        ]
-        return Table(f"As {self.medium}, best {self.by} first", headers, rows)
-
-    def _fidelity_tables(self) -> list[Table]:
-        rows = [
-            [
-                name,
-                f"{run.summary.fidelity_count:,}",
-                f"{run.summary.score.value:.2f}",
-                *(
-                    format(found[key] if key in _WITH_INTERVALS else found[key].value, measure.spec)
-                    for key, measure in MEASURES.items()
-                ),
-            ]
-            for name, run in self.runs.items()
-            if (found := run.summary.fidelity)
-        ]
-        headers = ["Run", "n", "Score", *(measure.label for measure in MEASURES.values())]
-        title = "Fidelity beside the score: a copy of the photograph wins one and loses the other"
-        return [Table(title, headers, rows)] if rows else []
+        for label in next(iter(anchors.values())):
+            if any(cells := [anchors[each.name][label] for each in measures]):
+                rows.append([label, "", *cells])
+        return Table(title, ["Run", "n", *(each.label for each in measures)], rows)
 
 
 def compare_runs(runs: Mapping[str, Score], by: str) -> Comparison:
     """The runs share a judge and a medium. Bonferroni's correction covers every pair of them."""
-    measure = BY[by]
+    measure = find_measure(by)
     for name, run in runs.items():
-        if getattr(run.summary, measure) is None:
-            needs = f"references and {FEWEST_PICTURES} distinct pictures"
-            needs = needs if by == "distance" else "a medium that the brushwork classifier knows"
-            raise UsageError(f"{name} has no {by} figure, which needs {needs}. Use --by score.")
-    if by == "distance" and not _same_references(runs):
-        raise UsageError("The runs had different references. Score them against one set.")
-    better = -1 if by == "distance" else 1
-    names = sorted(runs, key=lambda name: -better * getattr(runs[name].summary, measure).value)
+        if measure.name not in run.summary.measures:
+            raise UsageError(f"{name} has no {by}, which needs {measure.needs}. Or use --by score.")
+    if not comparable(list(runs.values()), measure):
+        raise UsageError(f"Cannot rank by {by}, {_OTHER_SCALES}. Score the runs alike.")
+    names = sorted(runs, key=lambda n: -measure.sign * runs[n].summary.measures[measure.name].value)
     pairs = list(combinations(names, 2))
-    level = 1 - (1 - LEVEL) / len(pairs)
     differences = []
     for first, second in pairs:
-        estimate, paired = _difference(runs[first], runs[second], measure, level)
+        interval, paired = _contrast(runs[first], runs[second], measure)
+        estimate = interval(1 - (1 - LEVEL) / len(pairs))
         winner, verdict = None, "cannot tell"
-        if estimate.low > 0 or estimate.high < 0:
-            winner, loser = (first, second) if better * estimate.value > 0 else (second, first)
-            verdict = f"{winner} beats {loser}"
+        if estimate.excludes_zero:
+            winner, loser = (first, second)[:: 1 if measure.sign * estimate.value > 0 else -1]
+            verdict = f"{winner} {'beats' if measure.better else 'is above'} {loser}"
         differences.append(Difference(first, second, estimate, paired, winner, verdict))
     best = runs[names[0]]
     ranked = {name: runs[name] for name in names}
-    return Comparison(best.judge, best.medium, by, ranked, tuple(differences))
+    return Comparison(best.judge, best.medium, measure.short_name, ranked, tuple(differences))
 
 
-def _difference(first: Score, second: Score, measure: str, level: float) -> tuple[Estimate, int]:
-    smaller = min(len(first.images), len(second.images))
-    paired = len(pair_runs(first, second)) >= _PAIRED_SHARE * smaller
-    if measure == "reference_distance":
-        one, other = (getattr(run.summary, measure).parts for run in (first, second))
-        influences = paired_values(first, second, "influence") if paired else np.empty((2, 0))
-        # Only the pictures' share of the covariance: leaving out the references' widens it.
-        covariance = influences.prod(axis=0).sum() / (first.summary.count * second.summary.count)
-        correlation = float(np.clip(covariance / (one.error * other.error), -1, 1))
-        estimate = difference(one.interval(level), other.interval(level), correlation)
-        return estimate, influences.shape[1]
-    if paired:
-        ours, theirs = paired_values(first, second, measure)
-        return paired_difference(ours, theirs, level), len(ours)
-    one, other = (
-        score_interval(per_picture(run.images, measure), level) for run in (first, second)
+def _contrast(
+    first: Score, second: Score, measure: Measure
+) -> tuple[Callable[[float], Estimate], int]:
+    """`first - second` at any level, and how many pairs it rests on: 0 for two runs as wholes."""
+    found = PairedValues.of(first, second, pair_runs(first, second), measure)
+    reach = measure.span[1] - measure.span[0]
+    paired = found and len(found.pairs) >= _PAIRED_SHARE * min(
+        len(first.images), len(second.images)
     )
-    return difference(one, other), 0
+
+    def interval(level: float) -> Estimate:
+        if found and paired:
+            return paired_difference(found.values, level, found.count).within(-reach, reach)
+        return difference(_whole(first, measure, level), _whole(second, measure, level))
+
+    return interval, len(found.pairs) if found and paired else 0
 
 
-def _same_references(runs: Mapping[str, Score]) -> bool:
-    return len({run.references and run.references.fingerprint for run in runs.values()}) == 1
+def _whole(run: Score, measure: Measure, level: float) -> Estimate:
+    figure = run.summary.measures[measure.name]
+    having = [each for each in run.images if run.value_of(each, measure) is not None]
+    if figure.parts or not having:
+        return figure.parts.interval(level) if figure.parts else figure
+    values = np.array([run.value_of(each, measure) for each in having])
+    return measure.estimate(values, effective_count(each.original for each in having), level)

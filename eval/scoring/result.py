@@ -1,108 +1,25 @@
-"""The result of scoring a set of pictures: what `score` returns, and what a saved run holds."""
+"""The result of scoring a set of pictures: what `score` returns, as a document and as tables."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from artjudge.eval.judge.assessment import Unreadable, unreadable_notes
-from artjudge.eval.judge.verdicts import JudgeId, Verdict
-from artjudge.eval.measures.fidelity import MEASURES, Fidelity
-from artjudge.eval.measures.traits import TRAITS, TraitGap
-from artjudge.eval.references.anchors import Anchor
+from artjudge.eval.judge.verdicts import JudgeId
+from artjudge.eval.measures.measure import FIDELITY, Figure, Measure, SetMeasure
+from artjudge.eval.measures.table import MEASURES
+from artjudge.eval.measures.traits import TRAITS
 from artjudge.eval.references.sets import SetInfo
-from artjudge.eval.stats.distance import FEWEST_PICTURES, Distance
+from artjudge.eval.scoring.summary import ScoredPicture, Summary
+from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.eval.stats.distributions import Distribution
-from artjudge.eval.stats.intervals import Estimate
-from artjudge.imaging.support.results import Result, Table, abridged, counted
-from artjudge.painter.abstraction.readings import Perception
+from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
 
-SET_MEASURES = {
-    "score": ("Score", "higher", ".2f"),
-    "brushwork_score": ("Brushwork score", "higher", ".2f"),
-    "reference_distance": ("Reference distance", "lower", "z.3f"),
-    "colour_texture_distance": ("Colour-texture distance", "lower", "z.3f"),
-}
-"""For each `Measure` of a summary: its label, which end is better, and its format."""
+RUN_FORMAT = 2
+"""Of the document as a saved run. `run_file.py` has its schema, and reads the earlier ones."""
 
 _MOST_LISTED = 10
-
-
-@dataclass(frozen=True)
-class ScoredPicture(Verdict):
-    score: float
-    """Probability that the picture is the medium asked for."""
-    brushwork_score: float | None
-    copy_of: str | None
-    """An earlier picture of the set that this one repeats. The two count once."""
-    in_references: str | None
-    """The reference that this picture is a copy of."""
-    influence: float | None
-    """Above zero for a picture that raises the set's reference distance."""
-    fidelity: Fidelity | None
-    abstraction: float | None = None
-    """How hard it is to read, from 0 (as plain as its source) to 1, if asked for and measurable."""
-    perception: Perception | None = None
-
-    @property
-    def original(self) -> str:
-        """The same for all copies of one picture."""
-        return self.copy_of or self.path
-
-
-@dataclass(frozen=True)
-class Measure(Estimate):
-    """A figure with its 95% interval, and what known kinds of picture get."""
-
-    real: Anchor | None
-    """Real works by artists whom the judge, or the references, have not seen."""
-    photographs: Anchor | None
-
-    def anchor_words(self, spec: str) -> dict[str, str]:
-        """By label, and "" for one that is lacking."""
-        anchors = {
-            "Real works": self.real,
-            "One real artist": self.one_artist if isinstance(self, DistanceMeasure) else None,
-            "Photographs": self.photographs,
-        }
-        return {
-            label: f"{anchor.value:{spec}} (n={anchor.count:,})" if anchor else ""
-            for label, anchor in anchors.items()
-        }
-
-
-@dataclass(frozen=True)
-class DistanceMeasure(Measure):
-    one_artist: Anchor | None
-    """The works of a single real artist, who like a painting program has only one hand."""
-    parts: Distance = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Coverage:
-    value: float
-    """Share of the references that have one of the pictures near them."""
-    expected: float
-    """What as many real works, drawn as the references were, would cover."""
-
-
-@dataclass(frozen=True)
-class Summary:
-    count: int
-    """Distinct pictures: copies count once."""
-    score: Measure
-    brushwork_score: Measure | None
-    """None unless the medium is one of the brushwork classifier's."""
-    reference_distance: DistanceMeasure | None
-    """None for fewer than three pictures."""
-    colour_texture_distance: DistanceMeasure | None
-    coverage: Coverage | None
-    traits: Mapping[str, TraitGap]
-    fidelity: Mapping[str, Estimate]
-    """Empty without sources."""
-    fidelity_count: int
-    abstraction: Estimate | None = None
-    abstraction_count: int = 0
 
 
 @dataclass(frozen=True)
@@ -116,43 +33,79 @@ class Score(Result):
     without_source: tuple[str, ...]
     summary: Summary
     distributions: tuple[Distribution, ...] = field(repr=False)
+    arithmetic: str | None
+    """What the backbone computed in, such as `int8`. None in a run of format 1."""
+    judge_folder: str | None
+    """Where a judge that is not shipped was read from."""
 
     @property
     def complete(self) -> bool:
         """Every file was read, and sources, if given, matched at least one picture."""
         return not self.unreadable and bool(self.summary.fidelity or not self.without_source)
 
+    @property
+    def measured(self) -> list[tuple[Measure, Figure]]:
+        return [(MEASURES[name], figure) for name, figure in self.summary.measures.items()]
+
+    @property
+    def title(self) -> str:
+        summary = self.summary
+        distinct = f" ({summary.count:,} distinct)" * (summary.count != summary.files)
+        return f"{counted(summary.files)}{distinct} as {self.medium}"
+
+    def value_of(self, picture: ScoredPicture, measure: Measure) -> float | None:
+        """A picture's own value, or its pseudo-value for a measure of the whole set."""
+        if measure.name in picture.influences:
+            return self.summary.measures[measure.name].value + picture.influences[measure.name]
+        return picture.measures.get(measure.name)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "format": RUN_FORMAT,
+            "judge": asdict(self.judge),
+            "arithmetic": self.arithmetic,
+            "judge_folder": self.judge_folder,
+            "medium": self.medium,
+            "references": self.references and asdict(self.references),
+            "images": [_picture_document(each) for each in self.images],
+            "unreadable": [asdict(each) for each in self.unreadable],
+            "without_source": self.without_source,
+            "summary": summary_document(self.summary),
+            "distributions": [asdict(each) for each in self.distributions],
+        }
+
     def tables(self) -> list[Table]:
         return [self._pictures_table(), *self.summary_tables()]
 
     def summary_tables(self) -> list[Table]:
-        tables = [self._measures_table()]
-        if self.references:
-            rows = [
-                (
-                    TRAITS[name][0],
-                    f"{each.value:.4g}",
-                    f"{each.references:.4g}",
-                    f"{each.gap:+z.1f} SD",
-                    each.words,
-                )
-                for name, each in self.summary.traits.items()
-            ]
-            tables.append(Table("", ("Trait", "These", "References", "Gap", "In words"), rows))
-        return tables
+        rows = [
+            (
+                TRAITS[name][0],
+                f"{each.value:.4g}",
+                f"{each.references:.4g}",
+                f"{each.gap:+z.1f} SD",
+                each.words,
+            )
+            for name, each in self.summary.traits.items()
+        ]
+        traits = Table("", ("Trait", "These", "References", "Gap", "In words"), rows)
+        return [self._measures_table(), *[traits] * bool(rows)]
 
     def notes(self) -> list[str]:
         notes = unreadable_notes(self.unreadable)
+        for why, count in self.summary.illegible.items():
+            notes.append(f"Do not trust these figures: {counted(count)} of this set, each {why}.")
         copies = [f"{each.path} = {each.copy_of}" for each in self.images if each.copy_of]
         known = [each.path for each in self.images if each.in_references]
-        stretched = [each.path for each in self.images if each.fidelity and each.fidelity.stretched]
+        stretched = [each.path for each in self.images if each.stretched]
         unmeasured = [
             f"{each.path} ({each.perception.doubt})"
             for each in self.images
             if each.perception and each.perception.doubt
         ]
         for names, words in (
-            (copies, "Copies or near copies, each counted once"),
+            (copies, "Copies or near copies, which count in a mean and widen its interval"),
             (known, "In the references, so no evidence about new pictures"),
             (self.without_source, "No source of the same name, so left out of fidelity"),
             (stretched, "Not the shape of their source, and stretched to it for fidelity"),
@@ -171,48 +124,67 @@ class Score(Result):
         if len(listed) > _MOST_LISTED:
             title = f"The {_MOST_LISTED} lowest scores of {len(listed):,}"
             listed = sorted(listed, key=lambda each: each.score)[:_MOST_LISTED]
-        headers = ["Picture", "Score", "Reads as"]
-        if self.summary.brushwork_score:
-            headers.append("Brushwork score")
-        shown = ("psnr", "ssim") if self.summary.fidelity else ()
-        headers += [MEASURES[name].label for name in shown]
-        if self.summary.abstraction:
-            headers.append("Abstraction")
-        rows = []
-        for each in listed:
-            row = [each.path, f"{each.score:.2f}", each.medium + " (uncertain)" * each.uncertain]
-            if each.brushwork_score is not None:
-                row.append(f"{each.brushwork_score:.2f}")
-            for name in shown:
-                values = each.fidelity and each.fidelity.values
-                row.append(format(values[name], MEASURES[name].spec) if values else "")
-            if self.summary.abstraction:
-                row.append("" if each.abstraction is None else f"{each.abstraction:.2f}")
-            rows.append(row)
-        return Table(title, headers, rows)
+        shown = [measure for measure, _ in self.measured if measure.listed]
+        rows = [
+            [
+                each.path,
+                each.words + " (uncertain)" * each.uncertain,
+                *(cell(each.measures.get(measure.name), measure) for measure in shown),
+            ]
+            for each in listed
+        ]
+        return Table(title, ["Picture", "Reads as", *(each.label for each in shown)], rows)
 
     def _measures_table(self) -> Table:
-        summary = self.summary
         rows = []
-        for name, (label, better, spec) in SET_MEASURES.items():
-            if each := getattr(summary, name):
-                real, one_artist, photographs = each.anchor_words(spec).values()
-                rows.append((label, better, format(each, spec), real, photographs))
-                rows += [("  of one real artist", "", "", one_artist, "")] * bool(one_artist)
-        if cover := summary.coverage:
-            expected = f"{cover.expected:.0%} (n={len(self.images):,})"
-            rows.append(("Coverage", "higher", f"{cover.value:.0%}", expected, ""))
-        fewer = summary.fidelity_count != summary.count
-        for name, estimate in summary.fidelity.items():
-            measure = MEASURES[name]
-            words = format(estimate, measure.spec) + f", n={summary.fidelity_count}" * fewer
-            rows.append((measure.label, measure.better, words, "", ""))
-        if summary.abstraction:
-            fewer = summary.abstraction_count != summary.count
-            words = f"{summary.abstraction:.2f}" + f", n={summary.abstraction_count}" * fewer
-            rows.append(("Abstraction", "", words, "", ""))
-        title = f"{counted(summary.count)} as {self.medium}"
+        for measure, figure in self.measured:
+            these = cell(figure, measure) + f", n={figure.count}" * (
+                figure.count != self.summary.count
+            )
+            real, one_artist, photographs = anchor_words(figure, measure).values()
+            rows.append((measure.label, measure.better, these, real, photographs))
+            rows += [("  of one real artist", "", "", one_artist, "")] * bool(one_artist)
+        title = self.title
         if self.references:
             title += f", against {self.references.count:,} references ({self.references.name})"
-        these = f"These (n={summary.count:,}), 95% interval"
-        return Table(title, ("Measure", "Better", these, "Real works", "Photographs"), rows)
+        headers = ("Measure", "Better", "These, 95% interval", "Real works", "Photographs")
+        return Table(title, headers, rows)
+
+
+def cell(value: object, measure: Measure) -> str:
+    return "" if value is None else format(value, measure.spec)
+
+
+def anchor_words(figure: Figure, measure: Measure) -> dict[str, str]:
+    """By label, and "" for one that is lacking."""
+    return {
+        label: f"{anchor.value:{measure.spec}} (n={anchor.count:,})" if anchor else ""
+        for label, anchor in figure.anchors().items()
+    }
+
+
+def summary_document(summary: Summary) -> dict[str, Any]:
+    figures = {name: asdict(figure) for name, figure in summary.measures.items()}
+    if summary.coverage:
+        figures["coverage"]["expected"] = summary.coverage.expected
+    return {
+        "count": summary.count,
+        "files": summary.files,
+        **{name: figures.get(name) for name, each in MEASURES.items() if not each.group},
+        FIDELITY: {name: figures[name] for name in summary.fidelity},
+        "fidelity_count": summary.fidelity_count,
+        "abstraction_count": summary.abstraction_count,
+        "traits": {name: asdict(each) for name, each in summary.traits.items()},
+        "doubts": summary.doubts,
+    }
+
+
+def _picture_document(picture: ScoredPicture) -> dict[str, Any]:
+    document = asdict(picture)
+    values = document.pop("measures")
+    fidelity = {name: document.pop(name) for name in ("source", "source_digest", "stretched")}
+    for name, measure in MEASURES.items():
+        if not measure.group and not isinstance(measure, SetMeasure):
+            document[name] = values.get(name)
+    document[FIDELITY] = picture.fidelity and fidelity | {"values": picture.fidelity.values}
+    return document | {"influence": picture.influence}

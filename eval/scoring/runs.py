@@ -4,49 +4,39 @@ from __future__ import annotations
 
 import json
 import os
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
+from artjudge.eval.measures.measure import Measure
+from artjudge.eval.references.folders import judge_for_references
+from artjudge.eval.references.named_judge import named_judge
 from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.summary import ScoredPicture
 from artjudge.eval.stats.distance import Floats
+from artjudge.eval.stats.intervals import effective_count
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, shown
-from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, write_text
-from artjudge.imaging.support.results import SCHEMA
 
-_SAVE = "artjudge score PATH --medium {} --save RUN.json"
+Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
 
 
 def save_run(score: Score, path: PathLike) -> None:
     write_text(path, json.dumps(score.to_dict(), indent=1, allow_nan=False) + "\n")
 
 
-def load_run(path: PathLike) -> Score:
-    """Read what `--save` wrote, or what `score --json` or `gate --json` printed."""
-    from pydantic import TypeAdapter, ValidationError  # slow to import, and only this needs it
+def open_run(run: PathLike | Score) -> Score:
+    if isinstance(run, Score):
+        return run
+    from artjudge.eval.scoring.run_file import load_run  # pydantic is slow to import
 
-    cure = f"Make one with `{_SAVE.format('M')}`."
-    try:
-        document = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise ArtjudgeError(f"Cannot read the run {path} ({error}). {cure}") from error
-    schema = document.get("schema") if isinstance(document, dict) else None
-    if isinstance(schema, int) and schema > SCHEMA:
-        raise ArtjudgeError(f"{path} has schema {schema}, which is newer. Upgrade artjudge.")
-    try:
-        run = TypeAdapter(Score).validate_python(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        fault = f"{'.'.join(map(str, first['loc'])) or 'the document'}: {first['msg']}"
-        raise ArtjudgeError(f"{path} is not a saved run ({fault}). {cure}") from error
-    if not run.images or not all(0 <= each.score <= 1 + 1e-6 for each in run.images):
-        raise ArtjudgeError(f"{path} is damaged: it needs pictures with scores from 0 to 1. {cure}")
-    return run
+    return load_run(run)
 
 
 def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
@@ -67,13 +57,13 @@ def stored_run(run: object) -> Score | None:
     if isinstance(run, (str, os.PathLike)):
         path = Path(run)
         is_run = path.is_file() and path.suffix.lower() not in PICTURE_SUFFIXES
-        return load_run(path) if is_run else None
+        return open_run(path) if is_run else None
     return run if isinstance(run, Score) else None
 
 
 def check_run(name: str, run: Score, judge: JudgeId, medium: str) -> None:
     """Refuse a run whose scores mean something else."""
-    again = f"score its pictures again with `{_SAVE.format(medium)}`"
+    again = f"score its pictures again with `artjudge score PATH --medium {medium} --save RUN.json`"
     if run.judge.fingerprint != judge.fingerprint:
         raise UsageError(
             f"{name} was scored by the judge {run.judge}, not {judge}, and two judges' scores "
@@ -86,19 +76,59 @@ def check_run(name: str, run: Score, judge: JudgeId, medium: str) -> None:
         )
 
 
-def pair_runs(first: Score, second: Score) -> list[tuple[int, int]]:
-    return pair([each.relative for each in first.images], [each.relative for each in second.images])
+def judge_for_run(
+    judge: JudgeChoice,
+    earlier: Score | None,
+    medium: str,
+    references: PathLike | None,
+    runtime: RuntimeOptions,
+) -> Judge:
+    """The judge given, else the one that an `earlier` run or the references name.
 
-
-def paired_values(first: Score, second: Score, measure: str) -> Floats:
-    """(2, pairs): a measure of the pictures that the runs share by name.
-
-    Pairs that are copies of each other in both runs count once.
+    It computes as the earlier run's did, or another machine's rounding would look like a change.
     """
-    groups = defaultdict(list)
-    for ours, theirs in pair_runs(first, second):
-        one, other = first.images[ours], second.images[theirs]
-        groups[one.original, other.original].append(
-            (getattr(one, measure), getattr(other, measure))
-        )
-    return np.array([np.mean(each, axis=0) for each in groups.values()]).reshape(-1, 2).T
+    loaded = None
+    if earlier and judge is None:
+        loaded = named_judge(earlier.judge, earlier.judge_folder, runtime)
+    loaded = loaded or judge_for_references(judge, medium, references, runtime)
+    return loaded.with_arithmetic(earlier.arithmetic) if earlier and earlier.arithmetic else loaded
+
+
+def pair_runs(first: Score, second: Score) -> Pairs:
+    names = ([each.relative for each in run.images] for run in (first, second))
+    return [(first.images[ours], second.images[theirs]) for ours, theirs in pair(*names)]
+
+
+@dataclass(frozen=True)
+class PairedValues:
+    """One measure of the pictures that two runs share by name: the first's less the second's."""
+
+    pairs: Pairs
+    values: Floats
+    count: float
+    """How many independent pairs they are worth: some may be copies in both runs."""
+
+    @classmethod
+    def of(
+        cls,
+        first: Score,
+        second: Score,
+        pairs: Pairs,
+        measure: Measure,
+    ) -> PairedValues | None:
+        """None where no pair has the measure on both sides."""
+        both = np.array(
+            [(first.value_of(a, measure), second.value_of(b, measure)) for a, b in pairs], float
+        ).reshape(-1, 2)
+        rows = np.flatnonzero(~np.isnan(both).any(axis=1))
+        if not len(rows):
+            return None
+        kept = [pairs[row] for row in rows.tolist()]
+        count = effective_count((one.original, other.original) for one, other in kept)
+        return cls(kept, np.round(both[rows, 0] - both[rows, 1], 9), count)
+
+
+def comparable(runs: Sequence[Score], measure: Measure) -> bool:
+    """Whether every run has the measure, and on one scale."""
+    figures = [run.summary.measures.get(measure.name) for run in runs]
+    return all(figures) and len({each.fingerprint for each in figures if each}) == 1

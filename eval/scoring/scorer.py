@@ -1,190 +1,146 @@
-"""Score pictures as one medium, against a set of real works."""
+"""Score pictures as one medium: take every measure of the table that applies."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
-from artjudge.eval.judge.batches import Progress, assess_all
-from artjudge.eval.judge.verdicts import JudgeId, Verdict, brushwork_score
-from artjudge.eval.measures.fidelity import (
-    MEASURES,
-    Fidelity,
-    fidelity_interval,
-    measure_fidelity,
-    partners,
+from artjudge.eval.judge.batches import Progress, no_picture_read
+from artjudge.eval.judge.verdicts import JudgeId, Verdict
+from artjudge.eval.measures.measure import (
+    Figure,
+    PictureMeasure,
+    PictureSet,
+    SetMeasure,
+    SourceMeasure,
 )
+from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TRAITS, TraitGap
-from artjudge.eval.references.anchors import PHOTO, Anchor, Anchors, artist_distances, mean_anchor
-from artjudge.eval.references.folders import find_references
-from artjudge.eval.references.own_sets import own_set, references_folder
-from artjudge.eval.references.sets import ReferenceSet, SetFeatures
+from artjudge.eval.references.anchors import mean_anchor
+from artjudge.eval.references.named_judge import folder_to_record
+from artjudge.eval.references.sets import SetFeatures
+from artjudge.eval.references.target import Target
 from artjudge.eval.scoring.repeats import repeat_groups
-from artjudge.eval.scoring.result import (
-    Coverage,
-    DistanceMeasure,
-    Measure,
-    Score,
-    ScoredPicture,
-    Summary,
-)
-from artjudge.eval.stats.distance import (
-    FEWEST_PICTURES,
-    Floats,
-    coverage,
-    expected_coverage,
-    kernel_distance,
-)
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.sources import Readings, examine, with_sources
+from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distributions import Distribution
-from artjudge.eval.stats.intervals import score_interval
 from artjudge.imaging.copies import matches
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.support.cache import FeatureCache
-from artjudge.imaging.support.errors import UnreadablePictureError
-from artjudge.imaging.support.names import choose
-from artjudge.imaging.support.outputs import PathLike
+from artjudge.painter.abstraction.readings import Perception
 
-if TYPE_CHECKING:
-    from artjudge.eval.judge.loaded import Judge
-    from artjudge.eval.measures.abstraction import AbstractionMeter, Reading
+Examined = tuple[Assessment, Readings] | Unreadable
 
 THESE = "These pictures"
 
 
-@dataclass(frozen=True)
-class Scorer:
-    """A judge, a medium and references: all that a score depends on but the pictures."""
-
-    judge: Judge
-    medium: str
-    anchors: Anchors
-    references: ReferenceSet | None
-    photographs: ReferenceSet | None
-    unreadable_references: tuple[Unreadable, ...]
-
-    @classmethod
-    def of(
-        cls,
-        judge: Judge,
-        medium: str,
-        references: PathLike | None = None,
-        progress: Progress | None = None,
-    ) -> Scorer:
-        medium = choose(medium, judge.media, "medium")
-        anchors = Anchors.read(references_folder(judge))
-        chosen, unreadable = find_references(judge, medium, references, progress)
-        return cls(judge, medium, anchors, chosen, own_set(judge, PHOTO), tuple(unreadable))
-
+class Scorer(Target):
     def score(
         self,
         pictures: Sequence[Picture],
         sources: Sequence[Picture] = (),
-        *,
-        meter: AbstractionMeter | None = None,
+        asked: Collection[str] = (),
         progress: Progress | None = None,
     ) -> Score:
-        source_of = partners(pictures, sources) if sources else {}
-        seen, unreadable = assess_all(self.judge, pictures, progress)
-        store = FeatureCache() if self.judge.runtime.cache else None
-        fidelity, readings = {}, {}
-        for done, each in enumerate(seen, 1):
-            if source := source_of.get(each.picture.name):
-                try:
-                    fidelity[each.picture.name] = measure_fidelity(self.judge, each, source, store)
-                    if meter:
-                        readings[each.picture.name] = meter.measure(each, source, store)
-                except UnreadablePictureError as error:
-                    unreadable.append(Unreadable(source.name, str(error)))
-                if progress:
-                    progress(done, len(seen))
-        names = [each.picture.name for each in seen] if sources else []
-        alone = [name for name in names if name not in source_of]
-        return self.summarise(seen, unreadable, fidelity, alone, readings)
+        """`asked` names the measures to take of those that are taken only on request."""
+        return self.score_runs([pictures], sources, asked, progress)[0]
+
+    def score_runs(
+        self,
+        runs: Sequence[Sequence[Picture]],
+        sources: Sequence[Picture] = (),
+        asked: Collection[str] = (),
+        progress: Progress | None = None,
+    ) -> list[Score]:
+        """In one stream of work, so that no core waits between runs and Ray starts once."""
+        paired = [with_sources(run, sources) for run in runs]
+        examined = iter(list(self.examine(list(chain(*paired)), asked, progress)))
+        return [self.gather(list(islice(examined, len(run))), bool(sources)) for run in paired]
+
+    def examine(
+        self, pictures: Sequence[Picture], asked: Collection[str], progress: Progress | None = None
+    ) -> Iterator[Examined]:
+        meters = {
+            each.meter: None
+            for each in MEASURES.values()
+            if isinstance(each, SourceMeasure) and (each.name in asked or not each.on_request)
+        }
+        for done, outcome in enumerate(self.judge.map(partial(examine, [*meters]), pictures), 1):
+            if progress:
+                progress(done, len(pictures))
+            yield outcome
+
+    def gather(self, examined: Sequence[Examined], has_sources: bool) -> Score:
+        read = [each for each in examined if not isinstance(each, Unreadable)]
+        unreadable = [each for each in examined if isinstance(each, Unreadable)]
+        if not read:
+            raise no_picture_read(unreadable)
+        unreadable += [found["source_fault"] for _, found in read if "source_fault" in found]
+        readings = {seen.picture.name: found for seen, found in read}
+        alone = [name for name, found in readings.items() if has_sources and not found]
+        return self.summarise([seen for seen, _ in read], unreadable, readings, alone)
 
     def summarise(
         self,
         seen: Sequence[Assessment],
-        unreadable: Sequence[Unreadable],
-        fidelity: Mapping[str, Fidelity],
-        without_source: Sequence[str],
-        readings: Mapping[str, Reading] | None = None,
+        unreadable: Sequence[Unreadable] = (),
+        readings: Mapping[str, Readings] | None = None,
+        without_source: Sequence[str] = (),
     ) -> Score:
-        leaders = repeat_groups(seen, self.anchors.widths["embedding"]).tolist()
-        # In the order of their hashes, so that no figure depends on the order of the files.
-        standing = sorted(set(leaders), key=lambda index: seen[index].digest)
-        rows = {leader: row for row, leader in enumerate(standing)}
-        groups = [rows[leader] for leader in leaders]
-        distinct = SetFeatures.of([seen[index] for index in standing])
-
         references = self.references
-        same = np.full(len(standing), -1)
+        groups = repeat_groups(seen, self.anchors.widths["embedding"])
+        twins = np.full(len(seen), -1)
         if references:
-            twins = matches([each.signature for each in seen], references.features.signature)
-            np.maximum.at(same, groups, twins)
-        distance, influences = self._distance("embedding", distinct, same)
+            found = matches([each.signature for each in seen], references.features.signature)
+            np.maximum.at(twins, groups, found)
+            twins = twins[groups]
+
+        # In the order of their hashes, so that no figure depends on the order of the files.
+        order = np.argsort([each.digest for each in seen], kind="stable")
+        features = SetFeatures.of([seen[index] for index in order])
+        pictures = PictureSet(features, twins[order], groups[order].tolist())
+        figures, influences = {}, {}
+        for name, measure in MEASURES.items():
+            if isinstance(measure, SetMeasure) and (measured := measure.figure(pictures, self)):
+                figures[name] = replace(measured[0], count=len(set(pictures.groups)))
+                influences[name] = measured[1][np.argsort(order)].tolist()
 
         images = []
         first: dict[int, int] = {}
-        for index, (each, group) in enumerate(zip(seen, groups, strict=True)):
+        for index, (each, group, twin) in enumerate(zip(seen, groups, twins, strict=True)):
             original = first.setdefault(group, index)
-            twin = references.pictures[same[group]] if references and same[group] >= 0 else None
-            reading = (readings or {}).get(each.picture.name)
+            read = (readings or {}).get(each.picture.name, {})
             images.append(
                 ScoredPicture(
                     **vars(Verdict.of(each)),
-                    score=float(each.score(self.medium)),
-                    brushwork_score=self._brushwork_score(each),
+                    measures=self._values(each, read),
+                    influences={name: values[index] for name, values in influences.items()},
                     copy_of=None if original == index else seen[original].picture.name,
-                    in_references=twin,
-                    influence=None if influences is None else float(influences[group]),
-                    fidelity=fidelity.get(each.picture.name),
-                    abstraction=reading.abstraction if reading else None,
-                    perception=reading.perception if reading else None,
+                    in_references=references.pictures[twin] if references and twin >= 0 else None,
+                    source=read.get("source"),
+                    source_digest=read.get("source_digest"),
+                    stretched=read.get("stretched", False),
+                    perception=_perception(read.get("perception")),
                 )
             )
 
-        score, spread = self._mean("Score", per_picture(images, "score"), self.anchors.scores)
-        distributions, brushwork = [spread], None
-        if self.medium in self.judge.brushworks:
-            values = per_picture(images, "brushwork_score")
-            brushwork, spread = self._mean("Brushwork score", values, self.anchors.brushwork_scores)
-            distributions.append(spread)
+        distributions = []
+        for name, measure in MEASURES.items():
+            values = [each.measures[name] for each in images if name in each.measures]
+            if isinstance(measure, PictureMeasure) and values:
+                figures[name], distribution = self._anchored(measure, values)
+                distributions.append(distribution)
+        traits = {}
+        for name, theirs in references.features.traits.items() if references else ():
+            ours, label = features.traits[name], TRAITS[name][0]
+            traits[name] = TraitGap.of(name, ours, theirs, len(first))
+            distributions.append(Distribution.of(label, {THESE: ours, "References": theirs}))
 
-        traits, cover = {}, None
-        if references:
-            share = coverage(distinct.embedding, references.features.embedding)
-            cover = Coverage(share, expected_coverage(len(seen), len(references)))
-            for name, (label, _, _) in TRAITS.items():
-                ours, theirs = distinct.traits[name], references.features.traits[name]
-                traits[name] = TraitGap.of(name, ours, theirs)
-                distributions.append(Distribution.of(label, {THESE: ours, "References": theirs}))
-
-        measured = [(each.original, each.fidelity.values) for each in images if each.fidelity]
-        levels = group_means(
-            (each.original, each.abstraction) for each in images if each.abstraction is not None
-        )
-        summary = Summary(
-            len(standing),
-            score,
-            brushwork,
-            distance,
-            self._distance("colour_texture", distinct, same)[0],
-            cover,
-            traits,
-            {
-                name: fidelity_interval(name, group_means((k, v[name]) for k, v in measured))
-                for name in (MEASURES if measured else ())
-            },
-            len({original for original, _ in measured}),
-            score_interval(levels) if len(levels) else None,
-            len(levels),
-        )
         return Score(
             JudgeId.of(self.judge),
             self.medium,
@@ -192,61 +148,36 @@ class Scorer:
             tuple(images),
             (*unreadable, *self.unreadable_references),
             tuple(without_source),
-            summary,
+            Summary.of(images, figures, traits),
             tuple(distributions),
+            self.judge.arithmetic,
+            folder_to_record(self.judge),
         )
 
-    def _brushwork_score(self, seen: Assessment) -> float | None:
-        known = self.medium in self.judge.brushworks
-        return float(brushwork_score(seen, self.medium)) if known else None
+    def _values(self, seen: Assessment, read: Readings) -> dict[str, float]:
+        values = {
+            name: each.value(seen, self) if isinstance(each, PictureMeasure) else read.get(name)
+            for name, each in MEASURES.items()
+            if each.applies(self)
+        }
+        return {name: float(value) for name, value in values.items() if value is not None}
 
-    def _mean(
-        self, title: str, values: Floats, known: Mapping[str, Floats]
-    ) -> tuple[Measure, Distribution]:
-        real, photographs = (
-            known[self.medium][self.anchors.rows(label)] for label in (self.medium, PHOTO)
-        )
-        samples = {THESE: values, f"Real {self.medium}, unseen artists": real}
+    def _anchored(
+        self, measure: PictureMeasure, values: Sequence[float]
+    ) -> tuple[Figure, Distribution]:
+        """A figure that lacks only its mean, and the histogram that goes with it."""
+        real, photographs = measure.known(self) if measure.known else (np.empty(0), np.empty(0))
+        anchors = mean_anchor(real), mean_anchor(photographs)
+        samples = {THESE: values, "Real works, unseen artists": real, "Photographs": photographs}
         return (
-            Measure(
-                **vars(score_interval(values)),
-                real=mean_anchor(real),
-                photographs=mean_anchor(photographs),
-            ),
-            Distribution.of(title, samples | {"Photographs": photographs}, (0.0, 1.0)),
+            Figure(0, 0, 0, 0, *anchors, fingerprint=measure.fingerprint()),
+            Distribution.of(measure.label, samples, measure.span),  # type: ignore[arg-type]
         )
 
-    def _distance(
-        self, space: str, pictures: SetFeatures, same: NDArray[np.intp]
-    ) -> tuple[DistanceMeasure | None, Floats | None]:
-        if not self.references or len(same) < FEWEST_PICTURES:
-            return None, None
-        width, theirs = self.anchors.widths[space], getattr(self.references.features, space)
-        distance, influences = kernel_distance(getattr(pictures, space), theirs, width, same)
-        photographs = None
-        if self.photographs:
-            features = self.photographs.features
-            known = matches(features.signature, self.references.features.signature)
-            value = kernel_distance(getattr(features, space), theirs, width, known)[0].value
-            photographs = Anchor(value, len(self.photographs))
-        real, one_artist = artist_distances(theirs, self.references.artists, width)
-        measure = DistanceMeasure(
-            **vars(distance.interval()),
-            real=real,
-            photographs=photographs,
-            one_artist=one_artist,
-            parts=distance,
-        )
-        return measure, influences
 
+def _perception(read: object) -> Perception | None:
+    if read is None:
+        return None
+    from pydantic import TypeAdapter  # slow to import, and only abstraction needs it
 
-def per_picture(images: Sequence[ScoredPicture], measure: str) -> Floats:
-    """A measure for each distinct picture: the mean over its copies."""
-    return group_means((each.original, getattr(each, measure)) for each in images)
-
-
-def group_means(values: Iterable[tuple[Hashable, float]]) -> Floats:
-    groups = defaultdict(list)
-    for key, value in values:
-        groups[key].append(value)
-    return np.array([sum(each) / len(each) for each in groups.values()])
+    return TypeAdapter(Perception).validate_python(read)

@@ -40,12 +40,17 @@ class Distance:
 
 
 def kernel_distance(
-    pictures: Floats, references: Floats, width: float, same: NDArray[np.intp] | None = None
+    pictures: Floats,
+    references: Floats,
+    width: float,
+    same: NDArray[np.intp] | None = None,
+    count: float = 0,
 ) -> tuple[Distance, Floats]:
     """Squared MMD under a Gaussian kernel, and each picture's influence on it. Lower is nearer.
 
     Both arrays are (count, features). `same` gives, for each picture, the row of `references`
     that is a copy of it, or -1: such a pair would pull the distance down, and is left out.
+    `count` is how many independent pictures they are worth, where some repeat.
     """
     to_references = np.empty(len(pictures))
     to_pictures = np.zeros(len(references))
@@ -64,16 +69,21 @@ def kernel_distance(
         to_references,
         _mean_kernel_within(references, width),
         to_pictures / np.maximum(pairs, 1),
+        count,
     )
 
 
 def distance_from_means(
-    among_pictures: Floats, to_references: Floats, among_references: Floats, to_pictures: Floats
+    among_pictures: Floats,
+    to_references: Floats,
+    among_references: Floats,
+    to_pictures: Floats,
+    count: float = 0,
 ) -> tuple[Distance, Floats]:
     """The same, from each picture's and each reference's mean kernel with the others."""
     value = among_pictures.mean() + among_references.mean() - 2 * to_references.mean()
     sides = ((among_pictures, to_references), (among_references, to_pictures))
-    counts = np.array([len(own) for own, _ in sides])
+    counts = np.array([max(count or len(among_pictures), 2), len(among_references)])
     influences = [
         2 * (len(own) - 1) / (len(own) - 2) * (own - own.mean()) - 2 * (other - other.mean())
         for own, other in sides
@@ -85,14 +95,18 @@ def distance_from_means(
     return Distance(float(value), error, float(freedom), float(floor)), influences[0]
 
 
-def coverage(pictures: Floats, references: Floats) -> float:
-    """Share of the references that have a picture among their nearest neighbours (Naeem et al.)."""
+def coverage(pictures: Floats, references: Floats) -> tuple[float, Floats]:
+    """Share of the references that have a picture among their nearest neighbours (Naeem et al.).
+
+    With it comes each picture's influence, from the references that it alone covers.
+    """
     among = squared_distances(references, references)
     reach = np.sort(among, axis=1)[:, _neighbours(len(references))]
-    nearest = [
-        squared_distances(pictures[rows], references).min(axis=0) for rows in _blocks(len(pictures))
-    ]
-    return float((np.min(nearest, axis=0) <= reach).mean())
+    near = np.empty((len(pictures), len(references)), bool)
+    for rows in _blocks(len(pictures)):
+        near[rows] = squared_distances(pictures[rows], references) <= reach
+    alone = near[:, near.sum(axis=0) == 1].sum(axis=1) / len(references)
+    return float(near.any(axis=0).mean()), (len(pictures) - 1) * (alone - alone.mean())
 
 
 def expected_coverage(count: int, references: int) -> float:

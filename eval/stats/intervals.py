@@ -1,9 +1,13 @@
-"""Confidence intervals for means over pictures, and for differences between two sets."""
+"""Confidence intervals for means over pictures, and for differences between two sets.
+
+Where pictures repeat, `count` says how many independent ones they are worth: see `effective_count`.
+"""
 
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +15,6 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, stdtrit
 
 LEVEL = 0.95
-MOST_PICTURES = 100_000
 # Half a picture, as in Jeffreys' interval for a proportion.
 _UNSEEN_WEIGHT = 0.5
 
@@ -28,8 +31,25 @@ class Estimate:
         value, low, high = (format(x, spec or "z.2f") for x in (self.value, self.low, self.high))
         return f"{value} ({low} to {high})"
 
+    def __float__(self) -> float:
+        return self.value
 
-def score_interval(scores: ArrayLike, level: float = LEVEL) -> Estimate:
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def within(self, lowest: float, highest: float) -> Estimate:
+        low, high = max(self.low, lowest), min(self.high, highest)
+        return Estimate(self.value, min(low, self.value), max(high, self.value))
+
+
+def effective_count(groups: Iterable[Hashable]) -> float:
+    """Kish's effective sample size, where the pictures of one group are copies of each other."""
+    sizes = np.array(list(Counter(groups).values()), float)
+    return float(sizes.sum() ** 2 / np.square(sizes).sum())
+
+
+def score_interval(scores: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:
     """Mean of scores that lie in [0, 1].
 
     Scores pile up at both ends, so ten pictures often show none of the rare failures, and a
@@ -38,60 +58,49 @@ def score_interval(scores: ArrayLike, level: float = LEVEL) -> Estimate:
     point added, taken from the beta distribution of the same mean and variance.
     """
     values = np.asarray(scores, np.float64)
-    return _bounded(float(values.mean()), float(values.var()), len(values), level)
+    mean, variance, count = float(values.mean()), float(values.var()), count or len(values)
+    low = _lower_bound(mean, variance, count, level)
+    high = 1 - _lower_bound(1 - mean, variance, count, level)
+    return Estimate(mean, min(low, mean), max(high, mean))
 
 
-def pictures_to_settle(scores: ArrayLike, threshold: float) -> int | None:
-    """How many pictures like these would put the interval on one side of `threshold`.
-
-    None where the mean is too near the threshold for any practical number.
-    """
-    values = np.asarray(scores, np.float64)
-    mean, variance = float(values.mean()), float(values.var())
-
-    def settled(count: int) -> bool:
-        estimate = _bounded(mean, variance, count, LEVEL)
-        return estimate.low >= threshold or estimate.high < threshold
-
-    count = bisect_left(range(MOST_PICTURES), True, lo=len(values), key=settled)
-    return count if count < MOST_PICTURES else None
-
-
-def student_interval(values: ArrayLike, level: float = LEVEL) -> Estimate:
-    """Mean with Student's t interval. Needs two values."""
+def student_interval(values: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:
+    """Mean with Student's t interval, which is endless for a single picture."""
     sample = np.asarray(values, np.float64)
-    mean = float(sample.mean())
-    reach = t_quantile(len(sample) - 1, level) * float(sample.std(ddof=1)) / len(sample) ** 0.5
+    mean, freedom = float(sample.mean()), (count or len(sample)) - 1
+    if freedom < 0.5:
+        return Estimate(mean, -math.inf, math.inf)
+    reach = t_quantile(freedom, level) * float(sample.std()) / math.sqrt(freedom)
     return Estimate(mean, mean - reach, mean + reach)
 
 
-def paired_difference(first: ArrayLike, second: ArrayLike, level: float = LEVEL) -> Estimate:
-    """Mean of `first - second`, for scores in [0, 1] of pictures made from the same sources.
+def error_interval(errors: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:
+    """Student's, with the upper end taken on the log scale: errors have a long upper tail."""
+    found = student_interval(errors, level, count)
+    if found.value <= 0:
+        return found
+    high = found.value * math.exp(min(found.high / found.value - 1, 50))
+    return Estimate(found.value, found.low, high)
 
-    Student's t decides whether zero is inside, so that a small, steady change is found; one
-    added tie keeps a few equal differences from looking certain. An end that decides nothing
-    also allows for rare large differences, as `score_interval` does.
+
+def paired_difference(differences: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:
+    """Mean of the differences between pictures made from the same sources.
+
+    Student's t, with one tie added so that a few equal differences do not look certain.
     """
-    differences = np.asarray(first, np.float64) - np.asarray(second, np.float64)
-    mean = float(differences.mean())
-    student = student_interval(np.append(differences, 0.0), level)
-    bounded = score_interval((differences + 1) / 2, level)
-    low = student.low if student.low > 0 else min(student.low, 2 * bounded.low - 1)
-    high = student.high if student.high < 0 else max(student.high, 2 * bounded.high - 1)
-    return Estimate(mean, max(low, -1.0), min(high, 1.0))
+    sample = np.asarray(differences, np.float64)
+    tied = student_interval(np.append(sample, 0.0), level, (count or len(sample)) + 1)
+    mean = float(sample.mean())
+    return Estimate(mean, min(tied.low, mean), max(tied.high, mean))
 
 
-def difference(first: Estimate, second: Estimate, correlation: float = 0.0) -> Estimate:
+def difference(first: Estimate, second: Estimate) -> Estimate:
     """`first - second` from their own intervals (Zou and Donner's MOVER), at the same level."""
-
-    def combined(one: float, other: float) -> float:
-        return math.sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0.0))
-
     value = first.value - second.value
     return Estimate(
         value,
-        value - combined(first.value - first.low, second.high - second.value),
-        value + combined(first.high - first.value, second.value - second.low),
+        value - math.hypot(first.value - first.low, second.high - second.value),
+        value + math.hypot(first.high - first.value, second.value - second.low),
     )
 
 
@@ -100,13 +109,7 @@ def t_quantile(freedom: float, level: float) -> float:
     return float(stdtrit(freedom, (1 + level) / 2))
 
 
-def _bounded(mean: float, variance: float, count: int, level: float) -> Estimate:
-    low = _lower_bound(mean, variance, count, level)
-    high = 1 - _lower_bound(1 - mean, variance, count, level)
-    return Estimate(mean, min(low, mean), max(high, mean))
-
-
-def _lower_bound(mean: float, variance: float, count: int, level: float) -> float:
+def _lower_bound(mean: float, variance: float, count: float, level: float) -> float:
     if mean < 1e-9:
         return 0.0
     total = count + _UNSEEN_WEIGHT

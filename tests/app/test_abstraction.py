@@ -6,7 +6,7 @@ from PIL import Image
 from skimage import data
 
 import artjudge
-from artjudge.eval.scoring.runs import load_run
+from artjudge.eval.scoring.run_file import load_run
 from artjudge.imaging.support.errors import UsageError
 
 CAT = data.chelsea()

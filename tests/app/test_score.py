@@ -9,6 +9,7 @@ from PIL import Image, ImageFilter
 from skimage import data
 
 import artjudge
+from artjudge.imaging import decode
 
 NAMES = ("astronaut", "chelsea", "coffee")
 
@@ -61,7 +62,7 @@ def test_a_copy_wins_fidelity_and_a_picture_without_a_source_is_named(here):
         artjudge.score([here / "photos", here / "blurred"], "oil", sources=here / "photos")
 
 
-def test_crops_and_mirrors_of_one_picture_count_once():
+def test_crops_and_mirrors_are_one_picture():
     pixels = data.coffee()
     assert artjudge.score([pixels, pixels[2:, 2:], pixels[:, ::-1]], "photo").summary.count == 1
 
@@ -79,6 +80,10 @@ def test_gate_fails_photographs_and_writes_for_ci(run, here):
 
     assert run("gate empty --medium oil --min-score 0 --junit gate.xml").returncode == 3
     assert ElementTree.parse(here / "gate.xml").getroot().get("errors") == "1"
+    for mistake in ("--min-scor 1", "--limit max-msee=1"):
+        (here / "gate.md").write_text("### Gate: pass")
+        assert run(f"gate photos --medium oil {mistake} --markdown=gate.md").returncode == 2
+        assert (here / "gate.md").read_text().startswith("### Gate: incomplete")
 
 
 def test_gate_reads_its_settings_and_guards_its_baseline(saved, here, tmp_path, monkeypatch):
@@ -95,6 +100,34 @@ def test_gate_reads_its_settings_and_guards_its_baseline(saved, here, tmp_path, 
     (tmp_path / "run.json").write_text(json.dumps(foreign))
     with pytest.raises(artjudge.UsageError, match="--save"):
         artjudge.gate(here / "blurred")
+
+
+def test_swapped_channels_fail_the_baseline_of_their_painter(saved, here, tmp_path):
+    for path in (here / "blurred").iterdir():
+        Image.merge("RGB", Image.open(path).split()[::-1]).save(tmp_path / path.name)
+    options = {"min_score": 0, "baseline": here / "run.json", "sources": here / "photos"}
+    result = artjudge.gate(tmp_path, "pencil", **options)
+    assert result.outcome == "fail" and "psnr changed by -" in str(result)
+
+
+def test_a_run_is_judged_by_the_judge_and_in_the_arithmetic_of_its_baseline(here, tmp_path):
+    picture = here / "photos" / "coffee.png"
+    judge = artjudge.load_judge("fast", device="cpu").with_arithmetic("float32")
+    earlier = artjudge.score(picture, "photo", judge=judge, save=tmp_path / "run.json")
+    assert artjudge.score(picture, "photo", judge="fast", device="cpu").arithmetic == "int8"
+    result = artjudge.gate(picture, "photo", min_score=0, baseline=tmp_path / "run.json")
+    assert (result.score.judge.name, result.score.arithmetic) == ("fast", "float32")
+    assert result.score.images[0].score == earlier.images[0].score
+
+
+def test_a_pair_is_decoded_once(here, monkeypatch):
+    decoded, original = [], decode.decode
+    monkeypatch.setattr(decode, "decode", lambda *given: decoded.append(given) or original(*given))
+    pair = here / "blurred" / "coffee.jpg", here / "photos" / "coffee.png"
+    result = artjudge.score(pair[0], "oil", sources=pair[1], judge="fast", cache=False)
+    assert sorted(each[0] for each in decoded) == sorted(pair)
+    alone = artjudge.score(pair[0], "oil", judge="fast", cache=False)
+    assert result.images[0].score == alone.images[0].score
 
 
 def test_a_folder_cannot_be_told_from_its_own_saved_run(run, saved):

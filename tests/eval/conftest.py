@@ -4,12 +4,14 @@ What the real judge makes of real pictures is tested through the program, in tes
 """
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from artjudge.eval.gate.decision import decide
+from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.references.own_sets import write_judge_references
 from artjudge.eval.scoring.scorer import Scorer
@@ -30,6 +32,11 @@ class DrawnJudge:
     version: str = "1"
     fingerprint: str = "f" * 16
     backbone: str = "none@0"
+    arithmetic: str = "int8"
+
+    @property
+    def references_folder(self):
+        return self.folder / "references"
 
     def draw(self, medium, count, seed=0, scores=None, names=None):
         """Assessments of pictures of `medium`; `scores` fixes their probability of being it."""
@@ -89,7 +96,31 @@ def drawn_judge(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def score_drawn(drawn_judge):
-    def score(seen, medium="oil", references=None, unreadable=()):
-        return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, {}, ())
+    def score(seen, medium="oil", references=None, unreadable=(), **by_source):
+        """`by_source` gives each picture's value of some measures of fidelity."""
+        readings = {
+            each.picture.name: {"source": "a.jpg", **{k: v[n] for k, v in by_source.items()}}
+            for n, each in enumerate(seen if by_source else ())
+        }
+        return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, readings)
 
     return score
+
+
+@pytest.fixture(scope="session")
+def gate_drawn(drawn_judge):
+    def gate(score, baseline=None, **limits):
+        given = [Limit.parse(key, value) for key, value in limits.items()]
+        target = Scorer.of(drawn_judge, score.medium)
+        return decide(score, gather_limits(target, given, bool(score.summary.fidelity)), baseline)
+
+    return gate
+
+
+@pytest.fixture(scope="session")
+def copies_of():
+    def copies(seen, count):
+        names = [f"copy {number}.png" for number in range(count)]
+        return [replace(seen, picture=Picture(name, name, None)) for name in names]
+
+    return copies

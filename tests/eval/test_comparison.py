@@ -42,3 +42,14 @@ def test_distances_to_different_references_are_not_compared(drawn_judge, score_d
     assert "Reference distance" not in compare_runs(runs, "score").tables()[0].headers
     with pytest.raises(UsageError, match="different references"):
         compare_runs(runs, "distance")
+
+
+def test_a_run_of_black_pages_ranks_under_a_middling_one(drawn_judge, score_drawn, copies_of):
+    black = copies_of(drawn_judge.draw("photo", 1, scores=1.0)[0], 270)
+    bad = drawn_judge.draw("photo", 30, 1)[18:]
+    runs = {
+        "black": score_drawn(drawn_judge.draw("oil", 30) + black),
+        "middling": score_drawn(drawn_judge.draw("oil", 18, 1) + bad),
+    }
+    for by in ("score", "distance"):
+        assert compare_runs(runs, by).ranking == ("middling", "black")

@@ -44,9 +44,9 @@ def test_a_set_is_at_zero_from_itself_once_its_twins_are_left_out():
 def test_coverage_is_as_expected_for_real_works_and_low_for_one_picture_repeated():
     random = np.random.default_rng(0)
     references = sample(random, 200)
-    found = np.mean([coverage(sample(random, 40), references) for _ in range(40)])
+    found = np.mean([coverage(sample(random, 40), references)[0] for _ in range(40)])
     assert found == pytest.approx(expected_coverage(40, 200), abs=0.06)
-    assert coverage(references[0] + 0.01 * sample(random, 40), references) < found / 4
+    assert coverage(references[0] + 0.01 * sample(random, 40), references)[0] < found / 4
 
 
 def test_equal_pictures_leave_a_usable_width_and_interval():

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from skimage import data, metrics
 
-from artjudge.eval.measures.fidelity import fidelity_interval, pixel_fidelity
+from artjudge.eval.measures.fidelity import pixel_fidelity
 
 SOURCE = data.astronaut()[:256, 128:384]
 
@@ -33,9 +33,3 @@ def test_local_mse_sees_an_error_gathered_in_one_place():
     local, spread = pixel_fidelity(gathered, grey), pixel_fidelity(grey + 10, grey)
     assert local["mse"] == pytest.approx(spread["mse"], rel=1e-4)
     assert local["local_mse"] > 9 * spread["local_mse"]
-
-
-@pytest.mark.parametrize("values", [[0.02], [0.001, 0.9], [0.0, 0.0]])
-def test_intervals_stay_in_the_range_of_the_measure(values):
-    estimate = fidelity_interval("mse", values)
-    assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1

@@ -6,90 +6,121 @@ import pytest
 from markdown_it import MarkdownIt
 
 from artjudge import UsageError
-from artjudge.eval.gate.checks import Limits, decide
-from artjudge.eval.gate.ci_files import junit_xml, markdown_summary
+from artjudge.eval.gate.ci_files import CiFiles, junit_xml, markdown_summary
 from artjudge.eval.gate.config import read_config
+from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.scoring.scorer import Scorer
-from artjudge.eval.stats.intervals import Estimate
 
 
 @pytest.fixture
 def run(drawn_judge, score_drawn):
-    def scored(scores, seed=0, **options):
-        return score_drawn(drawn_judge.draw("oil", len(scores), seed, np.array(scores), **options))
-
-    return scored
+    return lambda scores: score_drawn(drawn_judge.draw("oil", len(scores), 0, np.array(scores)))
 
 
-def test_only_a_clear_lower_end_passes(run):
-    assert decide(run([0.9] * 12), Limits(), 0.5, None)
-    assert decide(run([0.1] * 12), Limits(), 0.5, None).outcome == "fail"
-    assert decide(run([0.9] * 12), Limits(min_score=0.99), 0.5, None).outcome == "fail"
+def test_only_a_clear_lower_end_passes(run, gate_drawn):
+    assert gate_drawn(run([0.9] * 12))
+    assert gate_drawn(run([0.1] * 12)).outcome == "fail"
+    assert gate_drawn(run([0.9] * 12), min_score=0.99).outcome == "fail"
 
 
-def test_an_inconclusive_gate_names_a_count_that_settles_it(run):
-    unsure = decide(run([0.3, 0.9] * 4), Limits(), 0.5, None)
+def test_an_inconclusive_gate_names_a_count_that_settles_it(run, gate_drawn):
+    unsure = gate_drawn(run([0.3, 0.9] * 4), min_score=0.5)
     needed = unsure.checks[0].pictures_needed
     assert not unsure and unsure.outcome == "inconclusive"
     assert f"About {needed} pictures" in str(unsure)
-    assert decide(run([0.3, 0.9] * -(-needed // 2)), Limits(), 0.5, None)
+    assert gate_drawn(run([0.3, 0.9] * -(-needed // 2)), min_score=0.5)
+    assert not gate_drawn(run([0.3, 0.9] * (needed // 2 - 1)), min_score=0.5)
 
 
-def test_an_unreadable_file_never_passes(run):
-    score = replace(run([0.9] * 12), unreadable=(Unreadable("cut.jpg", "cut off"),))
-    assert decide(score, Limits(min_score=0), 0.5, None).outcome == "incomplete"
-
-
-def test_sources_that_match_nothing_never_pass(run):
-    score = replace(run([0.9] * 12), without_source=("0.png",))
-    assert decide(score, Limits(), 0.5, None).outcome == "incomplete"
-
-
-def test_further_limits(drawn_judge, score_drawn):
-    def outcomes(medium, **changes):
-        score = score_drawn(drawn_judge.draw(medium, 30), "pencil")
-        fidelity = {"psnr": Estimate(20, 19, 21), "ssim": Estimate(0.5, 0.4, 0.6)}
-        summary = replace(score.summary, fidelity=fidelity, fidelity_count=30)
-        limits = Limits(0, min_brushwork=0.99, max_distance=0.08, min_psnr=18, min_ssim=0.45)
-        gate = decide(replace(score, summary=summary, **changes), limits, 0.5, None)
-        return [check.outcome for check in gate.checks[1:]]
-
-    assert outcomes("pencil") == ["fail", "pass", "pass", "inconclusive"]
-    assert outcomes("oil", without_source=("0.png",))[1:] == ["fail", "incomplete", "incomplete"]
+def test_copies_of_a_bad_picture_fail_and_of_a_good_one_prove_nothing(
+    drawn_judge, score_drawn, gate_drawn, copies_of
+):
+    good, bad = drawn_judge.draw("oil", 30, 1, 0.8), drawn_judge.draw("oil", 30, 2, 0.0)
+    black = score_drawn(good + copies_of(bad[0], 270))
+    assert black.summary.score.value == pytest.approx(0.08)
+    assert gate_drawn(black).outcome == "fail"
+    assert gate_drawn(score_drawn(bad + copies_of(good[0], 270))).outcome == "inconclusive"
 
 
 @pytest.mark.parametrize(
-    "limits",
-    [Limits(min_score=70), Limits(float("nan")), Limits(min_brushwork=0.5), Limits(min_ssim=0.5)],
+    ("score", "small", "outcome"),
+    [
+        (0.9, 20, "inconclusive"),
+        (0.1, 20, "inconclusive"),
+        (0.9, 5, "inconclusive"),
+        (0.1, 5, "fail"),
+        (0.9, 1, "pass"),
+    ],
 )
-def test_limits_that_mean_nothing_are_refused(drawn_judge, limits):
+def test_pictures_too_small_to_judge_settle_nothing(
+    drawn_judge, score_drawn, gate_drawn, score, small, outcome
+):
+    seen, why = drawn_judge.draw("oil", 20, scores=score), "too small to show its marks"
+    result = score_drawn([replace(each, doubt=why) for each in seen[:small]] + seen[small:])
+    assert result.to_dict()["summary"]["doubts"] == {why: small}
+    assert gate_drawn(result).outcome == outcome
+
+
+def test_an_unreadable_file_never_passes(run, gate_drawn):
+    score = replace(run([0.9] * 12), unreadable=(Unreadable("cut.jpg", "cut off"),))
+    assert gate_drawn(score, min_score=0).outcome == "incomplete"
+
+
+def test_sources_that_match_nothing_never_pass(run, gate_drawn):
+    score = replace(run([0.9] * 12), without_source=("0.png",))
+    assert gate_drawn(score).outcome == "incomplete"
+
+
+def test_further_limits(drawn_judge, score_drawn, gate_drawn):
+    def outcomes(medium, **changes):
+        fidelity = {"psnr": [19, 21] * 15, "ssim": [0.2, 0.7] * 15, "mse": [0.02] * 30}
+        score = score_drawn(drawn_judge.draw(medium, 30), "pencil", **fidelity)
+        limits = {"max_distance": 0.08, "min_psnr": 18, "min_ssim": 0.45, "max_mse": 0.01}
+        gate = gate_drawn(replace(score, **changes), min_brushwork=0.99, **limits)
+        found = {check.name: check.outcome for check in gate.checks}
+        return [found[name] for name in ("brushwork", "distance", "psnr", "ssim", "mse")]
+
+    assert outcomes("pencil") == ["fail", "pass", "pass", "inconclusive", "fail"]
+    assert outcomes("oil", without_source=("0.png",))[1:] == ["fail", *["incomplete"] * 3]
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"min_score": 70},
+        {"min_score": float("nan")},
+        {"min_brushwork": 0.5},
+        {"min_ssim": 0.5},
+        {"least_score": 0.5},
+        {"margin_score": -0.1},
+    ],
+)
+def test_limits_that_mean_nothing_are_refused(run, gate_drawn, limit):
     with pytest.raises(UsageError):
-        limits.check(Scorer.of(drawn_judge, "oil"), has_sources=False)
+        gate_drawn(run([0.9] * 3), **limit)
 
 
-def test_baseline(run):
-    before = np.linspace(0.5, 0.95, 12)
-
-    def check(scores, **options):
-        return decide(run(scores, 1, **options), Limits(0), 0.5, run(before)).checks[1]
-
-    assert check(before).outcome == "pass"
-    assert check(before - 0.002).outcome == "pass"
-    assert check(before + np.tile([0.04, -0.05], 6)).outcome == "pass"
-    assert check(before - 0.05).outcome == "fail"
-    assert "0.png 0.50 to 0.10" in check(before - 0.4).detail
-    assert decide(run([0.01]), Limits(0), 0.5, run([0.9])).outcome == "inconclusive"
-    assert check(before[:-1]).outcome == "incomplete"
-    assert "Only in the baseline: 11.png" in check(before[:-1]).detail
-    assert check([0.9], names=["other.png"]).outcome == "incomplete"
+@pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt, UsageError, RuntimeError])
+def test_no_earlier_pass_outlives_an_error(run, gate_drawn, tmp_path, error):
+    files, passed = CiFiles(tmp_path / "g.xml", tmp_path / "g.md"), gate_drawn(run([0.9] * 12))
+    files.write(passed.checks, passed.tables()[::-1], [])
+    with pytest.raises(error), files.until_judged():
+        assert "incomplete" in files.markdown.read_text()  # as a kill would leave it
+        raise error("the cause")
+    assert ElementTree.parse(files.junit).find(".//error").text == "the cause"
+    assert "the cause" in files.markdown.read_text()
 
 
-def test_file_names_stay_text_in_junit_and_markdown(run):
+def test_a_file_that_no_gate_wrote_waits_for_the_check_of_outputs(tmp_path):
+    (tmp_path / "run.json").write_text("{}")
+    CiFiles(tmp_path / "run.json", tmp_path / "a.png").void()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["{}"]
+
+
+def test_file_names_stay_text_in_junit_and_markdown(run, gate_drawn):
     name = "<img src=x>|[a](b) *c* `d` &amp;\n\x01.png"
-    gate = decide(
-        replace(run([0.1] * 9), unreadable=(Unreadable(name, "cut"),)), Limits(), 0.5, None
-    )
+    gate = gate_drawn(replace(run([0.1] * 9), unreadable=(Unreadable(name, "cut"),)))
     suite = ElementTree.fromstring(junit_xml(gate.checks, gate.notes()).encode())[0]
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("2", "1", "1")
     shown = name.replace("\n", "\\n").replace("\x01", "\\x01")
@@ -101,20 +132,23 @@ def test_file_names_stay_text_in_junit_and_markdown(run):
     assert f"Could not read: {shown}" in [cell.text for cell in cells]
 
 
-def test_config_is_found_above_and_yields_to_arguments(tmp_path):
+def test_config_is_found_above_and_yields_to_arguments(tmp_path, drawn_judge):
     (tmp_path / "pyproject.toml").write_text(
         '[tool.artjudge]\nmedium = "oil"\nmin-score = 0.6\nmin_ssim = 0.4\nbaseline = "run.json"'
     )
     config = read_config(tmp_path / "deeper")
-    assert config.limits(Limits(min_score=0)) == Limits(min_score=0, min_ssim=0.4)
+    given = [*config.limits, Limit.parse("min_score", 0)]
+    limits = gather_limits(Scorer.of(drawn_judge, "oil"), given, has_sources=True)
+    assert {str(each): each.value for each in limits} == {"min-score": 0, "min-ssim": 0.4}
     assert config.get("baseline", None) == tmp_path / "run.json"
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("min-scor = 0.5", "Did you mean 'min-score'"),
+        ("min-scor = 0.5", "Did you mean 'score'"),
         ('min-score = "1"', "a number"),
+        ('medum = "oil"', "Did you mean 'medium'"),
         ("=", "read"),
     ],
 )

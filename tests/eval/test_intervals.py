@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from artjudge.eval.stats.intervals import (
     difference,
+    effective_count,
     paired_difference,
-    pictures_to_settle,
     score_interval,
 )
 
@@ -34,28 +34,23 @@ def test_one_perfect_picture_proves_little():
     assert score_interval([1.0] * 20).low > 0.85
 
 
-def test_the_count_to_settle_is_the_first_that_does():
-    values = [0.2, 0.9]
-    needed = pictures_to_settle(values, 0.5)
-    pairs = -(-needed // 2)
-    assert score_interval(values * pairs).low >= 0.5 > score_interval(values * (pairs - 1)).low
-    assert pictures_to_settle(values, 0.55) is None
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=40))
+def test_copies_never_count_for_more_than_one_picture(groups):
+    assert 1 <= effective_count(groups) <= len(set(groups)) + 1e-9
+    assert effective_count(groups * 3) == pytest.approx(effective_count(groups))
 
 
 def test_pairing_finds_a_small_steady_drop_that_whole_sets_hide():
     before = np.linspace(0.1, 0.9, 12)
-    assert paired_difference(before - 0.04, before).high < 0
+    assert paired_difference([-0.04] * 12).high < 0
     assert difference(score_interval(before - 0.04), score_interval(before)).high > 0
-
-
-@given(scores)
-def test_a_run_never_differs_from_itself(values):
-    change = paired_difference(values, values)
-    assert change.low < change.value == 0 < change.high
 
 
 def test_one_method_is_seldom_called_different_from_itself():
     draws = np.random.default_rng(1).beta(0.8, 0.3, (1000, 2, 10))
-    for compare in (paired_difference, lambda *sets: difference(*map(score_interval, sets))):
+    for compare in (
+        lambda one, other: paired_difference(one - other),
+        lambda *sets: difference(*map(score_interval, sets)),
+    ):
         found = [compare(*each) for each in draws]
-        assert np.mean([each.low > 0 or each.high < 0 for each in found]) <= 0.06
+        assert np.mean([each.excludes_zero for each in found]) <= 0.06

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from artjudge import UsageError
 from artjudge.eval.references.anchors import Anchors
-from artjudge.eval.references.folders import list_own_sets, place_works
+from artjudge.eval.references.folders import list_own_sets
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.support.names import file_name
 
@@ -59,28 +59,3 @@ def test_a_set_from_another_judge_is_refused(drawn_judge, new_drawn_judge, tmp_p
 def test_file_names_are_safe_and_distinct(one, other):
     assert file_name(one) and not set(file_name(one)) & set('/\\.:*?"<>|\0')
     assert (file_name(one).lower() == file_name(other).lower()) == (one == other)
-
-
-@pytest.mark.parametrize(
-    "places",
-    [
-        {"a.jpg": ("", ""), "IMG_1.jpg": ("", "")},
-        {
-            "Post_Impressionism/paul-gauguin_self-portrait-1889.jpg": (
-                "post-impressionism",
-                "paul-gauguin",
-            ),
-            "Realism/Ilya Repin/1.jpg": ("realism", "ilya-repin"),
-        },
-        {
-            "train/realism/repin/1.jpg": ("realism", "repin"),
-            "test/realism/corot/2.jpg": ("realism", "corot"),
-            "val/realism/corot/3.jpg": ("realism", "corot"),
-            "test/labels/realism/corot/2.png": None,
-            "labels/realism/corot/2.png": None,
-        },
-    ],
-    ids=["flat", "wikiart", "dram"],
-)
-def test_layouts(places):
-    assert place_works(list(places)) == list(places.values())

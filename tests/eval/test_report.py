@@ -9,7 +9,6 @@ from html import unescape
 import numpy as np
 import pytest
 
-from artjudge.eval.gate.checks import Limits, decide
 from artjudge.eval.report.reports import write_comparison, write_gate, write_score
 from artjudge.eval.scoring.comparison import compare_runs
 
@@ -35,11 +34,13 @@ def with_pixels(seen):
     return [replace(each.picture, content=pixels) for each in seen]
 
 
-def test_pages_and_notebooks_are_self_contained_and_escaped(drawn_judge, score_drawn, tmp_path):
+def test_pages_and_notebooks_are_self_contained_and_escaped(
+    drawn_judge, score_drawn, gate_drawn, tmp_path
+):
     seen = drawn_judge.draw("pencil", 4, names=[HOSTILE, "b.png", "c.png", "d.png"])
     score = score_drawn(seen, "pencil")
     gate, comparison = (
-        decide(score, Limits(), 0.5, None),
+        gate_drawn(score, score),
         compare_runs({HOSTILE: score, "B": score}, "score"),
     )
     write_gate(tmp_path / "gate.html", gate, with_pixels(seen))
@@ -48,7 +49,7 @@ def test_pages_and_notebooks_are_self_contained_and_escaped(drawn_judge, score_d
     for page in (*pages, score._repr_html_(), comparison._repr_html_()):
         assert "<img src=x" not in page and HOSTILE in unescape(page)
         assert not re.search(r'(src|href)="(?!data:)', page)
-    assert all("Real pencil, unseen artists" in page and "Worst" in page for page in pages)
+    assert all("Real works, unseen artists" in page and "Worst" in page for page in pages)
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")

@@ -1,14 +1,13 @@
 import json
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 
 import pytest
 
 from artjudge import ArtjudgeError, UsageError
-from artjudge.eval.scoring.runs import check_run, load_run, save_run
-
-
-def renamed(seen, name):
-    return replace(seen, picture=replace(seen.picture, name=name, relative=name))
+from artjudge.eval.gate.decision import decide
+from artjudge.eval.scoring.runs import check_run, open_run, save_run
 
 
 def test_real_works_and_photographs_land_on_their_anchors(drawn_judge, score_drawn):
@@ -26,13 +25,14 @@ def test_only_a_brushwork_class_gets_a_brushwork_score(drawn_judge, score_drawn)
     assert score_drawn(seen, "oil").summary.brushwork_score is None
 
 
-def test_copies_count_once_and_cover_little(drawn_judge, score_drawn):
-    seen = drawn_judge.draw("oil", 6)
-    padded = score_drawn(seen + [renamed(seen[0], f"copy {n}.png") for n in range(40)])
-    plain = score_drawn(seen)
-    assert padded.summary.count == 6
-    assert padded.summary.score.low == pytest.approx(plain.summary.score.low)
-    assert padded.summary.reference_distance == plain.summary.reference_distance
+def test_copies_count_in_a_mean_and_only_widen_its_interval(drawn_judge, score_drawn, copies_of):
+    seen = drawn_judge.draw("oil", 6, scores=[0.9, 0.2, 0.5, 0.6, 0.7, 0.4])
+    plain, padded = score_drawn(seen), score_drawn(seen + copies_of(seen[0], 40))
+    assert (padded.summary.count, padded.summary.files) == (6, 46)
+    assert padded.summary.score.value == pytest.approx((3.3 + 40 * 0.9) / 46)
+    assert padded.summary.score.low < plain.summary.score.low
+    assert padded.summary.score.high > plain.summary.score.high
+    assert padded.summary.reference_distance.value > plain.summary.reference_distance.high
     assert padded.summary.coverage.value < padded.summary.coverage.expected / 2
     assert padded.images[-1].copy_of == seen[0].picture.name
 
@@ -77,7 +77,7 @@ def test_names_are_forgiving_and_typos_get_a_suggestion(drawn_judge, score_drawn
 def test_a_saved_run_comes_back_whole(drawn_judge, score_drawn, tmp_path):
     result = score_drawn(drawn_judge.draw("pencil", 5), "pencil")
     save_run(result, tmp_path / "run.json")
-    assert load_run(tmp_path / "run.json") == result
+    assert open_run(tmp_path / "run.json") == result
     with pytest.raises(UsageError, match="score its pictures again"):
         check_run("run.json", result, replace(result.judge, fingerprint="other"), "pencil")
     with pytest.raises(UsageError, match="--medium pencil"):
@@ -86,9 +86,36 @@ def test_a_saved_run_comes_back_whole(drawn_judge, score_drawn, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "Cannot read"), ("[]", "not a saved run"), ('{"schema": 2}', "Upgrade artjudge")],
+    [("{", "Cannot read"), ("[]", "not a saved run"), ("{}", "not a saved run")]
+    + [(f'{{"{key}": 3}}', "Upgrade artjudge") for key in ("schema", "format")],
 )
 def test_other_files_are_refused_as_runs(tmp_path, text, cause):
     (tmp_path / "run.json").write_text(text)
     with pytest.raises(ArtjudgeError, match=cause):
-        load_run(tmp_path / "run.json")
+        open_run(tmp_path / "run.json")
+
+
+def places(part, path=()):
+    yield path
+    if isinstance(part, (dict, list)):
+        for key in part if isinstance(part, dict) else range(min(len(part), 1)):
+            yield from places(part[key], (*path, key))
+
+
+def test_an_edited_run_is_refused_or_still_serves(drawn_judge, score_drawn, tmp_path):
+    run = score_drawn(drawn_judge.draw("oil", 3), psnr=[20, 21, 22])
+    text, refused = json.dumps(run.to_dict()), 0
+    for *path, last in list(places(json.loads(text)))[1:]:
+        for wrong in (None, "x", float("nan"), -1e9, []):
+            document = json.loads(text)
+            reduce(getitem, path, document)[last] = wrong
+            (tmp_path / "run.json").write_text(json.dumps(document))
+            try:
+                edited = open_run(tmp_path / "run.json")
+            except ArtjudgeError:
+                refused += 1
+            else:
+                json.dumps(edited.to_dict(), allow_nan=False)
+                json.dumps(decide(run, [], edited).to_dict()["gate"], allow_nan=False)
+                assert edited.summary.score.value == run.summary.score.value
+    assert refused > 300

@@ -77,8 +77,16 @@ def test_pictures_score_as_in_the_saved_run():
 
 def test_a_saved_run_opens_with_every_figure():
     shutil.copy("run.json", "again.json")
-    opened = artjudge.compare(["run.json", "again.json"], "oil", judge="fast").runs["run.json"]
+    opened = artjudge.compare(["run.json", "again.json"], "oil").runs["run.json"]
     found, released = opened.to_dict(), stored("run.json")
+    # Means are taken again from the pictures: 0.1.0 counted this run's two copies as one.
+    summary, pictures = released["summary"], released["images"]
+    means = {name: [each[name] for each in pictures] for name in ("score", "abstraction")}
+    means |= {k: [each["fidelity"]["values"][k] for each in pictures] for k in summary["fidelity"]}
+    for name, values in means.items():
+        figure = summary["fidelity"].get(name) or summary[name]
+        del figure["low"], figure["high"]
+        figure["value"] = float(np.mean(values))
     for part in ("judge", "medium", "references", "images", "summary"):
         assert_holds(found[part], released[part], 1e-9, part)
 
@@ -86,7 +94,7 @@ def test_a_saved_run_opens_with_every_figure():
 def test_a_saved_run_is_a_baseline(run_cli):
     def gate():
         options = ("--medium", "oil", "--min-score", 0, "--baseline", "run.json", "--json")
-        result = run_cli("gate", "paintings", "--sources", "sources", "--judge", "fast", *options)
+        result = run_cli("gate", "paintings", "--sources", "sources", *options)
         return result.returncode, json.loads(result.stdout)["gate"]["outcome"]
 
     assert gate() in [(0, "pass"), (1, "inconclusive")]  # four pictures are little evidence
@@ -94,11 +102,20 @@ def test_a_saved_run_is_a_baseline(run_cli):
     assert gate() == (1, "fail")
 
 
+def test_a_run_finds_the_trained_judge_that_it_names(tmp_path):
+    options = {"min_score": 0, "baseline": "by-trained-judge.json"}
+    assert artjudge.gate("paintings", "pencil", **options).score.judge.name == "judge"
+    artjudge.score("paintings", "pencil", judge=Path("judge").rename("moved"), save="new.json")
+    assert artjudge.compare(["new.json", "paintings"], "pencil").judge.name == "judge"
+    with pytest.raises(artjudge.UsageError, match="--judge"):
+        artjudge.gate("paintings", "pencil", **options)
+
+
 def test_a_reference_set_gives_the_same_distances():
     released = stored("against-references.json")
     Path("paintings/coffee-again.jpg").unlink()
     del released["images"][[e["relative"] for e in released["images"]].index("coffee-again.jpg")]
-    found = artjudge.score("paintings", "oil", references="./references", judge="fast").to_dict()
+    found = artjudge.score("paintings", "oil", references="./references").to_dict()
     assert_holds(found["references"], released["references"])
     for name in ("reference_distance", "colour_texture_distance", "coverage"):
         assert_holds(found["summary"][name]["value"], released["summary"][name]["value"], 0.005)

@@ -1,0 +1,143 @@
+"""Guard every measure against a saved run: a test of non-inferiority, picture by picture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.eval.gate.checks import Check, Outcome, worst
+from artjudge.eval.gate.limits import advice, pictures_needed
+from artjudge.eval.measures.measure import Measure, SetMeasure
+from artjudge.eval.measures.table import MEASURES
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import PairedValues, Pairs, comparable, pair_runs
+from artjudge.eval.stats.distance import Floats
+from artjudge.eval.stats.intervals import LEVEL, Estimate, paired_difference
+from artjudge.imaging.support.results import abridged, counted
+
+# A drop inside the margin still fails if it is this certain, and this share of the margin. The
+# level is strict since a dozen measures are tried, and a new seed must pass them all. A
+# seed can also move every picture alike, as through the paper's grain.
+_CERTAIN, _STEADY_SHARE = 0.9995, 0.4
+_FAMILIAR, _UNFAMILIAR = 0.5, 0.1
+_NAMED_DROP = 0.1
+
+
+@dataclass(frozen=True)
+class Change:
+    """Of one measure since the baseline."""
+
+    measure: str
+    outcome: Outcome
+    estimate: Estimate
+    margin: float
+    collapsed: tuple[str, ...]
+    pictures_needed: int | None
+
+    def __str__(self) -> str:
+        measure = MEASURES[self.measure]
+        found = f"{measure.short_name} changed by {self.estimate:{measure.change_spec}}"
+        if self.collapsed:
+            return f"{found}, and collapsed in: {abridged(self.collapsed)}."
+        if self.outcome == "fail":
+            return f"{found}: a real change for the worse."
+        within = "within" if self.outcome == "pass" else "perhaps past"
+        return f"{found}, {within} its margin of {self.margin:g}."
+
+
+def change_outcome(measure: Measure, changes: Floats, margin: float, count: float) -> Outcome:
+    """A measure with no better end must not move either way."""
+    if _collapsed(measure, changes, margin).any():
+        return "fail"
+    sign = measure.sign if measure.better else -1 if changes.mean() > 0 else 1
+    gain, certain = (paired_difference(sign * changes, each, count) for each in (LEVEL, _CERTAIN))
+    if gain.high < -margin or (certain.high < 0 and gain.value <= -_STEADY_SHARE * margin):
+        return "fail"
+    return "pass" if gain.low >= -margin else "inconclusive"
+
+
+def baseline_check(
+    score: Score, baseline: Score, margins: Mapping[str, float]
+) -> tuple[Check, tuple[Change, ...]]:
+    """`margins` holds those that the user set, by the names of their measures."""
+    pairs = pair_runs(score, baseline)
+    if not pairs:
+        detail = (
+            f"No picture is named as one in the baseline, such as {baseline.images[0].relative}."
+            " Keep the names between runs, or save a new baseline."
+        )
+        return Check("baseline", "incomplete", detail), ()
+    kept = {each.relative for pair in pairs for each in pair}
+    lost = [each.relative for each in baseline.images if each.relative not in kept]
+    new = [each.relative for each in score.images if each.relative not in kept]
+
+    changes = {}
+    for name, measure in MEASURES.items():
+        # A measure of the whole set moves with which pictures are in it.
+        other_set = isinstance(measure, SetMeasure) and (lost or new)
+        found = PairedValues.of(score, baseline, pairs, measure)
+        if found and comparable([score, baseline], measure) and not other_set:
+            margin = margins.get(name, measure.margin_from(baseline.summary.measures[name]))
+            changes[name] = _change(measure, found, margin)
+    blank = [
+        now.relative
+        for now, before in pairs
+        if before.familiarity >= _FAMILIAR and now.familiarity < _UNFAMILIAR
+    ]
+
+    outcome = "fail" if blank else worst(each.outcome for each in changes.values())
+    faults = [each for each in changes.values() if each.outcome != "pass"]
+    needed = None
+    sentences = [f"Over {counted(len(pairs), 'pair')}:", *map(str, faults)]
+    if outcome == "pass":
+        sentences.append("no real drop. Every measure is within its margin.")
+    elif outcome == "inconclusive":
+        counts = [each.pictures_needed or 0 for each in faults]
+        needed = max(counts) if all(counts) else None
+        sentences.append(advice(needed))
+    if lost and outcome != "fail":
+        outcome, needed = "incomplete", None
+        sentences.append("Pictures are missing. Make them, or save a new baseline.")
+    lists = {
+        "Collapsed into no picture at all": blank,
+        "Largest drops in score": _drops(pairs),
+        "Only in the baseline": lost,
+        "Not in the baseline": new,
+        "Not guarded, as the runs do not share them": [
+            name for name in baseline.summary.measures if name not in changes
+        ],
+    }
+    sentences += [f"{words}: {abridged(names)}." for words, names in lists.items() if names]
+    change = changes["score"]
+    check = Check("baseline", outcome, " ".join(sentences), change.estimate, change.margin, needed)
+    return check, tuple(changes.values())
+
+
+def _change(measure: Measure, found: PairedValues, margin: float) -> Change:
+    names = (now.relative for now, _ in found.pairs)
+    collapsed = tuple(compress(names, _collapsed(measure, found.values, margin)))
+
+    def outcome_with(count: float) -> Outcome:
+        return change_outcome(measure, found.values, margin, count)
+
+    outcome = outcome_with(found.count)
+    needed = pictures_needed(outcome_with, len(found.pairs)) if outcome == "inconclusive" else None
+    reach = measure.span[1] - measure.span[0]
+    estimate = paired_difference(found.values, LEVEL, found.count).within(-reach, reach)
+    return Change(measure.name, outcome, estimate, margin, collapsed, needed)
+
+
+def _collapsed(measure: Measure, changes: Floats, margin: float) -> NDArray[np.bool_]:
+    return -measure.sign * changes >= max(measure.collapse, margin)
+
+
+def _drops(pairs: Pairs) -> list[str]:
+    return [
+        f"{now.relative} {before.score:.2f} to {now.score:.2f}"
+        for now, before in sorted(pairs, key=lambda each: each[0].score - each[1].score)
+        if before.score - now.score >= _NAMED_DROP
+    ]

@@ -1,0 +1,88 @@
+"""How far a run lies from its references, and how much of them it covers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from artjudge.eval.measures.measure import Figure, PictureSet, SetMeasure
+from artjudge.eval.references.anchors import Anchor, artist_distances
+from artjudge.eval.references.target import Target
+from artjudge.eval.stats.distance import (
+    FEWEST_PICTURES,
+    Floats,
+    coverage,
+    expected_coverage,
+    kernel_distance,
+)
+from artjudge.eval.stats.intervals import effective_count
+from artjudge.imaging.copies import matches
+
+
+def _distance(space: str, pictures: PictureSet, target: Target) -> tuple[Figure, Floats] | None:
+    references = target.references
+    if not references or len(set(pictures.groups)) < FEWEST_PICTURES:
+        return None
+    width, theirs = target.anchors.widths[space], getattr(references.features, space)
+    ours, count = getattr(pictures.features, space), effective_count(pictures.groups)
+    distance, influences = kernel_distance(ours, theirs, width, pictures.twins, count)
+    photographs = None
+    if target.photographs:
+        features = target.photographs.features
+        twins = matches(features.signature, references.features.signature)
+        value = kernel_distance(getattr(features, space), theirs, width, twins)[0].value
+        photographs = Anchor(value, len(target.photographs))
+    real, one_artist = artist_distances(theirs, references.artists, width)
+    figure = Figure(
+        **vars(distance.interval()),
+        real=real,
+        photographs=photographs,
+        one_artist=one_artist,
+        fingerprint=references.info().fingerprint,
+        parts=distance,
+    )
+    return figure, influences
+
+
+def _coverage(pictures: PictureSet, target: Target) -> tuple[Figure, Floats] | None:
+    if not (references := target.references):
+        return None
+    share, influences = coverage(pictures.features.embedding, references.features.embedding)
+    estimate = COVERAGE.estimate(share + influences, effective_count(pictures.groups))
+    real = Anchor(expected_coverage(len(influences), len(references)), len(influences))
+    fingerprint = references.info().fingerprint
+    return Figure(
+        share, estimate.low, estimate.high, real=real, fingerprint=fingerprint
+    ), influences
+
+
+REFERENCE_DISTANCE = SetMeasure(
+    name="reference_distance",
+    alias="distance",
+    label="Reference distance",
+    better="lower",
+    span=(-2, 2),
+    spec="z.3f",
+    margin=0.075,
+    needs=f"{FEWEST_PICTURES} distinct pictures, and references for the medium: --references",
+    applies=lambda target: target.references is not None,
+    figure=partial(_distance, "embedding"),
+)
+COLOUR_TEXTURE_DISTANCE = replace(
+    REFERENCE_DISTANCE,
+    name="colour_texture_distance",
+    alias="",
+    label="Colour-texture distance",
+    figure=partial(_distance, "colour_texture"),
+)
+COVERAGE = SetMeasure(
+    name="coverage",
+    label="Coverage",
+    better="higher",
+    span=(0, 1),
+    spec="z.1%",
+    margin=0.15,
+    needs="references for the medium: --references",
+    applies=REFERENCE_DISTANCE.applies,
+    figure=_coverage,
+)

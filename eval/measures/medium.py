@@ -1,0 +1,46 @@
+"""Whether a picture reads as the medium: to the recognizer, and to the brushwork classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from artjudge.eval.judge.verdicts import brushwork_score
+from artjudge.eval.measures.measure import PictureMeasure
+from artjudge.eval.references.anchors import PHOTO
+from artjudge.eval.references.target import Target
+from artjudge.eval.stats.distance import Floats
+from artjudge.eval.stats.intervals import score_interval
+
+
+def _known(target: Target, scores: Mapping[str, Floats]) -> tuple[Floats, Floats]:
+    values = scores[target.medium]
+    return values[target.anchors.rows(target.medium)], values[target.anchors.rows(PHOTO)]
+
+
+SCORE = PictureMeasure(
+    name="score",
+    label="Score",
+    better="higher",
+    span=(0, 1),
+    spec=".2f",
+    margin=0.1,
+    collapse=0.75,
+    interval=score_interval,
+    floor=lambda target: target.anchors.threshold(target.medium),
+    value=lambda seen, target: seen.score(target.medium),
+    known=lambda target: _known(target, target.anchors.scores),
+)
+BRUSHWORK_SCORE = PictureMeasure(
+    name="brushwork_score",
+    alias="brushwork",
+    label="Brushwork score",
+    better="higher",
+    span=(0, 1),
+    spec=".2f",
+    margin=0.1,
+    interval=score_interval,
+    needs="a medium that the brushwork classifier knows, such as ink, watercolor, pencil or marker",
+    applies=lambda target: target.medium in target.judge.brushworks,
+    value=lambda seen, target: brushwork_score(seen, target.medium),
+    known=lambda target: _known(target, target.anchors.brushwork_scores),
+)

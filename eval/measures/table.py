@@ -1,0 +1,30 @@
+"""The one table of measures. Scoring, limits, baselines, comparisons, reports and saved runs all
+read it, so a new measure is one file and one entry here."""
+
+from __future__ import annotations
+
+from artjudge.eval.measures.abstraction import ABSTRACTION
+from artjudge.eval.measures.distances import COLOUR_TEXTURE_DISTANCE, COVERAGE, REFERENCE_DISTANCE
+from artjudge.eval.measures.fidelity import FIDELITY_MEASURES
+from artjudge.eval.measures.measure import Measure
+from artjudge.eval.measures.medium import BRUSHWORK_SCORE, SCORE
+from artjudge.imaging.support.names import choose
+
+MEASURES: dict[str, Measure] = {
+    each.name: each
+    for each in (
+        SCORE,
+        BRUSHWORK_SCORE,
+        REFERENCE_DISTANCE,
+        COLOUR_TEXTURE_DISTANCE,
+        COVERAGE,
+        *FIDELITY_MEASURES,
+        ABSTRACTION,
+    )
+}
+
+
+def find_measure(name: str, kind: str = "measure") -> Measure:
+    """By its JSON name or its short one, as a user would type either."""
+    known = MEASURES | {each.short_name: each for each in MEASURES.values()}
+    return known[choose(name.removeprefix("fidelity."), known, kind)]
