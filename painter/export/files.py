@@ -23,6 +23,7 @@ from artjudge.painter.strokes.plan import Plan
 FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
 
 _JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+_PNG_HEADER, _JFIF_HEADER = 33, 20  # bytes
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
 _MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
 _LAST_FRAME_SECONDS = 2
@@ -63,16 +64,16 @@ def export(plan: Plan, paths: Iterable[Path], scale: float, source: str = "0" * 
 def _write_picture(pixels: NDArray[np.uint8], path: Path, stamp: str) -> None:
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = stamp
-    tags = np.frombuffer(exif.tobytes().removeprefix(b"Exif\0\0"), np.uint8)
+    tags, bgr = exif.tobytes(), cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
     # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
-    _, encoded = cv2.imencodeWithMetadata(
-        path.suffix,
-        cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR),
-        [cv2.IMAGE_METADATA_EXIF],
-        [tags],
-        [] if format_of(path) == "png" else _JPEG,
-    )
-    path.write_bytes(encoded.data)
+    if format_of(path) == "png":
+        body = tags.removeprefix(b"Exif\0\0")
+        chunk = len(body).to_bytes(4) + b"eXIf" + body + bytes(4)  # `seal` fills in its check
+        encoded, start = cv2.imencode(".png", bgr)[1].data, _PNG_HEADER
+    else:
+        chunk = b"\xff\xe1" + (len(tags) + 2).to_bytes(2) + tags
+        encoded, start = cv2.imencode(".jpg", bgr, _JPEG)[1].data, _JFIF_HEADER
+    path.write_bytes(b"".join([encoded[:start], chunk, encoded[start:]]))
 
 
 def _write_gif(plan: Plan, path: Path, scale: float, stamp: str) -> None:

@@ -10,5 +10,6 @@ def fast_precision(device: str) -> torch.autocast:
     if kind == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = kind == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # from torch 2.11 on
+        native = kind == "cpu" and bool(capabilities.get("avx512_bf16"))
     return torch.autocast("cuda" if kind == "cuda" else "cpu", torch.bfloat16, enabled=native)
