@@ -1,0 +1,102 @@
+"""The examples that realism learns from: each training picture, and what is generated from it.
+
+Imitations are made from photographs and from real works alike, so that subject is no clue.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from artjudge.recognizer.filters import Pixels, to_pixels
+from artjudge.recognizer.realism import cheap_changes
+from artjudge.recognizer.realism.fields import Field, blurred, smooth_noise
+from artjudge.recognizer.realism.imitations import IMITATIONS, JUNK, Maker
+from artjudge.recognizer.reproductions import compress, rescale
+
+Kind = Literal["real", "photograph", "program", "imitation", "junk", "composite"]
+_Choice = TypeVar("_Choice")
+
+# The mean number made from one picture: changed copies, imitations, junk and composites.
+_COUNTS = {"real": (0.25, 0.5, 0.12, 0.2), "photograph": (1, 3, 1, 0), "program": (4, 0, 0, 0)}
+_CHANGED_SHARE = 0.55  # of generated pictures
+_SIDES = (330, 640)  # short sides that sources are painted at
+_WEB_QUALITY = 86
+# A real work under a heavy filter is neither clearly real nor clearly not, so it gets only these.
+_REPRODUCTIONS = dict.fromkeys(
+    (
+        cheap_changes.compress,
+        cheap_changes.shrink,
+        cheap_changes.regrade,
+        cheap_changes.frame,
+        cheap_changes.reshape,
+    ),
+    0.2,
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    kind: Kind
+    pixels: Pixels
+    maker: str = ""
+    grade: float = 0.0
+    """Of an imitation, from 0 to 1."""
+    change: str = ""
+    """The cheap change that made this from the last example before it that has none."""
+    repainted: Field | None = None
+    """Of a composite: (H, W), 1 where the real work was repainted."""
+
+
+def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[Example]:
+    """The picture itself first. `kind` is `real`, `photograph` or `program`."""
+    rng = np.random.default_rng(seed)
+    changed, imitations, junk, composites = (int(mean + rng.random()) for mean in _COUNTS[kind])
+    yield from _with_changes(Example(kind, pixels), changed, rng)
+    for _ in range(imitations):
+        yield from _generated("imitation", IMITATIONS, pixels, rng)
+    for _ in range(junk):
+        yield from _generated("junk", JUNK, pixels, rng)
+    for _ in range(composites):
+        yield _composite(pixels, rng)
+
+
+def _generated(
+    kind: Kind, makers: Mapping[Maker, float], pixels: Pixels, rng: Generator
+) -> Iterator[Example]:
+    maker = _pick(makers, rng)
+    made, grade = maker(rescale(pixels, rng.uniform(*_SIDES) / min(pixels.shape[:2])), rng)
+    # Every real work is a JPEG, so half of these are too.
+    made = compress(made, _WEB_QUALITY) if rng.random() < 0.5 else made
+    example = Example(kind, made, maker.__name__, grade)
+    return _with_changes(example, int(rng.random() < _CHANGED_SHARE), rng)
+
+
+def _with_changes(example: Example, count: int, rng: Generator) -> Iterator[Example]:
+    yield example
+    changes = _REPRODUCTIONS if example.kind == "real" else cheap_changes.CHANGES
+    for _ in range(count):
+        pixels, names = example.pixels, []
+        for _ in range(1 if example.kind == "real" else rng.choice([1, 2, 3], p=[0.7, 0.2, 0.1])):
+            change = _pick(changes, rng)
+            pixels = change(pixels, rng)
+            names.append(change.__name__)
+        yield replace(example, pixels=pixels, change="+".join(names))
+
+
+def _composite(pixels: Pixels, rng: Generator) -> Example:
+    """Part real and part repainted: it teaches the map to judge each place by what is there."""
+    maker = _pick(IMITATIONS, rng)
+    field = smooth_noise(pixels.shape, min(pixels.shape[:2]) * rng.uniform(0.3, 1), rng)
+    repainted = blurred((field > np.quantile(field, rng.uniform(0.3, 0.7))).astype(np.float32), 2)
+    mixed = pixels + (maker(pixels, rng)[0] - pixels.astype(np.float32)) * repainted[..., None]
+    mixed = compress(to_pixels(mixed), _WEB_QUALITY)
+    return Example("composite", mixed, maker.__name__, repainted=repainted)
+
+
+def _pick(shares: Mapping[_Choice, float], rng: Generator) -> _Choice:
+    return list(shares)[rng.choice(len(shares), p=list(shares.values()))]
