@@ -9,8 +9,9 @@ import io
 import os
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -18,7 +19,9 @@ from PIL import ExifTags, Image
 
 from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.formats import heif
+from artjudge.imaging.formats.containers import CONTAINERS
 from artjudge.imaging.formats.jpeg import check_jpeg
+from artjudge.imaging.formats.pdf import PDF_START, PdfScan
 from artjudge.imaging.formats.png import open_png
 from artjudge.imaging.formats.tiff import TIFF_STARTS, open_tiff
 from artjudge.imaging.support.errors import UnreadablePictureError
@@ -30,7 +33,7 @@ MAX_SIDE = 100_000
 READABLE_SUFFIXES = frozenset({
     ".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".mpo", ".png", ".apng", ".tif", ".tiff", ".webp",
     ".bmp", ".gif", ".avif", ".heic", ".heif", ".hif", ".jp2", ".j2k", ".jpx", ".jpf", ".ppm",
-    ".pgm", ".pbm", ".pnm",
+    ".pgm", ".pbm", ".pnm", ".pdf",
 })
 # Most RAW files are TIFF containers: decoding one would judge its thumbnail.
 RAW_SUFFIXES = frozenset({
@@ -65,14 +68,7 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
     With `min_side` a large picture comes reduced, its short side no less than `min_side`.
     Raises `UnreadablePictureError` with the reason.
     """
-    if isinstance(source, bytes):
-        raw: io.BytesIO | io.FileIO = io.BytesIO(source)
-    else:
-        refuse_by_suffix(Path(source))
-        with unreadable_on_failure():
-            raw = io.FileIO(source)
-    with unreadable_on_failure(), _WholeFile(raw) as file:
-        image = _open(file)
+    with _opened(source) as (image, file):
         _check_size(image)
         with _one_large_picture if image.width * image.height > _LARGE_PIXELS else nullcontext():
             try:
@@ -80,6 +76,14 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
                 return srgb_pixels(_upright(image), min_side)
             finally:
                 image.close()
+
+
+def upright_size(source: str | os.PathLike[str] | bytes) -> tuple[int, int]:
+    """The width and height that `decode` would give, without decoding."""
+    with _opened(source) as (image, _):
+        # Pillow gives a TIFF's size turned already, and decodes a PNG in search of late EXIF.
+        sideways = image.format != "TIFF" and _orientation(partial(Image.Image.getexif, image)) >= 5
+        return image.size[::-1] if sideways else image.size
 
 
 def image_pixels(image: Image.Image) -> Pixels:
@@ -91,8 +95,10 @@ def image_pixels(image: Image.Image) -> Pixels:
 
 
 def refuse_by_suffix(path: Path) -> None:
-    """Raise `UnreadablePictureError` for a picture in a format that is known and not read."""
+    """Raise `UnreadablePictureError` for a format that is known and not read."""
     suffix = path.suffix.lower()
+    if suffix in CONTAINERS:
+        raise UnreadablePictureError(CONTAINERS[suffix])
     if suffix in RAW_SUFFIXES | FOREIGN_SUFFIXES:
         kind = "camera RAW" if suffix in RAW_SUFFIXES else suffix
         raise UnreadablePictureError(f"{kind} files are not read; export it as TIFF, PNG or JPEG")
@@ -134,6 +140,16 @@ class _WholeFile(io.BufferedReader):
         return data
 
 
+@contextmanager
+def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[tuple[Image.Image, _WholeFile]]:
+    with unreadable_on_failure():
+        if not isinstance(source, bytes):
+            refuse_by_suffix(Path(source))
+        raw = io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)
+        with _WholeFile(raw) as file:
+            yield _open(file), file
+
+
 def _open(file: _WholeFile) -> Image.Image:
     """`Image.open` for our formats alone, and without its limit, which a museum's scan exceeds."""
     start = file.peek(16)[:16]
@@ -143,6 +159,8 @@ def _open(file: _WholeFile) -> Image.Image:
         return open_png(file)
     if start.startswith(TIFF_STARTS):
         return open_tiff(file)
+    if start.startswith(PDF_START):
+        return PdfScan(file)
     if start[4:8] == b"ftyp" and start[8:12] in heif.BRANDS:
         return heif.open_heif(file)
     for plugin in _PLUGINS:
@@ -179,8 +197,12 @@ def _load(image: Image.Image, file: _WholeFile, min_side: int | None) -> None:
 
 def _upright(image: Image.Image) -> Image.Image:
     # Not `ImageOps.exif_transpose`: it rewrites the EXIF block, and fails on a faulty one.
-    try:
-        turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, ValueError):
-        return image
+    turn = _UPRIGHT.get(_orientation(image.getexif))
     return image if turn is None else image.transpose(turn)
+
+
+def _orientation(exif: Callable[[], Image.Exif]) -> int:
+    with suppress(SyntaxError, ValueError):
+        if (orientation := exif().get(ExifTags.Base.Orientation)) in _UPRIGHT:
+            return orientation
+    return 1

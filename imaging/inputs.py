@@ -7,6 +7,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, TypeAlias
@@ -17,8 +18,12 @@ from PIL import Image
 from artjudge.imaging import decode
 from artjudge.imaging.arrays import array_pixels, is_array
 from artjudge.imaging.colour import Pixels, srgb_pixels
+from artjudge.imaging.formats.containers import CONTAINERS
+from artjudge.imaging.formats.pdf import PDF_START
+from artjudge.imaging.formats.tiff import TIFF_STARTS
 from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.support.own_files import is_painted
+from artjudge.imaging.support.results import abridged
 
 if TYPE_CHECKING:
     import torch
@@ -34,7 +39,15 @@ STILL_SUFFIXES = (".png", ".jpg", ".jpeg")
 PICTURE_SUFFIXES = decode.READABLE_SUFFIXES | decode.RAW_SUFFIXES | decode.FOREIGN_SUFFIXES
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"GIF8")
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", *TIFF_STARTS)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file in a folder that may hold pictures, and was not read."""
+
+    path: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +75,13 @@ class Picture:
         if isinstance(source, np.ndarray):
             return srgb_pixels(Image.fromarray(source), min_side)
         return decode.decode(source, min_side)
+
+    def size(self) -> tuple[int, int]:
+        """Width and height, upright and unreduced. A file is not decoded for it."""
+        source = self._source()
+        if isinstance(source, np.ndarray):
+            return source.shape[1], source.shape[0]
+        return decode.upright_size(source)
 
     def digest(self) -> str:
         """SHA-256 of the file's bytes, or of the pixels given."""
@@ -97,16 +117,19 @@ def collect(
     *,
     value_range: tuple[float, float] | None = None,
     layout: str | None = None,
+    skipped: list[Skipped] | None = None,
 ) -> list[Picture]:
     """The pictures in `sources`, in the order given; folders are walked in the order of names.
 
     `value_range` (black, white) and `layout` ("CHW", "NHWC"...) describe arrays and tensors, and
-    are needed only where those are ambiguous. A `Picture` is passed through as it is.
+    are needed only where those are ambiguous. A `Picture` is passed through as it is. To the
+    list `skipped` is added each file of a folder that may hold pictures and is not read.
     """
     single = isinstance(sources, (str, bytes, np.ndarray)) or is_array(sources)
     given = [sources] if single or not isinstance(sources, Iterable) else sources
     pictures: list[Picture] = []
     paths = []
+    unread = [] if skipped is None else skipped
     for source in given:
         if isinstance(source, Picture):
             pictures.append(source)
@@ -114,7 +137,11 @@ def collect(
             if not os.fspath(source):
                 raise UsageError("An empty path names no picture. Give a file or a folder.")
             paths.append(Path(source))
-            pictures.extend(_pictures_at(paths[-1]))
+            for found in _files_at(paths[-1]):
+                if isinstance(found, Picture):
+                    pictures.append(found)
+                else:
+                    unread.append(found)
         elif isinstance(source, Image.Image):
             pictures.append(_from_image(source, len(pictures)))
         elif is_array(source):
@@ -130,9 +157,10 @@ def collect(
         raise ArtjudgeError(f"No such file or folder: {', '.join(missing)}. Check the path.")
     if not pictures:
         where = f"in {', '.join(map(shown, paths))}" if paths else "were given"
-        raise ArtjudgeError(
-            f"No pictures {where}. Give JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC files."
-        )
+        cure = "Give JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC files"
+        if unread:
+            cure = f"Not read: {abridged([f'{each.path} ({each.reason})' for each in unread])}"
+        raise ArtjudgeError(f"No pictures {where}. {cure}.")
     return pictures
 
 
@@ -193,13 +221,13 @@ def _from_image(image: Image.Image, index: int) -> Picture:
         return _in_memory(index, None, str(error))
 
 
-def _pictures_at(path: Path) -> Iterable[Picture]:
+def _files_at(path: Path) -> Iterable[Picture | Skipped]:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises in a closed folder
         return _walk(path, "", (path.resolve(),))
     return [file_picture(path, path.name)]
 
 
-def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Picture]:
+def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Picture | Skipped]:
     """Follows links, but not one that leads back to a folder on the way here, or above one."""
     try:
         names = sorted(path.name for path in folder.iterdir())
@@ -214,24 +242,44 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Pictur
             real = path.resolve()
             if not any(passed.is_relative_to(real) for passed in above):
                 yield from _walk(path, f"{prefix}{name}/", (*above, real))
-        elif _is_picture(path) and not _is_export(path):
-            yield file_picture(path, prefix + name)
+        elif found := _file_in_folder(path, prefix + name):
+            yield found
 
 
-def _is_picture(path: Path) -> bool:
-    return path.suffix.lower() in PICTURE_SUFFIXES or _is_bare_picture(path)
+def _file_in_folder(path: Path, relative: str) -> Picture | Skipped | None:
+    suffix = path.suffix.lower()
+    if suffix in CONTAINERS:
+        return None if _is_export(path) else Skipped(shown(path), CONTAINERS[suffix])
+    start = b"" if suffix in PICTURE_SUFFIXES else _start(path)
+    if suffix == ".pdf" or start.startswith(PDF_START):
+        if _has_still(path):  # a figure saved both ways would count twice, and pair with nothing
+            return Skipped(shown(path), "a picture has the same name; rename one if they differ")
+        try:
+            (scan := file_picture(path, relative)).size()
+        except UnreadablePictureError as error:
+            return Skipped(shown(path), str(error))
+        return scan
+    if suffix in PICTURE_SUFFIXES:
+        return None if _is_export(path) else file_picture(path, relative)
+    if not (start.startswith(_SIGNATURES) or start[8:] in (b"WEBP", b"avif", b"heic")):
+        return None
+    if suffix:  # a backup, a sidecar's preview or an unfinished download, as often as not
+        return Skipped(shown(path), "it starts like a picture; give it a picture's suffix")
+    return file_picture(path, relative)
 
 
 def _is_export(path: Path) -> bool:
-    """Whether it is the painter's SVG or GIF of a painting that lies beside it."""
-    paintings = (path.with_suffix(suffix) for suffix in STILL_SUFFIXES)
-    return path.suffix in (".svg", ".gif") and any(map(Path.exists, paintings)) and is_painted(path)
+    """Whether it is the painter's SVG, GIF or MP4 of a painting that lies beside it."""
+    return path.suffix in (".svg", ".gif", ".mp4") and _has_still(path) and is_painted(path)
 
 
-def _is_bare_picture(path: Path) -> bool:
-    """Whether a file without a suffix, as downloads often are, starts like a picture."""
-    if path.suffix or not os.access(path, os.R_OK) or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(12)
-    return start.startswith(_SIGNATURES) or start[8:] in (b"WEBP", b"avif", b"heic")
+def _has_still(path: Path) -> bool:
+    return any(os.path.lexists(path.with_suffix(suffix)) for suffix in STILL_SUFFIXES)
+
+
+def _start(path: Path) -> bytes:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(12)
+    return b""
