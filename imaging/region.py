@@ -108,7 +108,9 @@ def _shrunk(pixels: Pixels, most: int) -> Array:
 
 def _clarity(found: Rectangles) -> Array:
     """1 for four unbroken edges that stop at their corners. The weakest side counts most."""
-    sides = np.where(found.cut, _CUT_SUPPORT, found.support - _OVERRUN_COST * found.overrun)
+    # One side may lie along a shelf or a joint in the wall. More than one is a grid.
+    overrun = np.minimum(found.overrun, np.sort(found.overrun)[:, -2:-1].clip(0.5))
+    sides = np.where(found.cut, _CUT_SUPPORT, found.support - _OVERRUN_COST * overrun)
     return 0.85 * sides.mean(1) + 0.15 * sides.min(1)
 
 
