@@ -20,6 +20,10 @@ SPLITS = {
 }
 UNLABELLED = ("unlabelled", "unlabeled")
 MASK_FOLDER = "labels"
+_SPELLINGS = {
+    "watercolour": "watercolor",
+    **dict.fromkeys(("not artwork", "not an artwork", "not-artwork"), "not_artwork"),
+}
 
 # WikiArt's `artist-name_title-of-the-work`. Its untitled works end in `not_detected_1234`.
 _WIKIART = re.compile(r"([^\W\d_][^\d\s_]*)_(?:not_(?=detected|identified))?(.+)")
@@ -87,4 +91,4 @@ def normal_name(text: str) -> str:
 
 
 def class_name(name: str) -> str:
-    return "watercolor" if name == "watercolour" else name
+    return _SPELLINGS.get(name, name)

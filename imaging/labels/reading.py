@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, collect, file_picture
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture, collect
 from artjudge.imaging.labels.layout import (
     SPLITS,
     class_name,
@@ -15,12 +15,13 @@ from artjudge.imaging.labels.layout import (
     read_layout,
     wikiart_artists,
 )
+from artjudge.imaging.labels.locating import digest_in, locate
 from artjudge.imaging.labels.table import NO_VALUE, read_rows
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 # Not any CSV: one that `classify --csv` left in the folder would pass for the truth.
 _TABLE_NAMES = ("labels.csv", "labels.tsv", "metadata.csv")
-_HEADINGS = {
+HEADINGS = {
     "path": ("path", "file", "filename", "filepath", "image", "image path", "picture"),
     "label": ("medium", "label", "class"),
     "artist": ("artist", "artist name", "author", "painter", "creator"),
@@ -28,6 +29,8 @@ _HEADINGS = {
     "fold": ("fold",),
     "era": ("era",),
     "movement": ("movement", "style"),
+    "digest": ("digest",),
+    "found_in": ("found_in",),
 }
 
 
@@ -54,7 +57,7 @@ def read_labels(
 ) -> list[Labelled]:
     """Read a CSV, a folder that holds `labels.csv`, or `[split/]class/[artist/]picture` folders."""
     path = Path(source)
-    table = _table_in(path) if path.is_dir() else path
+    table = table_in(path) if path.is_dir() else path
     named = {"label": label_column, "artist": artist_column}
     chosen = {field: (heading,) for field, heading in named.items() if heading}
     if table:
@@ -64,7 +67,7 @@ def read_labels(
     return _from_folders(collect(path))
 
 
-def _table_in(folder: Path) -> Path | None:
+def table_in(folder: Path) -> Path | None:
     tables = {path.name.lower(): path for path in folder.glob("*.[cCtT][sS][vV]")}
     return next((tables[name] for name in _TABLE_NAMES if name in tables), None)
 
@@ -81,14 +84,17 @@ def _from_folders(pictures: list[Picture]) -> list[Labelled]:
 def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -> list[Labelled]:
     required = list(dict.fromkeys(["path", *["label"] * need_labels, *chosen]))
     found: dict[str, tuple[int, Labelled]] = {}
-    for line, cells in read_rows(table, _HEADINGS | chosen, required):
+    rows = list(read_rows(table, HEADINGS | chosen, required))
+    pictures = locate(table.parent, [cells for _, cells in rows])
+    for (line, cells), picture in zip(rows, pictures, strict=True):
         where = f"{table}, line {line}"
         if not cells["path"]:
             raise ArtjudgeError(f"{where} names no picture. Fill in its path, or delete the row.")
-        item = _from_row(table.parent, cells, where)
+        item = _from_row(picture, cells, where)
         if item.picture.fault and not item.label and not _has_picture_suffix(cells["path"]):
             continue  # a note or a total under the table
-        first_line, first = found.setdefault(os.path.normpath(item.picture.name), (line, item))
+        key = os.path.normpath(table.parent / item.picture.relative) + digest_in(cells)
+        first_line, first = found.setdefault(key, (line, item))
         if replace(item, picture=first.picture) != first:
             raise ArtjudgeError(
                 f"{where} and line {first_line} disagree about {cells['path']}. Delete one."
@@ -107,16 +113,20 @@ def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -
     return [replace(item, artist=name) for item, name in zip(labelled, artists, strict=True)]
 
 
-def _from_row(folder: Path, cells: dict[str, str], where: str) -> Labelled:
-    relative = Path(cells["path"].replace("\\", "/")).as_posix()
+def label_in(cell: str) -> str:
+    name = normal_name(cell)
+    return "" if name in NO_VALUE else class_name(name.rstrip("."))
+
+
+def _from_row(picture: Picture, cells: dict[str, str], where: str) -> Labelled:
     names = {field: normal_name(cell) for field, cell in cells.items()}
     names = {field: "" if name in NO_VALUE else name for field, name in names.items()}
     fold = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", names["fold"])
     if names["fold"] and not fold:
         raise ArtjudgeError(f"{where}: the fold is {cells['fold']!r}. Make it a whole number.")
     return Labelled(
-        file_picture(folder / relative, relative),
-        class_name(names["label"].rstrip(".")),
+        picture,
+        label_in(cells["label"]),
         names["artist"],
         SPLITS.get(names["split"].rstrip("."), names["split"]),
         int(fold[1]) if fold else None,

@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -19,17 +20,70 @@ _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 
 
+@dataclass
+class Sheet:
+    """A table as it was saved, so that it can be written back with nothing lost."""
+
+    header: list[str]
+    columns: dict[str, int]
+    """Where each field is, or -1."""
+    rows: list[tuple[int, list[str]]]
+    """Each with its line number."""
+    title: str = ""
+    separator: str = ","
+
+    def cells(self, row: list[str]) -> dict[str, str]:
+        return {
+            field: row[column].strip("\0").strip() if 0 <= column < len(row) else ""
+            for field, column in self.columns.items()
+        }
+
+    def records(self) -> Iterator[tuple[int, list[str], dict[str, str]]]:
+        """Line number, row and cells, less empty rows and repeats of the header."""
+        header = [*map(_plain, self.header)]
+        for line, row in self.rows:
+            cells = self.cells(row)
+            if any(cells.values()) and (
+                _plain(row[0]) != header[0] or [*map(_plain, row)] != header
+            ):
+                yield line, row, cells
+
+    def text(self) -> str:
+        file = io.StringIO()
+        # All is quoted, for spreadsheets that also split cells at other separators.
+        writer = csv.writer(
+            file, delimiter=self.separator, quoting=csv.QUOTE_ALL, lineterminator="\n"
+        )
+        writer.writerows([self.header, *(row for _, row in self.rows)])
+        return self.title + file.getvalue()
+
+
+def as_text(cell: str, guard: str = "'") -> str:
+    """The cell, with `guard` before it if a spreadsheet would run it as a formula."""
+    return guard + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
 def read_rows(
     table: Path,
     headings: Mapping[str, Sequence[str]],
     required: Sequence[str],
     others: Sequence[str] | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line number and its cell for every field, "" where there is no such column.
+    """Each row's line number and its cell for every field, "" where there is no such column."""
+    sheet = read_sheet(table, headings, required, others)
+    return ((line, cells) for line, _, cells in sheet.records())
 
-    `headings` gives the headings that a field may have. The first wins where it is present; two
-    of the others side by side are ambiguous. Where a misspelt heading would pass unnoticed, give
-    `others`: the only further headings to allow.
+
+def read_sheet(
+    table: Path,
+    headings: Mapping[str, Sequence[str]],
+    required: Sequence[str],
+    others: Sequence[str] | None = None,
+) -> Sheet:
+    """`headings` gives the headings that a field may have.
+
+    The first wins where it is present; two of the others side by side are ambiguous. Where a
+    misspelt heading would pass unnoticed, give `others`: the only further headings to allow.
     """
     try:
         text = table.read_text("utf-8-sig")
@@ -41,24 +95,24 @@ def read_rows(
     if others is not None:
         _refuse_unknown(table, header, headings, others)
     columns = {field: _column(table, header, names) for field, names in headings.items()}
-    rows = csv.reader(
-        islice(io.StringIO(text), header_line, None), delimiter=separator, skipinitialspace=True
-    )
+    lines = io.StringIO(text)
+    *title, last = islice(lines, header_line)
+    written = next(csv.reader([last[: csv.field_size_limit()]], delimiter=separator))
+    sheet = Sheet(written, columns, [], "".join(title), separator)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = header_line + 1
     try:
         for row in rows:
-            cells = dict(enumerate(cell.strip("\0").strip() for cell in row))
-            values = {field: cells.get(column, "") for field, column in columns.items()}
             if "".join(row[len(header) :]).strip() or _swallows_rows(row, separator, len(header)):
                 raise csv.Error("its cells do not line up with the header")
-            if any(values.values()) and [*map(_plain, row)] != header:
-                yield line, values
+            sheet.rows.append((line, row))
             line = header_line + rows.line_num + 1
     except csv.Error as error:
         raise ArtjudgeError(
             f"{table}, line {line}: {error}. Put a cell that holds {separator!r} in double "
             "quotes, and close every quote."
         ) from error
+    return sheet
 
 
 def _find_header(
