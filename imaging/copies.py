@@ -58,6 +58,12 @@ def signature(pixels: NDArray[np.uint8]) -> Signatures:
     return np.concatenate([tones, *scaled]).astype(np.float32)
 
 
+def layouts(one: Signatures) -> Signatures:
+    """A signature's coarse part, of length 1 at most, and that of its mirror image."""
+    layout = one[_BOUNDS[0] : _BOUNDS[1]]
+    return np.stack([layout, np.where(_LAYOUT[:, 1] % 2, -layout, layout)])
+
+
 def copy_groups(signatures: ArrayLike) -> NDArray[np.intp]:
     """For each signature, the index of the first of its copies: its own, if it has none before."""
     order, table = _by_brightness(signatures)

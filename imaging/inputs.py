@@ -37,6 +37,8 @@ else:
 STILL_SUFFIXES = (".png", ".jpg", ".jpeg")
 """Of a painting itself, which counts before any export that lies beside it."""
 PICTURE_SUFFIXES = decode.READABLE_SUFFIXES | decode.RAW_SUFFIXES | decode.FOREIGN_SUFFIXES
+SORTED_RECORD = ".artjudge-sorted.jsonl"
+"""Marks a tree that `classify --sort-into` made."""
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", *TIFF_STARTS)
@@ -233,6 +235,9 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Pictur
         names = sorted(path.name for path in folder.iterdir())
     except OSError as error:
         yield Picture(shown(folder), prefix, folder, fault=f"it cannot be listed: {error.strerror}")
+        return
+    if prefix and SORTED_RECORD in names:  # or every picture would be there twice
+        yield Skipped(shown(folder), "it is a sorted tree; to read it, give it by itself")
         return
     for name in names:
         path = folder / name

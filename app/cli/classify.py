@@ -26,6 +26,10 @@ def command(
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print one CSV row a picture, as each is judged.")
     ] = False,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Decisions from `review`, which win over the judge."),
+    ] = None,
     sort_into: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Link each picture into DIR/<medium> or DIR/uncertain."),
@@ -52,6 +56,7 @@ def command(
     with nullcontext() if rows_show_progress else progress_bar("Judging") as progress:
         result = artjudge.classify(
             paths,
+            labels=labels,
             sort_into=sort_into,
             copy=copy,
             report=report,
@@ -60,9 +65,8 @@ def command(
             progress=progress,
             **judging,
         )
-    if isinstance(stream, CsvRows):
-        stream.write_waiting()
     if stream:
+        stream.end(result.skipped)
         show_notes(result)
     else:
         show(result, as_json)

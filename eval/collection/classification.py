@@ -1,47 +1,89 @@
-"""Medium and brushwork of each picture in a collection."""
+"""Medium and brushwork of each picture in a collection, with its copies and people's decisions."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
-from artjudge.eval.judge.assessment import Unreadable, unreadable_notes
+from artjudge.eval.collection.copies import CopyFinder
+from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.batches import Progress, assess_each
 from artjudge.eval.judge.verdicts import JudgeId, Verdict
-from artjudge.imaging.support.results import Result, Table
+from artjudge.imaging.inputs import Picture, Skipped
+from artjudge.imaging.labels.decisions import NOT_ARTWORK
+from artjudge.imaging.support.results import Result, Table, counted
 
 if TYPE_CHECKING:
     from artjudge.eval.collection.sorting import Sorter
     from artjudge.eval.judge.loaded import Judge
-    from artjudge.imaging.inputs import Picture
+
+
+@dataclass(frozen=True)
+class Classified(Verdict):
+    """A verdict on one picture of a collection."""
+
+    copy_of: str | None = None
+    """The path of the best version of this picture, if that is another file."""
+    decided: bool = False
+    """Whether `medium` is a person's decision. `probabilities` are always the judge's."""
+    judged_as: str = ""
+    """What the judge said, whatever was decided."""
+
+    @property
+    def probability(self) -> float:
+        return 1.0 if self.decided else super().probability
+
+    @property
+    def note(self) -> str:
+        doubt = self.doubt if self.not_artwork else self.doubt and f"uncertain: {self.doubt}"
+        decided = "decided" + f", not {self.judged_as}" * (self.judged_as != self.medium)
+        parts = [decided if self.decided else doubt, self.copy_of and f"copy of {self.copy_of}"]
+        return "; ".join(filter(None, parts))
+
+    def with_decision(self, label: str | None) -> Classified:
+        if not label:
+            return self
+        return replace(
+            self,
+            medium=label,
+            decided=True,
+            uncertain=False,
+            doubt=None,
+            not_artwork=label == NOT_ARTWORK,
+            candidates=() if label == NOT_ARTWORK else (label,),
+            brushwork_applies=self.brushwork_applies and label == self.medium,
+        )
 
 
 @dataclass(frozen=True)
 class Tally:
     count: int
     media: Mapping[str, int]
-    """How many pictures surely read as each medium, most first."""
+    """How many pictures surely read as each medium, or were decided to be it, most first."""
     uncertain: int
+    not_artwork: int
+    """Those that the judge found are `uncertain` too."""
+    close_calls: int
+    """The uncertain pictures that may be artworks."""
+    copies: int
+    decided: int
 
 
 @dataclass(frozen=True)
 class Classification(Result):
     judge: JudgeId
-    images: tuple[Verdict, ...]
+    images: tuple[Classified, ...]
     unreadable: tuple[Unreadable, ...]
+    skipped: tuple[Skipped, ...]
+    """Files that may hold pictures, and were not read."""
     summary: Tally
+    remarks: tuple[str, ...] = ()
 
     def tables(self) -> list[Table]:
         rows = [
-            (
-                each.path,
-                each.medium,
-                f"{each.probabilities[each.medium]:.2f}",
-                each.brushwork_words,
-                f"uncertain: {each.doubt}" if each.uncertain else "",
-            )
+            (each.path, each.words, f"{each.probability:.2f}", each.brushwork_words, each.note)
             for each in self.images
         ]
         headers = ("Picture", "Medium", "Probability", "Brushwork", "Note")
@@ -49,38 +91,89 @@ class Classification(Result):
         return [*tables, self.tally_table()] if self.summary.count > 1 else tables
 
     def tally_table(self) -> Table:
-        counts = [*self.summary.media.items(), ("uncertain", self.summary.uncertain)]
-        rows = [(name, f"{n:,}", f"{n / self.summary.count:.0%}") for name, n in counts if n]
+        tally = self.summary
+        counts = [
+            *tally.media.items(),
+            ("uncertain", tally.close_calls),
+            ("not an artwork", tally.not_artwork),
+        ]
+        rows = [(name, f"{n:,}", f"{n / tally.count:.0%}") for name, n in counts if n]
         return Table("", ("Reads as", "Pictures", "Share"), rows)
 
     def notes(self) -> list[str]:
-        return unreadable_notes(self.unreadable)
+        notes = [f"Skipped {each.path}: {each.reason}" for each in self.skipped]
+        if self.summary.copies:
+            distinct = counted(self.summary.count - self.summary.copies, "distinct picture")
+            notes.append(f"Less the copies, there are {distinct}.")
+        return [*unreadable_notes(self.unreadable), *notes, *self.remarks]
+
+
+def classify_each(
+    judge: Judge,
+    pictures: Sequence[Picture],
+    decisions: Mapping[str, str],
+    progress: Progress | None = None,
+    stream: bool = True,
+) -> Iterator[tuple[Assessment, Classified] | Unreadable]:
+    """In order. Without `stream`, all are judged first, which saves looking ahead for copies.
+
+    `decisions` has labels by digest. A copy with none of its own takes its best version's.
+    """
+    copies = CopyFinder(judge, pictures)
+
+    def judged() -> Iterator[Assessment | Unreadable]:
+        for index, seen in enumerate(assess_each(judge, pictures, progress)):
+            copies.add(index, seen)
+            yield seen
+
+    for index, seen in enumerate(judged() if stream else list(judged())):
+        if isinstance(seen, Unreadable):
+            yield seen
+            continue
+        best, digest = copies.original(index) or (None, "")
+        copy_of = best.name if best else None
+        verdict = Classified.of(seen, copy_of=copy_of, decided=False, judged_as=seen.medium)
+        yield seen, verdict.with_decision(decisions.get(seen.digest) or decisions.get(digest))
 
 
 def classify_pictures(
     judge: Judge,
     pictures: Sequence[Picture],
+    skipped: Sequence[Skipped] = (),
     *,
+    decisions: Mapping[str, str] | None = None,
     sorter: Sorter | None = None,
-    on_picture: Callable[[Verdict | Unreadable], None] | None = None,
+    on_picture: Callable[[Classified | Unreadable], None] | None = None,
     keep: bool = True,
     progress: Progress | None = None,
 ) -> Classification:
     images, unreadable = [], []
-    counts: Counter[str | None] = Counter()
-    for outcome in assess_each(judge, pictures, progress):
-        result = outcome if isinstance(outcome, Unreadable) else Verdict.of(outcome)
+    media: Counter[str] = Counter()
+    counts = Counter(
+        dict.fromkeys((each.name for each in fields(Tally) if each.name != "media"), 0)
+    )
+    stream = on_picture is not None or not keep
+    for outcome in classify_each(judge, pictures, decisions or {}, progress, stream):
         if on_picture:
-            on_picture(result)
+            on_picture(outcome if isinstance(outcome, Unreadable) else outcome[1])
         if isinstance(outcome, Unreadable):
             unreadable.append(outcome)
             continue
-        counts[None if outcome.uncertain else outcome.medium] += 1
+        seen, verdict = outcome
+        media[verdict.medium] += not (verdict.uncertain or verdict.not_artwork)
+        counts.update(
+            count=1,
+            uncertain=verdict.uncertain,
+            not_artwork=verdict.not_artwork,
+            close_calls=verdict.uncertain and not verdict.not_artwork,
+            copies=verdict.copy_of is not None,
+            decided=verdict.decided,
+        )
         if sorter:
-            sorter.place(outcome)
-        if keep and isinstance(result, Verdict):
-            images.append(result)
-    tally = Tally(
-        counts.total(), {name: n for name, n in counts.most_common() if name}, counts[None]
+            sorter.place(seen.picture, verdict)
+        if keep:
+            images.append(verdict)
+    tally = Tally(media=dict((+media).most_common()), **counts)
+    return Classification(
+        JudgeId.of(judge), tuple(images), tuple(unreadable), tuple(skipped), tally
     )
-    return Classification(JudgeId.of(judge), tuple(images), tuple(unreadable), tally)

@@ -4,27 +4,39 @@ from __future__ import annotations
 
 import csv
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, TextIO
 
+from artjudge.eval.collection.classification import Classified
 from artjudge.eval.judge.assessment import Unreadable
-from artjudge.eval.judge.verdicts import Verdict
+from artjudge.imaging.inputs import Skipped, shown
+from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.support.results import SCHEMA
 
 _COLUMNS = ("path", "medium", "probability", "uncertain", "doubt", "brushwork", "error")
-_FORMULA_STARTS = ("=", "+", "-", "@")
+# After the probabilities, so that the columns before them keep their places.
+_LAST_COLUMNS = (
+    *("candidates", "not_artwork", "copy_of", "region", "decided", "judged_as", "skipped"),
+    *("found_in", "digest"),
+)
 
 
 class JsonLines:
     def __init__(self, file: TextIO) -> None:
         self._file = file
 
-    def __call__(self, result: Verdict | Unreadable) -> None:
-        print(json.dumps({"schema": SCHEMA, **asdict(result)}), file=self._file, flush=True)
+    def __call__(self, result: Classified | Unreadable | Skipped, **more: bool) -> None:
+        print(json.dumps({"schema": SCHEMA, **asdict(result), **more}), file=self._file, flush=True)
+
+    def end(self, skipped: Sequence[Skipped]) -> None:
+        for each in skipped:
+            self(each, skipped=True)
 
 
 class CsvRows:
-    """One row a picture, and a `p_<medium>` column for each medium that the judge knows.
+    """One row a file, and a `p_<medium>` column for each medium that the judge knows.
 
     The first verdict names those media, so unreadable files ahead of it wait for it.
     """
@@ -34,17 +46,24 @@ class CsvRows:
         self._writer: csv.DictWriter[str] | None = None
         self._waiting: list[dict[str, Any]] = []
 
-    def __call__(self, result: Verdict | Unreadable) -> None:
+    def __call__(self, result: Classified | Unreadable) -> None:
         self._waiting.append(_row(result))
-        if self._writer or isinstance(result, Verdict):
-            self.write_waiting()
+        if self._writer or isinstance(result, Classified):
+            self._write_waiting()
 
-    def write_waiting(self) -> None:
+    def end(self, skipped: Sequence[Skipped]) -> None:
+        self._waiting += [_row(each) | {"skipped": "true"} for each in skipped]
+        self._write_waiting()
+
+    def _write_waiting(self) -> None:
         if not self._writer:
-            columns = dict.fromkeys([*_COLUMNS, *(name for row in self._waiting for name in row)])
+            media = [name for row in self._waiting for name in row if name.startswith("p_")]
             # All text is quoted, for spreadsheets that also split cells at semicolons.
             self._writer = csv.DictWriter(
-                self._file, list(columns), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
+                self._file,
+                [*_COLUMNS, *media, *_LAST_COLUMNS],
+                quoting=csv.QUOTE_NONNUMERIC,
+                lineterminator="\n",
             )
             self._writer.writeheader()
         self._writer.writerows(self._waiting)
@@ -52,21 +71,23 @@ class CsvRows:
         self._file.flush()
 
 
-def _row(result: Verdict | Unreadable) -> dict[str, Any]:
+def _row(result: Classified | Unreadable | Skipped) -> dict[str, Any]:
     # "./" keeps a spreadsheet from running a file name as a formula, and it is the same path.
-    path = _as_text(result.path, "./")
-    if isinstance(result, Unreadable):
-        return {"path": path, "error": _as_text(result.reason)}
-    return {
-        "path": path,
-        "medium": _as_text(result.medium),
-        "probability": round(result.probabilities[result.medium], 4),
-        "uncertain": str(result.uncertain).lower(),
-        "doubt": _as_text(result.doubt or ""),
-        "brushwork": _as_text(result.brushwork or "") if result.brushwork_applies else "",
+    places = {"path": as_text(result.path, "./")}
+    if not isinstance(result, Classified):
+        return places | {"error": as_text(result.reason)}
+    flags = ("uncertain", "not_artwork", "decided")
+    return places | {
+        "medium": as_text(result.medium),
+        "probability": round(result.probability, 4),
+        "doubt": as_text(result.doubt or ""),
+        "brushwork": as_text(result.brushwork or "") if result.brushwork_applies else "",
+        "candidates": as_text(" or ".join(result.candidates)),
+        "copy_of": as_text(result.copy_of or "", "./"),
+        "region": json.dumps(result.region) if result.region else "",
+        "judged_as": as_text(result.judged_as),
+        "found_in": shown(Path(result.path).absolute().parents[result.relative.count("/")]),
+        "digest": result.digest,
+        **{name: str(getattr(result, name)).lower() for name in flags},
         **{f"p_{name}": round(value, 4) for name, value in result.probabilities.items()},
     }
-
-
-def _as_text(cell: str, guard: str = "'") -> str:
-    return guard + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell

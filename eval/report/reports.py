@@ -30,7 +30,7 @@ def write_classification(
     path: PathLike, result: Classification, judge: Judge, pictures: Sequence[Picture]
 ) -> None:
     anchors = Anchors.read(judge.references_folder)
-    ranked = [(each, each.probability * each.familiarity) for each in result.images]
+    ranked = [(e, 1.0 if e.decided else e.probability * e.familiarity) for e in result.images]
     charts = []
     for medium in [each for each in result.summary.media if each in anchors.scores][:_MOST_CHARTS]:
         here = np.array([value for each, value in ranked if each.medium == medium])

@@ -33,7 +33,7 @@ def test_json_follows_the_design_and_an_unreadable_file_exits_3(run_cli, folder,
     assert document["summary"]["count"] == 2
     assert report.read_text().count("data:image/webp") >= 2
     sorted_files = sorted(path.relative_to(tree).as_posix() for path in tree.glob("*/*"))
-    assert sorted_files == ["photo/=coffee.png", "uncertain/blank.png"]
+    assert sorted_files == ["not_artwork/blank.png", "photo/=coffee.png"]
 
 
 def test_table_csv_and_json_lines_agree(run_cli, folder):
