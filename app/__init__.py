@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from artjudge.api.metric import MediumScore
     from artjudge.api.paint import paint
     from artjudge.api.references import references
+    from artjudge.api.review import review
     from artjudge.api.score import score
     from artjudge.api.similar import similar
+    from artjudge.api.teach import teach
     from artjudge.api.train import train
     from artjudge.eval.judge.loaded import load_judge
 
@@ -33,8 +35,10 @@ __all__ = [
     "load_judge",
     "paint",
     "references",
+    "review",
     "score",
     "similar",
+    "teach",
     "train",
 ]
 _MODULES = {"MediumScore": "api.metric", "load_judge": "eval.judge.loaded"}

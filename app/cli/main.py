@@ -24,6 +24,8 @@ from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 COMMANDS = (
     "demo",
     "classify",
+    "review",
+    "teach",
     "score",
     "gate",
     "compare",

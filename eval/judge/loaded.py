@@ -21,11 +21,12 @@ from artjudge.imaging.backbones.devices import AUTO
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import DECODE_SIDE
-from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views, squashed
 from artjudge.recognizer.columns import extractors_of
+from artjudge.recognizer.teaching import LESSON_FILE, Lesson
 from artjudge.weights.store import SHIPPED, Arrays
 
 DEFAULT_JUDGE = "dinov2"
@@ -53,7 +54,7 @@ class Judge:
         references_folder: Where its reference sets are.
     """
 
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, taught: bool = True) -> None:
         self.folder = folder = folder.absolute()
         self.model = model = JudgeModel.read(folder)
         tuned = folder / TUNED_FILE if model.tuned else None
@@ -62,7 +63,13 @@ class Judge:
         self.runtime, self.arithmetic = backbones[0].runtime, backbones[0].arithmetic
         self.name, self.version = model.name, model.version
         self.media, self.brushworks = model.media, model.brushworks
-        self.fingerprint = file_revision(folder / MODEL_FILE)
+        self.fingerprint = self._revision = file_revision(folder / MODEL_FILE)
+        self.lesson = Lesson.read(folder) if taught and (folder / LESSON_FILE).exists() else None
+        if self.lesson:
+            if self.lesson.base != self._revision:
+                raise ArtjudgeError(f"{folder / LESSON_FILE} is another judge's. Teach it again.")
+            self.name, self.media = self.lesson.name, tuple(self.lesson.media)
+            self.fingerprint = file_revision(folder / LESSON_FILE)
         self.backbone = "+".join(dict.fromkeys(str(each.source) for each in backbones))
         self.cache = runtime.feature_cache()
         self.references_folder = folder / "references"
@@ -87,6 +94,10 @@ class Judge:
             return Judge(self.folder, replace(judge.runtime, float32=True))
         return judge
 
+    def untaught(self) -> Judge:
+        """The judge that a taught one was built on. They share the cache."""
+        return Judge(self.folder, self.runtime, taught=False) if self.lesson else self
+
     def assess(self, pictures: Iterable[Picture]) -> Iterator[Assessment | Unreadable]:
         """In order, as each is ready."""
         return self.map(Judge.assess_one, pictures)
@@ -109,6 +120,9 @@ class Judge:
             outputs = self._outputs(picture, digest)
         except UnreadablePictureError as error:
             return Unreadable(picture.name, str(error))
+        if self.lesson:
+            model = replace(self.model, media=self.media)
+            return assessment_of(model, picture, digest, self.lesson.apply(outputs))
         return assessment_of(self.model, picture, digest, outputs)
 
     def token_maps(self, pixels: Pixels) -> Sequence[Floats]:
@@ -117,7 +131,7 @@ class Judge:
         return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-12) for each in blocks]
 
     def _outputs(self, picture: Picture, digest: str) -> Arrays:
-        key = f"picture {_CACHE_VERSION} {self.fingerprint} {self.arithmetic} {digest}"
+        key = f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic} {digest}"
         outputs = self.cache.get(key) if self.cache else None
         if outputs is None:
             views = Views(picture.load(DECODE_SIDE))

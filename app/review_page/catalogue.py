@@ -1,0 +1,157 @@
+"""A folder's verdicts, which fill in from a thread of their own while the page is in use."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.eval.collection.classification import classify_each
+from artjudge.eval.collection.copies import file_stamp
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.judge.loaded import Judge
+from artjudge.imaging.inputs import Picture, Skipped, collect
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.review_page.index import Entry, Index
+
+MOST_PICTURES = 200_000
+
+_OUTSIDE = "it is a link that leads out of the folder; review the folder that holds the picture"
+
+
+class Catalogue:
+    """A picture's number is its place in `entries`. It is never given to other content."""
+
+    def __init__(self, folder: Path, judge: Judge) -> None:
+        self.folder, self.judge = folder, judge
+        index = Index.read(folder) if judge.cache else Index()
+        self._earlier = {each.relative: each for each in index.entries}
+        if index.judge != self._identity():
+            index = Index()
+        self.entries: list[Entry | None] = [*index.entries]
+        self.numbers = {each.relative: number for number, each in enumerate(index.entries)}
+        self.embeddings = index.embeddings
+        """Of unit length, a row for each number."""
+        self.unreadable, self.skipped = index.unreadable, list[Skipped]()
+        self.done = self.total = len(index.entries)
+        self.version, self.error = 0, ""
+        self._listing = index.listing
+        self._stopping = threading.Event()
+        # With nothing to show meanwhile, a folder that cannot be reviewed is refused at once.
+        self._start(None if index.entries else self._walk())
+
+    @property
+    def busy(self) -> bool:
+        return self._thread.is_alive()
+
+    def judge_again(self, judge: Judge) -> None:
+        self.stop()
+        self.judge, self._listing, self.done = judge, "", 0
+        self._start(None)
+
+    def stop(self, seconds: float | None = None) -> None:
+        self._stopping.set()
+        self._thread.join(seconds)
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    def present(self) -> list[tuple[int, Entry]]:
+        return [(number, each) for number, each in enumerate(self.entries) if each]
+
+    def _start(self, pictures: list[Picture] | None) -> None:
+        self._stopping.clear()
+        self._thread = threading.Thread(target=self._run, args=(pictures,), daemon=True)
+        self._thread.start()
+
+    def _run(self, pictures: list[Picture] | None) -> None:
+        try:
+            self.error = ""
+            self._judge_all(pictures or self._walk())
+        except Exception as error:  # the page must hear of it, whatever it is
+            self.error = str(error) or type(error).__name__
+        self.version += 1
+
+    def _walk(self) -> list[Picture]:
+        @cache
+        def is_plain(relative: str) -> bool:
+            """Whether no link is on the way, which is quicker to tell than where one leads."""
+            if not relative:
+                return True
+            path = f"{self.folder}/{relative}"
+            return is_plain(relative.rpartition("/")[0]) and not os.path.islink(path)  # noqa: PTH114
+
+        skipped: list[Skipped] = []
+        pictures = []
+        for picture in collect(self.folder, skipped=skipped):
+            if is_plain(picture.relative) or self.holds(picture):
+                pictures.append(picture)
+            else:
+                skipped.append(Skipped(picture.name, _OUTSIDE))
+        self.skipped = skipped
+        if not pictures:
+            raise ArtjudgeError(f"{self.folder} holds only links. Review the folder they lead to.")
+        if len(pictures) > MOST_PICTURES:
+            raise UsageError(
+                f"{self.folder} holds {len(pictures):,} pictures, and a review takes up to "
+                f"{MOST_PICTURES:,}. Review its subfolders one at a time, with one --labels file."
+            )
+        return pictures
+
+    def holds(self, picture: Picture) -> bool:
+        """Whether the file really lies in the folder, wherever links lead."""
+        return os.path.realpath(picture.path or "").startswith(os.path.join(self.folder, ""))  # noqa: PTH118
+
+    def _judge_all(self, pictures: list[Picture]) -> None:
+        stamps = {each.relative: file_stamp(each) for each in pictures}
+        listing = hashlib.sha256(ascii(stamps).encode()).hexdigest()
+        if listing == self._listing:
+            return
+        self._listing, self.done, self.total, self.unreadable = "", 0, len(pictures), []
+        known = self._earlier | {each.relative: each for _, each in self.present()}
+        known = {name: each for name, each in known.items() if stamps.get(name) == (*each.stamp,)}
+        for relative in self.numbers.keys() - known.keys():
+            self.entries[self.numbers.pop(relative)] = None
+        pictures = [
+            known[each.relative].picture(self.folder) if each.relative in known else each
+            for each in pictures
+        ]
+        relatives = {each.name: each.relative for each in pictures}
+        for outcome in classify_each(self.judge, pictures, {}):
+            if isinstance(outcome, Unreadable):
+                self.unreadable.append(outcome)
+            else:
+                seen, verdict = outcome
+                original = relatives[verdict.copy_of] if verdict.copy_of else None
+                self._put(Entry.of(verdict, stamps[verdict.relative], original), seen.embedding)
+            self.done += 1
+            self.version += 1
+            if self._stopping.is_set():
+                break
+        if self.done == self.total:
+            self._listing = listing
+        if self.judge.cache:
+            kept = self.present()
+            index = Index(self._identity(), self._listing, unreadable=self.unreadable)
+            rows = self.embeddings[[number for number, _ in kept]]
+            replace(index, entries=[each for _, each in kept], embeddings=rows).write(self.folder)
+
+    def _put(self, entry: Entry, embedding: NDArray[np.float32]) -> None:
+        number = self.numbers.get(entry.relative, len(self.entries))
+        if number >= len(self.embeddings):
+            grown = np.zeros((number + self.total, len(embedding)), np.float32)
+            grown[:number] = self.embeddings.reshape(number, len(embedding))
+            self.embeddings = grown
+        self.embeddings[number] = embedding / (np.linalg.norm(embedding) + 1e-12)
+        self.entries[number : number + 1] = [entry]
+        self.numbers[entry.relative] = number
+
+    def _identity(self) -> str:
+        return f"{self.judge.fingerprint} {self.judge.arithmetic} {version('artjudge')}"

@@ -1,0 +1,105 @@
+"""What is known of each picture under review, and the file that lets the page reopen at once."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.eval.collection.classification import Classified
+from artjudge.eval.collection.copies import file_stamp
+from artjudge.eval.judge.assessment import Unreadable
+from artjudge.imaging.inputs import Picture, shown
+from artjudge.imaging.support.cache import cache_folder
+from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.weights.store import Arrays, read_model, write_model
+
+DOUBTFUL, NO_ARTWORK, SURE = "doubtful", "not_artwork", "sure"
+
+_KIND = "review index"
+_LAYOUT = "reviews-1"  # a new layout gets a new folder
+
+
+@dataclass(frozen=True, slots=True)
+class HashedPicture(Picture):
+    """A file that need not be read for its digest while it is unchanged."""
+
+    stamp: tuple[int, int] = (0, 0)
+    known: str = ""
+
+    def digest(self) -> str:
+        return self.known if file_stamp(self) == self.stamp else Picture.digest(self)
+
+
+class Entry(NamedTuple):
+    """What lists are filtered and ordered by. The whole verdict is parsed only when it is shown."""
+
+    relative: str
+    stamp: Sequence[int]
+    digest: str
+    medium: str
+    probability: float
+    standing: str
+    original: str | None
+    """`relative` of the best version, for a copy."""
+    document: str
+
+    @classmethod
+    def of(cls, verdict: Classified, stamp: tuple[int, int], original: str | None) -> Entry:
+        standing = NO_ARTWORK if verdict.not_artwork else DOUBTFUL if verdict.uncertain else SURE
+        document = json.dumps(vars(verdict) | {"patches": ()})
+        facts = verdict.digest, verdict.medium, verdict.probability, standing, original, document
+        return cls(verdict.relative, stamp, *facts)
+
+    def verdict(self) -> Classified:
+        return Classified(**json.loads(self.document))
+
+    def picture(self, folder: Path) -> HashedPicture:
+        path, (size, changed) = folder / self.relative, self.stamp
+        return HashedPicture(
+            shown(path), self.relative, path, stamp=(size, changed), known=self.digest
+        )
+
+
+@dataclass
+class Index:
+    judge: str = ""
+    """The fingerprint and arithmetic of the judge, and the version of artjudge."""
+    listing: str = ""
+    """A hash of the files' names and stamps, once all are judged."""
+    entries: list[Entry] = field(default_factory=list)
+    embeddings: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    unreadable: list[Unreadable] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, folder: Path) -> Index:
+        """It is part of the cache, so whatever cannot be read is made again."""
+        with suppress(ArtjudgeError, ValueError, TypeError, KeyError):
+            header, arrays = read_model(_path(folder), _KIND)
+            entries = [*map(Entry._make, json.loads(arrays["entries"].tobytes()))]
+            unreadable = [Unreadable(*each) for each in header["unreadable"]]
+            return cls(
+                header["judge"], header["listing"], entries, arrays["embeddings"], unreadable
+            )
+        return cls()
+
+    def write(self, folder: Path) -> None:
+        unreadable = [(each.path, each.reason) for each in self.unreadable]
+        header = {"judge": self.judge, "listing": self.listing, "unreadable": unreadable}
+        entries = np.frombuffer(json.dumps(self.entries).encode(), np.uint8)
+        with suppress(OSError):
+            arrays: Arrays = {"entries": entries, "embeddings": self.embeddings}
+            write_model(_path(folder), _KIND, header, arrays)
+
+
+def _path(folder: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:32]
+    return cache_folder() / _LAYOUT / f"{name}.safetensors"

@@ -1,0 +1,265 @@
+"""What a lesson does to an artist's other works, and to other artists'.
+
+    python -m benchmarks.judges.teaching ../shared [--judge NAME] [--fit]
+
+A shipped judge's references hold each training picture's features and out-of-fold scores, so only
+the test artists go through the backbone. A lesson's whitening leaves out the artist's fold.
+`--fit` prints the vote weights that suit the training artists of the given judges.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from scipy.optimize import minimize
+
+import artjudge
+from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.own_sets import own_set
+from artjudge.imaging.labels.reading import read_labels
+from artjudge.recognizer.teaching import VOTE_WEIGHTS, Lesson, whitening_of
+from benchmarks.common import parser, print_table
+
+TAUGHT = 5
+PROLIFIC = 15
+DRAWS = 10
+TEST_FOLD = 0
+OTHERS = 60  # pictures by other artists, a draw
+OTHERS_WEIGHT = 0.5  # in the fit, beside 1 for a work by the artist
+
+
+@dataclass(eq=False)
+class Corpus:
+    labels: np.ndarray
+    artists: np.ndarray
+    folds: np.ndarray
+    embeddings: np.ndarray
+    probabilities: np.ndarray
+    prolific: list
+
+    @classmethod
+    def of(cls, judge, shared, with_test):
+        rows = [row for row in read_labels(shared / "corpus") if row.split in ("train", "test")]
+        works = {}
+        for row in rows:
+            works.setdefault(row.artist, []).append(row.label)
+        prolific = [a for a, media in works.items() if len(media) >= PROLIFIC and len({*media}) > 1]
+        features = {}
+        for references in (own_set(judge, medium) for medium in judge.media):
+            features |= zip(references.pictures, references.features.embedding, strict=True)
+        kept = [row for row in rows if row.picture.relative in features]
+        anchors = Anchors.read(judge.references_folder)
+        assert [judge.media.index(row.label) for row in kept] == anchors.labels.tolist()
+        scores = np.array(list(anchors.scores.values())).T + 1e-7
+        embeddings = [features[row.picture.relative] for row in kept]
+        probabilities = [*scores / scores.sum(axis=1, keepdims=True)]
+        folds = [row.fold for row in kept]
+        tested = [r for r in rows if r.split == "test" and r.artist in prolific and with_test]
+        tested = [row for row in tested if row.label in judge.media]
+        for seen in judge.assess([row.picture for row in tested]):
+            embeddings.append(seen.embedding)
+            probabilities.append(list(seen.probabilities.values()))
+            folds.append(TEST_FOLD)
+        labels = [judge.media.index(row.label) for row in kept + tested]
+        artists = [row.artist for row in kept + tested]
+        return cls(*map(np.array, (labels, artists, folds, embeddings, probabilities)), prolific)
+
+    @property
+    def wrong(self):
+        return self.probabilities.argmax(axis=1) != self.labels
+
+    @cache  # noqa: B019
+    def whitening(self, fold):
+        rest = (self.folds != fold) & (self.folds != TEST_FOLD)
+        groups = np.unique(self.artists, return_inverse=True)[1] * 100 + self.labels
+        return whitening_of(self.embeddings[rest], groups[rest])
+
+    def lesson(self, taught):
+        return Lesson(
+            *("", "", ""),
+            media=range(self.labels.max() + 1),
+            digests=(),
+            labels=self.labels[taught],
+            embeddings=self.embeddings[taught],
+            probabilities=self.probabilities[taught],
+            familiarities=np.ones(len(taught)),
+            whitening=self.whitening(self.folds[taught[0]]),
+            weights=np.array(VOTE_WEIGHTS),
+        )
+
+    def after(self, taught, asked):
+        lesson = self.lesson(taught)
+        return np.array([lesson.vote(self.embeddings[n], self.probabilities[n])[0] for n in asked])
+
+    def others(self, taught, random):
+        """Pictures of the lesson's fold, or of any for a test artist, by other artists."""
+        fold = self.folds[taught[0]]
+        pool = (self.folds == fold) | (fold == TEST_FOLD)
+        return random.choice(
+            np.flatnonzero(pool & ~np.isin(self.artists, self.artists[taught])), OTHERS
+        )
+
+    def corrections(self, artists, most, draws):
+        """(mistakes to teach, the artist's other works, other artists' works)."""
+        random = np.random.default_rng(0)
+        for artist in artists:
+            own = np.flatnonzero(self.artists == artist)
+            mistakes = own[self.wrong[own]]
+            for _ in range(draws if len(mistakes) and len(own) > most else 0):
+                taught = random.permutation(mistakes)[:most]
+                yield taught, np.setdiff1d(own, taught), self.others(taught, random)
+
+    def new_classes(self, draws):
+        """The same for a medium whose probability is struck out, with the corpus as it then is."""
+        random = np.random.default_rng(0)
+        last = self.labels.max()
+        for label in np.flatnonzero(np.bincount(self.labels) < 0.1 * len(self.labels)):
+            rest = np.delete(self.probabilities, label, axis=1)
+            labels = np.where(self.labels == label, last, self.labels - (self.labels > label))
+            corpus = replace(self, labels=labels, probabilities=rest / rest.sum(1, keepdims=True))
+            corpus.whitening = self.whitening
+            for first in random.choice(np.flatnonzero((labels == last) & (self.folds > 0)), draws):
+                own = np.flatnonzero(self.artists == self.artists[first])
+                pool = own[labels[own] == last]
+                if len(pool) > 3:
+                    taught = random.permutation(pool)[:3]
+                    yield corpus, taught, np.setdiff1d(own, taught), self.others(taught, random)
+
+
+def correction_row(name, corpus, artists, most, draws):
+    totals, wrong = np.zeros(9), corpus.wrong
+    for taught, own, others in corpus.corrections(artists, most, draws):
+        ours, theirs = corpus.after(taught, own), corpus.after(taught, others)
+        missed = ours.argmax(axis=1) != corpus.labels[own]
+        lost = (theirs.argmax(axis=1) != corpus.labels[others]).sum() - wrong[others].sum()
+        before = corpus.probabilities[own].max(axis=1).sum()
+        mended, broken = (wrong[own] & ~missed).sum(), (missed & ~wrong[own]).sum()
+        totals += [
+            wrong[own].sum(),
+            mended,
+            broken,
+            lost,
+            OTHERS,
+            len(own),
+            before,
+            ours.max(axis=1).sum(),
+            1,
+        ]
+    mistakes, mended, broken, lost, asked, works, before, after, lessons = totals
+    return (
+        name,
+        f"{lessons / draws:.0f}",
+        f"{mistakes / draws:.0f}",
+        f"{mended / mistakes:.0%}",
+        f"{(mended - broken) / mistakes:.0%}",
+        f"{100 * lost / asked:.1f}",
+        f"{before / works:.2f} / {1 - mistakes / works:.2f}",
+        f"{after / works:.2f} / {1 - (mistakes - mended + broken) / works:.2f}",
+    )
+
+
+def half_taught_row(corpus):
+    """Half of each fold is labelled, right or wrong, as in a review. The rest is measured."""
+    random, asked, after = np.random.default_rng(0), [], []
+    for fold in np.unique(corpus.folds[corpus.folds != TEST_FOLD]):
+        taught, rest = np.array_split(random.permutation(np.flatnonzero(corpus.folds == fold)), 2)
+        asked.append(rest)
+        after.append(corpus.after(taught, rest))
+    asked, row = np.concatenate(asked), []
+    for chances in (corpus.probabilities[asked], np.concatenate(after)):
+        right, sure = chances.argmax(axis=1) == corpus.labels[asked], chances.max(axis=1)
+        gaps = np.bincount((sure * 10).astype(int), right - sure)
+        row += [f"{right.mean():.3f}", f"{np.abs(gaps).sum() / len(right):.3f}"]
+    return row
+
+
+def new_class_row(corpus):
+    found, taken, lost = [], [], []
+    for struck, taught, own, others in corpus.new_classes(2 * DRAWS):
+        new = struck.labels[taught[0]]
+        named = struck.after(taught, own).argmax(axis=1) == new
+        found += [*named[struck.labels[own] == new]]
+        taken += [*named[struck.labels[own] != new]]
+        others = others[struck.labels[others] != new]
+        missed = struck.after(taught, others).argmax(axis=1) != struck.labels[others]
+        lost += [*missed.astype(int) - struck.wrong[others]]
+    return f"{np.mean(found):.0%}", f"{np.mean(taken):.0%}", f"{100 * np.mean(lost):.1f}"
+
+
+def fitted(episodes, start):
+    """The weights under which the true labels are likeliest. Those that start at 0 stay there."""
+    terms, agrees, priors, weights = [], [], [], []
+    for corpus, taught, own, others in episodes:
+        lesson = corpus.lesson(taught)
+        for number in (*own, *others[: 2 * len(own)]):
+            chances, label = corpus.probabilities[number], corpus.labels[number]
+            terms.append(lesson.terms(corpus.embeddings[number], chances).T)
+            agrees.append(lesson.labels == label)
+            priors.append(1e-4 + (chances[label] if label < len(chances) else 0))
+            weights.append(1 if number in own else OTHERS_WEIGHT)
+    owners = np.repeat(np.arange(len(terms)), [len(each) for each in terms])
+    terms, agrees = np.concatenate(terms) * (np.array(start) != 0), np.concatenate(agrees)
+    weights = np.array(weights)
+
+    def loss(trial):
+        votes = np.exp(np.clip(terms @ trial, -30, 30))
+        right, total = priors + np.bincount(owners, votes * agrees), 1 + np.bincount(owners, votes)
+        slopes = votes * weights[owners] * (1 / total[owners] - agrees / right[owners])
+        return weights @ np.log(total / right), slopes @ terms
+
+    return minimize(loss, start, jac=True, method="L-BFGS-B").x.round(2).tolist()
+
+
+def fit(corpora):
+    known = (
+        (corpus, *episode)
+        for corpus in corpora
+        for most in (2, TAUGHT)
+        for episode in corpus.corrections(np.unique(corpus.artists), most, 3)
+    )
+    print(fitted(known, VOTE_WEIGHTS[0]))
+    print(fitted((e for each in corpora for e in each.new_classes(2 * DRAWS)), VOTE_WEIGHTS[1]))
+
+
+def measure(corpus):
+    rest = np.setdiff1d(corpus.artists, corpus.prolific)
+    print_table(
+        (
+            "Taught",
+            "Artists",
+            "Other mistakes",
+            "Mended",
+            "Net",
+            "Points lost on others",
+            "Sure / right before",
+            "After",
+        ),
+        [
+            correction_row("Prolific artists, up to 5", corpus, corpus.prolific, TAUGHT, DRAWS),
+            correction_row("Prolific artists, 1", corpus, corpus.prolific, 1, DRAWS),
+            correction_row("Other artists, up to 2", corpus, rest, 2, 3),
+        ],
+    )
+    print_table(("Accuracy", "Calibration error", "After", "After"), [half_taught_row(corpus)])
+    print_table(
+        ("New class found", "Wrongly named", "Points lost on others"), [new_class_row(corpus)]
+    )
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("--judge", nargs="+", default=["default"])
+    arguments.add_argument("--fit", action="store_true")
+    options = arguments.parse_args()
+    corpora = [
+        Corpus.of(artjudge.load_judge(j), options.shared, not options.fit) for j in options.judge
+    ]
+    if options.fit:
+        fit(corpora)
+    else:
+        for corpus in corpora:
+            measure(corpus)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,221 @@
+"""`artjudge teach`: from a judge and people's decisions to a judge's folder with a lesson."""
+
+from __future__ import annotations
+
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+
+from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
+from artjudge.eval.judge.batches import Progress, assess_all
+from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE
+from artjudge.eval.judge.verdicts import JudgeId
+from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.own_sets import set_file, set_files
+from artjudge.eval.references.sets import ReferenceSet
+from artjudge.eval.stats.distance import FEWEST_PICTURES
+from artjudge.imaging.labels.reading import Labelled
+from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.names import plain_name
+from artjudge.imaging.support.outputs import UNFINISHED, check_training_folder
+from artjudge.imaging.support.results import Result, Table, counted
+from artjudge.recognizer.model import NOT_ARTWORK
+from artjudge.recognizer.teaching import NO_MEDIUM, VOTE_WEIGHTS, Lesson, whitening_of
+from artjudge.weights.store import SHIPPED
+
+MOST_EXAMPLES = 50_000
+
+
+@dataclass(frozen=True)
+class Teaching(Result):
+    folder: str
+    judge: JudgeId
+    base: JudgeId
+    examples: Mapping[str, int]
+    """How many pictures had each label."""
+    corrections: Mapping[str, int]
+    """How many of those the base judge had wrong."""
+    new_classes: tuple[str, ...]
+    unreadable: tuple[Unreadable, ...]
+    remarks: tuple[str, ...]
+
+    @property
+    def headline(self) -> str:
+        corrections, count = sum(self.corrections.values()), sum(self.examples.values())
+        agreed = counted(count - corrections, "confirmed verdict")
+        return f"Learned from {counted(corrections, 'correction')} and {agreed}."
+
+    def tables(self) -> list[Table]:
+        rows = [
+            (name + " (new)" * (name in self.new_classes), f"{n:,}", f"{self.corrections[name]:,}")
+            for name, n in self.examples.items()
+        ]
+        return [Table(self.headline, ("Class", "Pictures", f"{self.base.name} had wrong"), rows)]
+
+    def notes(self) -> list[str]:
+        use = f"Use this judge with --judge {self.folder}"
+        return [*unreadable_notes(self.unreadable), *self.remarks, use]
+
+
+def teach_judge(
+    base: Judge,
+    rows: Sequence[Labelled],
+    folder: Path,
+    overwrite: bool,
+    progress: Progress | None = None,
+) -> Teaching:
+    """A `base` that was taught before keeps its examples, unless they are labelled anew."""
+    check_training_folder(folder / MODEL_FILE, "a judge", overwrite)
+    if folder.resolve().is_relative_to((SHIPPED / MODEL_FILE).resolve().parent):
+        raise UsageError(
+            f"-o {folder} is among the shipped judges, which are frozen. Give another."
+        )
+    if len(rows) > MOST_EXAMPLES:
+        raise UsageError(f"A lesson takes up to {MOST_EXAMPLES:,} pictures. Use `artjudge train`.")
+    sets = [ReferenceSet.read(path) for path in set_files(base.references_folder)]
+    anchors = Anchors.read(base.references_folder)
+    seen, unreadable = assess_all(base.untaught(), [row.picture for row in rows], progress)
+    spellings = {plain_name(name): name for name in base.media}
+    by_path = {row.picture.name: row for row in rows}
+    examples: dict[str, tuple[Labelled, Assessment]] = {}
+    for each in seen:
+        row = by_path[each.picture.name]
+        label = spellings.setdefault(plain_name(row.label), row.label)
+        first, _ = examples.setdefault(each.digest, (replace(row, label=label), each))
+        if first.label != label:
+            raise ArtjudgeError(
+                f"{first.picture.name} and {each.picture.name} are one picture, labelled both "
+                f"{first.label} and {label}. Delete one."
+            )
+    pairs = list(examples.values())
+    lesson = _lesson(base, folder.resolve().name, pairs, sets)
+    judge = _write(base, lesson, folder, sets, anchors, pairs)
+
+    counts = Counter(row.label for row, _ in pairs)
+    wrong = Counter(row.label for row, each in pairs if row.label != _reading(base, each))
+    new = tuple(name for name in lesson.media if name not in base.media)
+    return Teaching(
+        str(folder),
+        judge,
+        JudgeId.of(base),
+        dict(counts.most_common()),
+        {name: wrong[name] for name in counts},
+        new,
+        tuple(unreadable),
+        tuple(remark for name in new for remark in _remarks(name, counts[name], base.media)),
+    )
+
+
+def _reading(base: Judge, seen: Assessment) -> str:
+    """What `base`, with any lesson of its own, made of a picture that was assessed without it."""
+    if seen.not_artwork:
+        return NOT_ARTWORK
+    chances = np.array(list(seen.probabilities.values()))
+    taught = base.lesson.vote(seen.embedding, chances)[0] if base.lesson else chances
+    return base.media[int(taught.argmax())]
+
+
+def _lesson(
+    base: Judge,
+    name: str,
+    pairs: Sequence[tuple[Labelled, Assessment]],
+    sets: Sequence[ReferenceSet],
+) -> Lesson:
+    media = [*dict.fromkeys([*base.media, *(r.label for r, _ in pairs if r.label != NOT_ARTWORK)])]
+    places = {label: place for place, label in enumerate(media)} | {NOT_ARTWORK: NO_MEDIUM}
+    examples = {}
+    if old := base.lesson:
+        kept = zip(old.labels, old.embeddings, old.probabilities, old.familiarities, strict=True)
+        examples = dict(zip(old.digests, kept, strict=True))
+    for row, each in pairs:
+        chances = list(each.probabilities.values())
+        examples[each.digest] = places[row.label], each.embedding, chances, each.familiarity
+    labels, *floats = zip(*examples.values(), strict=True)
+    own = [each for each in sets if each.kind == "medium" and each.name in base.model.media]
+    groups = [each.artists + 1 + place * 2**16 for place, each in enumerate(own)]
+    if not own:
+        raise ArtjudgeError(f"{base.references_folder} has no reference sets. Restore them.")
+    references = np.concatenate([each.features.embedding for each in own])
+    embeddings, probabilities, familiarities = (np.array(each, np.float32) for each in floats)
+    return Lesson(
+        name=name,
+        base=base.untaught().fingerprint,
+        parent=base.fingerprint,
+        media=media,
+        digests=list(examples),
+        labels=np.array(labels, np.int32),
+        embeddings=embeddings,
+        probabilities=probabilities,
+        familiarities=familiarities,
+        whitening=whitening_of(references, np.concatenate(groups)),
+        weights=np.array(VOTE_WEIGHTS),
+    )
+
+
+def _write(
+    base: Judge,
+    lesson: Lesson,
+    folder: Path,
+    sets: Sequence[ReferenceSet],
+    anchors: Anchors,
+    pairs: Sequence[tuple[Labelled, Assessment]],
+) -> JudgeId:
+    """The features are the base's, so its reference sets hold for the taught judge too."""
+    (folder / UNFINISHED).mkdir(parents=True, exist_ok=True)
+    for name in (MODEL_FILE, *[TUNED_FILE] * base.model.tuned):
+        with replacing(folder / name) as draft:
+            shutil.copyfile(base.folder / name, draft)
+    lesson.write(folder)
+    taught = Judge(folder, base.runtime)
+    judge = JudgeId.of(taught)
+    named = {each.name: replace(each, judge=judge) for each in sets}
+    for name in lesson.media[len(base.model.media) :]:
+        works = [(row.artist, each) for row, each in pairs if row.label == name]
+        if len(works) >= max(FEWEST_PICTURES, len(named.get(name, ()))):
+            named[name] = ReferenceSet.of(name, "medium", judge, works)
+    stale = set(set_files(taught.references_folder))
+    for name, each in named.items():
+        each.write(path := set_file(taught.references_folder, name))
+        stale.discard(path)
+    for path in stale:
+        if ReferenceSet.read(path).kind != "folder":  # one that the user built here is theirs
+            path.unlink()
+    _with_new_classes(anchors, lesson).write(taught.references_folder)
+    shutil.rmtree(folder / UNFINISHED)
+    return judge
+
+
+def _with_new_classes(anchors: Anchors, lesson: Lesson) -> Anchors:
+    """Real works of a new class are its examples, each as the others would have it judged."""
+    known = lesson.probabilities.shape[1]
+    kept, new = anchors.labels < known, np.flatnonzero(lesson.labels >= known)
+    scores = np.zeros((len(lesson.media), kept.sum() + len(new)))
+    scores[:known, : kept.sum()] = [anchors.scores[name][kept] for name in lesson.media[:known]]
+    for column, row in enumerate(new.tolist(), kept.sum()):
+        chances, yes, no = lesson.vote(lesson.embeddings[row], lesson.probabilities[row], row)
+        scores[:, column] = chances * (lesson.familiarities[row] + yes) / (1 + yes + no)
+    brushworks = anchors.brushwork_scores.items()
+    return replace(
+        anchors,
+        labels=np.concatenate([anchors.labels[kept], lesson.labels[new]]),
+        scores=dict(zip(lesson.media, scores, strict=True)),
+        brushwork_scores={name: np.pad(each[kept], (0, len(new))) for name, each in brushworks},
+    )
+
+
+def _remarks(name: str, count: int, known: Sequence[str]) -> list[str]:
+    near = get_close_matches(name, known, n=1, cutoff=0.8)
+    remarks = [f"'{name}' is a new class. If you meant '{each}', respell it." for each in near]
+    if count < FEWEST_PICTURES:
+        remarks.append(
+            f"'{name}' has {counted(count)}. Give it {FEWEST_PICTURES} or more, for the judge to "
+            "find others and to score against them."
+        )
+    return remarks

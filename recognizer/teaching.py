@@ -1,0 +1,138 @@
+"""A lesson: labelled examples that vote on a judge's verdicts, without refitting the judge.
+
+The judge has one vote, shared out as its probabilities. Each example adds a vote for its own label,
+which grows with how alike the two pictures look and how alike the judge found them. Far from every
+example the votes vanish, so the judge keeps what it knew. This is a cache model, as in Tip-Adapter
+(Zhang et al., 2022), with a log-linear weight fitted so that the sum stays calibrated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.recognizer.model import Floats
+from artjudge.weights.store import Arrays, read_model, write_model
+
+LESSON_FILE = "lesson.safetensors"
+NO_MEDIUM = -1
+"""The label of an example that is no artwork."""
+
+# The logarithm of a vote is one of these rows times `Lesson.terms`. Each lesson stores them, so its
+# verdicts never change. `benchmarks.judges.teaching --fit` fits the first two.
+VOTE_WEIGHTS = (
+    (-1.7, 11.7, 5.3, 1.22, -0.45, -0.57, 0, -0.45),  # for a medium that the judge knows
+    (-2.8, 11.7, 3.9, 0, 0, 0, -1.3, -0.85),  # for a new class, or for what is no artwork
+    (-19.5, 30, 0, 0, 0, 0, 0, 0),  # besides: the example itself, or its copy, takes its label
+)
+
+_KIND = "lesson"
+_FLOOR = 0.001  # added to probabilities, so that one which the judge ruled out can be taught
+_CAUTION = 0.2  # a work filed as no artwork is looked at last, so that takes a closer likeness
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    base: str
+    """The hash of the judge's file that it was taught on."""
+    parent: str
+    """The fingerprint of the judge that was taught, which may have had a lesson of its own."""
+    media: Sequence[str]
+    """The judge's, and then the new classes."""
+    digests: Sequence[str]
+    labels: NDArray[np.int32]
+    embeddings: Floats
+    probabilities: Floats
+    """(examples, the judge's media), as the untaught judge gave them."""
+    familiarities: Floats
+    whitening: Floats
+    """(embedding + 1, embedding): the last row is the centre."""
+    weights: Floats
+
+    def apply(self, outputs: Arrays) -> Arrays:
+        """A judge's outputs for one picture, as taught."""
+        probabilities, as_artwork, as_none = self.vote(
+            outputs["embedding"], outputs["probabilities"]
+        )
+        total = 1 + as_artwork + as_none
+        new = len(self.media) - self.probabilities.shape[1]
+        return outputs | {
+            "probabilities": probabilities,
+            "patch_probabilities": np.pad(outputs["patch_probabilities"], ((0, 0), (0, new))),
+            "familiarity": (outputs["familiarity"] + as_artwork) / total,
+            "not_artwork": (outputs["not_artwork"] + as_none) / total,
+        }
+
+    def vote(
+        self, embedding: Floats, probabilities: Floats, without: int | None = None
+    ) -> tuple[Floats, float, float]:
+        """The taught probabilities, and the votes that the picture is an artwork and is none."""
+        known, new, same = np.exp(
+            np.minimum(self.weights @ self.terms(embedding, probabilities), 60)
+        )
+        if without is not None:
+            known[without] = new[without] = same[without] = 0
+        artwork = self.labels != NO_MEDIUM
+        votes = np.where(self._known, known, new) + same
+        tally = np.bincount(self.labels[artwork], votes[artwork], len(self.media)).astype(float)
+        tally[: len(probabilities)] += probabilities
+        # An example vouches for its like only as far as the judge had doubted it.
+        as_artwork = (new * (1 - self.familiarities) ** 2 + same)[artwork].sum()
+        as_none = (new * _CAUTION + same)[~artwork].sum()
+        return tally / tally.sum(), float(as_artwork), float(as_none)
+
+    def terms(self, embedding: Floats, probabilities: Floats) -> Floats:
+        """(terms, examples)."""
+        logs = np.log(probabilities + _FLOOR)
+        labels = np.where(self._known, self.labels, 0)
+        terms = np.ones((8, len(labels)))
+        terms[1] = self._directions @ self._direction(embedding)
+        terms[2] = np.log(np.sqrt(self.probabilities) @ np.sqrt(probabilities) + 1e-9)
+        terms[3] = logs[labels]
+        terms[4] = np.log(self.probabilities[np.arange(len(labels)), labels] + _FLOOR)
+        terms[5] = logs[self.probabilities.argmax(axis=1)]
+        terms[6] = logs.max()
+        terms[7] = np.log(len(labels))
+        return terms
+
+    @cached_property
+    def _known(self) -> NDArray[np.bool_]:
+        return (self.labels != NO_MEDIUM) & (self.labels < self.probabilities.shape[1])
+
+    @cached_property
+    def _directions(self) -> Floats:
+        return self._direction(self.embeddings)
+
+    def _direction(self, embeddings: Floats) -> Floats:
+        white = (embeddings - self.whitening[-1]) @ self.whitening[:-1]
+        return np.asarray(white / (np.linalg.norm(white, axis=-1, keepdims=True) + 1e-12))
+
+    def write(self, folder: Path) -> None:
+        parts: Mapping[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
+        header = {name: part for name, part in parts.items() if name not in arrays}
+        write_model(folder / LESSON_FILE, _KIND, header, arrays)
+
+    @classmethod
+    def read(cls, folder: Path) -> Lesson:
+        header, arrays = read_model(folder / LESSON_FILE, _KIND, "Restore it, or teach it again.")
+        parts: dict[str, Any] = header | arrays
+        return cls(**parts)
+
+
+def whitening_of(embeddings: Floats, groups: NDArray[np.integer[Any]]) -> Floats:
+    """Plays down what varies within a group, one artist's works in one medium: chiefly subject."""
+    _, members, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    means = np.zeros((len(sizes), embeddings.shape[1]))
+    np.add.at(means, members, embeddings / sizes[members, None])
+    residuals = embeddings - means[members]
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
+    scales = np.sqrt(np.abs(variances) + variances.mean() + 1e-12)
+    return np.vstack([axes / scales, embeddings.mean(axis=0)]).astype(np.float32)

@@ -1,0 +1,146 @@
+"""A small estate through `classify` and `teach`: copies, decisions, and a judge that learns."""
+
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+from skimage import data
+
+import artjudge
+
+SAMPLES = Path(__file__).parents[1] / "released/0.1.0"
+COPIES = {
+    "a-bright.jpg": "z-best.png",
+    "a-cropped.jpg": "z-best.png",
+    "a-mirrored.jpg": "z-best.png",
+    "a-small.jpg": "z-best.png",
+    "cat (1).jpg": "cat.jpg",
+}
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return artjudge.load_judge("fast")
+
+
+@pytest.fixture
+def estate(tmp_path, monkeypatch):
+    """The best version comes last. A photograph, and two paintings of it, are three works."""
+    monkeypatch.chdir(tmp_path)
+    folder = Path("estate")
+    folder.mkdir()
+    best = Image.open(SAMPLES / "paintings/astronaut.jpg")
+    best.save(folder / "z-best.png")
+    best.resize((200, 200)).save(folder / "a-small.jpg", quality=90)
+    best.crop((2, 2, 286, 286)).save(folder / "a-cropped.jpg", quality=90)
+    ImageOps.mirror(best).save(folder / "a-mirrored.jpg", quality=80)
+    ImageEnhance.Brightness(best).enhance(1.08).save(folder / "a-bright.jpg", quality=90)
+    for name in ("cat.jpg", "cat (1).jpg"):
+        shutil.copy(SAMPLES / "paintings/chelsea.jpg", folder / name)
+    shutil.copy(SAMPLES / "others/watercolor.jpg", folder)
+    shutil.copy(SAMPLES / "sources/chelsea.jpg", folder / "photograph.jpg")
+    (folder / "more.zip").write_bytes(b"PK")
+    return folder
+
+
+def test_copies_point_to_the_best_version_in_every_output(run_cli, estate, judge):
+    def copies(pairs):
+        return {Path(path).name: Path(best).name for path, best in pairs if best}
+
+    result = artjudge.classify(estate, judge=judge, sort_into="sorted", report="report.html")
+    assert copies((each.path, each.copy_of) for each in result.images) == COPIES
+    assert (result.summary.count, result.summary.copies) == (9, 5)
+    assert [each.path for each in result.skipped] == ["estate/more.zip"]
+    assert len(list(Path("sorted/copies/z-best").iterdir())) == 4
+    assert Path("report.html").read_text().count("opy of estate/z-best.png") >= 4
+
+    rows, lines = (run_cli("classify", estate, "--judge", "fast", o) for o in ("--csv", "--jsonl"))
+    for *judged, skipped in (
+        csv.DictReader(io.StringIO(rows.stdout)),
+        map(json.loads, lines.stdout.splitlines()),
+    ):
+        assert copies((each["path"], each["copy_of"]) for each in judged) == COPIES
+        assert [each["path"] for each in judged] == [each.path for each in result.images]
+        assert skipped["path"] == "estate/more.zip" and skipped["skipped"]
+    assert rows.returncode == 0 and "more.zip" in rows.stderr
+
+
+def test_a_stream_judges_ahead_only_what_may_be_a_better_version(estate, judge, monkeypatch):
+    asked, assess_one = [], judge.assess_one
+    monkeypatch.setattr(judge, "assess_one", lambda p: asked.append(p.relative) or assess_one(p))
+    done, first = [], []
+    artjudge.classify(
+        estate,
+        judge=judge,
+        keep=False,
+        progress=lambda count, _: done.append(count),
+        on_picture=lambda each: first.append((done[-1], each.copy_of, {*asked})),
+    )
+    assert first[0][:2] == (1, "estate/z-best.png")
+    assert "z-best.png" in first[0][2] and first[0][2] <= {"z-best.png", "a-mirrored.jpg"}
+
+
+def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate, judge, tmp_path):
+    table = run_cli("classify", estate, "--judge", "fast", "--csv").stdout
+    saved = tmp_path / "documents/2026/verdicts.csv"
+    saved.parent.mkdir(parents=True)
+    saved.write_text(table.replace('z-best.png","oil"', 'z-best.png","Tempera"'))
+    (estate / "z-best.png").rename(estate / "renamed.png")
+
+    result = artjudge.classify(estate, labels=saved, judge=judge, sort_into="s", report="r.html")
+    decided = {Path(each.path).name: each for each in result.images if each.medium == "tempera"}
+    assert set(decided) == {"renamed.png", *(name for name in COPIES if name.startswith("a-"))}
+    assert (decided["renamed.png"].judged_as, decided["renamed.png"].uncertain) == ("oil", False)
+    assert result.summary.media["tempera"] == 5 and Path("s/tempera/renamed.png").exists()
+    assert 'data-medium="tempera"' in Path("r.html").read_text()
+
+    measured = artjudge.benchmark(saved, judge=judge)
+    assert [Path(each.path).name for each in measured.unreadable] in ([], ["more.zip"])
+    taught = artjudge.teach(saved, "mine", judge=judge)
+    assert (taught.corrections["tempera"], taught.unreadable) == (1, ())
+
+
+def media(pictures, judge):
+    return [each.medium for each in artjudge.classify(pictures, judge=judge).images]
+
+
+def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
+    Path("labels.csv").write_text("path,medium\nestate/z-best.png,pastel\n")
+    result = run_cli("teach", "labels.csv", "-o", "mine", "--judge", "fast", "--json")
+    document, taught = json.loads(result.stdout), artjudge.load_judge("mine")
+    assert (result.returncode, document["corrections"]) == (0, {"pastel": 1})
+    assert document["judge"]["fingerprint"] == taught.fingerprint != judge.fingerprint
+    assert media([estate / "z-best.png", estate / "a-cropped.jpg"], taught) == ["pastel"] * 2
+    others = [estate / "photograph.jpg", estate / "watercolor.jpg", Image.new("RGB", (300, 300))]
+    before, after = (artjudge.classify(others, judge=each).images for each in (judge, taught))
+    for old, new in zip(before, after, strict=True):
+        assert (new.medium, new.uncertain) == (old.medium, old.uncertain)
+        assert new.familiarity == pytest.approx(old.familiarity, abs=0.01)
+    assert artjudge.score(estate / "z-best.png", "pastel", judge=taught).images[0].score > 0.9
+
+    with pytest.raises(artjudge.UsageError, match="--overwrite"):
+        artjudge.teach("labels.csv", "mine", judge=judge)
+    with pytest.raises(artjudge.UsageError, match="other files"):
+        artjudge.teach("labels.csv", estate, judge=judge, overwrite=True)
+
+
+def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_lesson(estate, judge):
+    names = ("astronaut", "coffee", "rocket", "chelsea")
+    reliefs = [Image.fromarray(getattr(data, n)()).filter(ImageFilter.EMBOSS) for n in names]
+    Path("first/relief").mkdir(parents=True)
+    for number, relief in enumerate(reliefs[:3]):
+        relief.save(f"first/relief/{number}.png")
+    assert artjudge.teach("first", "mine", judge=judge).new_classes == ("relief",)
+    Path("second.csv").write_text("path,medium\nestate/watercolor.jpg,Not an artwork\n")
+    artjudge.teach("second.csv", "mine", judge="mine", overwrite=True)
+
+    taught = artjudge.load_judge("mine")
+    assert media([reliefs[3], estate / "cat.jpg"], taught) == ["relief", "oil"]
+    assert artjudge.classify(estate / "watercolor.jpg", judge=taught).images[0].not_artwork
+    scored = artjudge.score(reliefs[3], "relief", judge=taught)
+    assert scored.references.count == 3 and scored.images[0].score > 0.5
+    assert artjudge.gate(estate, "relief", judge=taught).outcome == "fail"
