@@ -6,8 +6,10 @@ import ctypes
 import io
 import logging
 import os
+import signal
 import sys
 import textwrap
+import time
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -45,6 +47,8 @@ def main() -> None:
     logging.getLogger("tifffile").disabled = True
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file name may not fit its encoding
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     try:
         with _native_exits_incomplete():
             status = _run()
@@ -85,6 +89,18 @@ def _run() -> int:
             raise (cause or ending) from None
     print(end="", flush=True)  # so that a closed pipe or a full disk shows now
     return int(status)
+
+
+def _interrupt(*_: object) -> None:
+    """Raise once. A second exception would abandon threads in native code, and so abort."""
+    first = time.monotonic()
+
+    def again(*_: object) -> None:
+        if time.monotonic() - first > 1:  # sooner, it is the same one, passed on by a wrapper
+            os._exit(INTERRUPTED)
+
+    signal.signal(signal.SIGINT, again)
+    raise KeyboardInterrupt
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import signal
 import subprocess
 import sys
 
@@ -38,6 +39,14 @@ def test_a_mishap_gives_one_line(mishap, status, words):
     [line] = result.stderr.splitlines()
     assert result.returncode == status
     assert words in line
+
+
+def test_an_interrupt_that_comes_twice_still_cleans_up():
+    does = """import signal
+    try: signal.raise_signal(2)
+    finally: signal.raise_signal(2); print("cleaned up", file=sys.stderr)"""
+    result = run_gate_that(does, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
+    assert (result.returncode, result.stderr) == (130, "cleaned up\nInterrupted.\n")
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
