@@ -11,7 +11,7 @@ _SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
 _SCAN, _FIRST_METADATA = b"\xda", b"\xe0"
 _SEQUENTIAL_FRAMES = (b"\xc0", b"\xc1")
 _STRAYS = re.compile(r"(\d+) extraneous bytes before marker 0x(..)")
-_FEW_STRAYS = 16  # bytes; less than one block of most pictures
+_FEW_STRAYS = 8  # bytes; less than one block of most pictures
 _NEVER_WRITTEN = bytes(32)
 
 

@@ -170,7 +170,7 @@ def test_stray_bytes_in_a_jpeg_are_no_damage(options):
         file.replace(b"\xff\xdb", bytes(range(1, 99)) + b"\xff\xdb", 1),
         file.replace(b"\xff\xda", bytes(40) + b"\xff\xda"),
         file.replace(b"JFIF\0\1", b"JFIF\0\3"),
-        file[:-2] + b"\x12\x99\x56" * 4 + file[-2:],
+        file[:-2] + b"\x12\x99\x56" * 2 + file[-2:],
         file[:-2] + bytes(700) + file[-2:],
         file + b"a phone's video \xff\xd8\xff\xda" * 9,
     ):
