@@ -9,6 +9,7 @@ from pathlib import Path
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.names import choose
 from artjudge.painter.analysis.density import DENSITIES
+from artjudge.painter.analysis.manner import example_files, load_manner
 from artjudge.painter.analysis.palette import main_colours, palette_file, read_palette
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import ORDERS, SEGMENTED_ORDERS
@@ -36,6 +37,7 @@ class Painter:
         self.planner = PLANNERS[choose(settings.planner, PLANNERS, "planner")](settings)
         self._brush = load_brush(settings.brush or "bristle")
         self._palette = None if settings.palette is None else read_palette(settings.palette)
+        self._manner = load_manner(settings.like) if settings.like else None
         segment = settings.segment or ("kmeans-hsv" if order in SEGMENTED_ORDERS else None)
         self._segmenter = load_segmenter(segment, backbone_dir) if segment else None
 
@@ -53,6 +55,8 @@ class Painter:
             widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
             palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
             foreground=self._segmenter(pixels) if self._segmenter else None,
+            manner=self._manner,
+            liberty=0.0 if settings.faithful else 1.0,
         )
 
     def budget(self, pixels: Pixels, detail: float = 1.0) -> int:
@@ -69,6 +73,6 @@ class Painter:
 def input_files(settings: Settings) -> list[Path]:
     """The files that the settings name, which no painting may replace."""
     mask = None if settings.segment in METHODS else settings.segment
-    templates = [picture.path for picture in template_files(settings.brush or "bristle")]
+    pictures = [*template_files(settings.brush or "bristle"), *example_files(settings.like)]
     named = [mask, palette_file(settings.palette), settings.regions, settings.region_table]
-    return [Path(each) for each in (*named, *templates) if each]
+    return [Path(each) for each in (*named, *(picture.path for picture in pictures)) if each]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.imaging.support.errors import UsageError
-from artjudge.painter.media import MEDIA
+from artjudge.painter.media import surfaces
 from artjudge.painter.media.surface import Surface
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
 
@@ -70,7 +70,7 @@ def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
     )
     if zoom > _LEAST_ZOOM:
         width, height = size
-    return MEDIA[plan.medium].surface(plan, width, height)
+    return surfaces(plan.version)[plan.medium](plan, width, height)
 
 
 def _reduced(surface: Surface, size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -30,7 +30,7 @@ def _option(
 class Settings:
     """`artjudge.paint` documents each. The first type of a field is the command line's."""
 
-    medium: str | None = _option("oil (default), watercolor, pencil or pastel.")
+    medium: str | None = _option("oil (default), watercolor, pencil, pastel, ink or marker.")
     strokes: int | None = _option(
         "The most strokes to use. Each medium has its default.", within=(1, MAX_STROKES)
     )
@@ -41,6 +41,10 @@ class Settings:
     palette: str | int | Path | Sequence[str] | None = _option(
         "A number of colours, a picture, or colours: '#1d3557,tan,white'."
     )
+    like: str | Path | None = _option(
+        "Take the manner of a movement, such as impressionism, or of a folder of works."
+    )
+    faithful: bool = _option("Spend everything on likeness. Several times slower.", False)
     planner: str = _option("How strokes are found: search or ddpg.", "search", _PLANNING)
     agent: Path | str | os.PathLike[str] | None = _option(
         "For ddpg: a folder from `artjudge train --planner ddpg`.", None, _PLANNING
@@ -81,6 +85,8 @@ class Settings:
             if within := each.metadata["within"]:
                 check_range(each.name, getattr(self, each.name), *within)
         check_range("max_brush", self.max_brush, self.min_brush or 0.1, 100_000)
+        if self.faithful and (self.like or not self.refine or self.abstraction or self.regions):
+            raise UsageError("--faithful goes with none of --like, --no-refine and --abstraction.")
         if self.region_table and not self.regions:
             raise UsageError("--region-table describes a mask. Give that with --regions.")
 

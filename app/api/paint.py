@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
@@ -13,9 +15,10 @@ from artjudge.api.paint_result import Painting, Paintings
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode
-from artjudge.imaging.inputs import STILL_SUFFIXES, PictureSource
+from artjudge.imaging.inputs import STILL_SUFFIXES, Picture, PictureSource
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import check_outputs
+from artjudge.imaging.support.workers import map_in_order
 from artjudge.painter.abstraction.readings import DialReport
 from artjudge.painter.analysis.palette import PaletteSource
 from artjudge.painter.export.files import export as write_files
@@ -25,6 +28,7 @@ from artjudge.painter.render import render, scaled_size
 from artjudge.painter.settings import Settings, check_range
 from artjudge.painter.strokes.plan import Plan
 
+_LARGE = 6_000_000  # pixels
 _Painted = tuple[Plan, float | None, DialReport | None]
 
 
@@ -36,6 +40,8 @@ def paint(
     strokes: int | None = None,
     scale: float = 1.0,
     seed: int = Settings.seed,
+    like: str | Path | None = None,
+    faithful: bool = Settings.faithful,
     planner: str = Settings.planner,
     agent: str | os.PathLike[str] | None = None,
     refine: bool = Settings.refine,
@@ -64,10 +70,13 @@ def paint(
         sources: Files, folders, PIL images, arrays or tensors.
         output: For one picture a file, whose suffix gives the format; else a folder, which will
             mirror the source tree.
-        medium: oil (the default), watercolor, pencil or pastel.
+        medium: oil (the default), watercolor, pencil, pastel, ink or marker.
         strokes: The most strokes to use. Each medium has its own default.
         scale: The painting's size, in multiples of the source's.
         seed: The same seed and settings give the same picture.
+        like: realism, impressionism, post-impressionism, expressionism or abstract, or a folder of
+            works, whose palette, tones and marks to take.
+        faithful: Spend everything on likeness, and end with gradient descent.
         planner: search, or ddpg for the learned one.
         agent: For ddpg: a folder that `train(planner="ddpg")` wrote, in place of the shipped agent.
         refine: For ddpg: end with gradient descent on the strokes.
@@ -113,34 +122,40 @@ def paint(
     check_outputs(
         {"-o": source_for}, inputs, lambda p: None if overwrite else objection(source_for[p], p)
     )
-    paint_one = _load(settings, scale, backbone_dir)
+    paint_pixels, large = _load(settings, scale, backbone_dir), threading.Lock()
 
-    images, unreadable = [], []
-    report = progress or (lambda done, total: None)
-    report(0, len(pictures))
-    for done, (picture, paths) in enumerate(zip(pictures, files, strict=True), 1):
-        start = time.perf_counter()
+    def turn_for(size: tuple[int, int]) -> AbstractContextManager[object]:
+        """Large paintings wait for one another: each uses every core, and much memory."""
+        return large if size[0] * size[1] > _LARGE else nullcontext()
+
+    def paint_one(job: tuple[Picture, Sequence[Path]]) -> Painting | Unreadable:
+        (picture, paths), start = job, time.perf_counter()
         try:
             if picture.path and is_plan(picture):
-                plan, measured, outcome = read_plan(picture.path), None, None
-                write_files(plan, paths, scale, origin(picture))
+                plan, measured, dial = read_plan(picture.path), None, None
+                with turn_for(scaled_size(plan.size, scale)):
+                    write_files(plan, paths, scale, origin(picture))
             else:
                 pixels = picture.load()
-                scaled_size((pixels.shape[1], pixels.shape[0]), scale)
-                plan, measured, outcome = paint_one(pixels, paths, origin(picture))
+                with turn_for(scaled_size((pixels.shape[1], pixels.shape[0]), scale)):
+                    plan, measured, dial = paint_pixels(pixels, paths, origin(picture))
         except (ArtjudgeError, OSError) as error:  # such as a name that is too long
             if isinstance(error, UsageError) and len(pictures) == 1:
                 raise
-            unreadable.append(Unreadable(picture.name, str(error)))
-        else:
-            seconds, count = time.perf_counter() - start, len(plan.strokes)
-            images.append(
-                Painting(
-                    paths[0], picture.name, count, seconds, tuple(paths[1:]), measured, outcome
-                )
-            )
-        report(done, len(pictures))
-    return Paintings(tuple(images), tuple(unreadable))
+            return Unreadable(picture.name, str(error))
+        seconds, count = time.perf_counter() - start, len(plan.strokes)
+        return Painting(paths[0], picture.name, count, seconds, tuple(paths[1:]), measured, dial)
+
+    done: list[Painting | Unreadable] = []
+    report = progress or (lambda done, total: None)
+    report(0, len(pictures))
+    for each in map_in_order(paint_one, zip(pictures, files, strict=True)):
+        done.append(each)
+        report(len(done), len(pictures))
+    return Paintings(
+        tuple(each for each in done if isinstance(each, Painting)),
+        tuple(each for each in done if isinstance(each, Unreadable)),
+    )
 
 
 def _load(

@@ -36,7 +36,7 @@ def command(
     as_json: JsonOption = False,
     **settings: Any,
 ) -> None:
-    """Paint pictures, stroke by stroke, in oil, watercolor, pencil or pastel."""
+    """Paint pictures, stroke by stroke, in oil, watercolor, pencil, pastel, ink or marker."""
     gc.set_threshold(200_000)  # loading numba makes many objects, and none is garbage
     from artjudge.api.paint import paint
 

@@ -1,11 +1,13 @@
-"""Paint the pictures of docs/gallery.md from scikit-image's photographs."""
+"""Paint the pictures of docs/gallery.md and the README's, from bundled photographs."""
 
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 from skimage import data
+from sklearn.datasets import load_sample_image
 
+from artjudge.painter.analysis.manner import MOVEMENTS
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import ORDERS
 from artjudge.painter.planning import Painter
@@ -26,17 +28,24 @@ def painted(photograph, **settings):
     return render(plan(photograph, **settings), HEIGHT / len(photograph))
 
 
-def save(name, pictures):
+def save(name, pictures, folder=GALLERY):
     gapped = [np.pad(each, ((0, 0), (0, GAP), (0, 0)), constant_values=255) for each in pictures]
-    Image.fromarray(np.hstack(gapped)[:, :-GAP]).save(GALLERY / f"{name}.jpg", quality=82)
+    Image.fromarray(np.hstack(gapped)[:, :-GAP]).save(folder / f"{name}.jpg", quality=82)
 
 
 def main():
     GALLERY.mkdir(exist_ok=True)
     cat, coffee, astronaut, rocket = data.chelsea(), data.coffee(), data.astronaut(), data.rocket()
+    portrait, palace = np.ascontiguousarray(astronaut[:330, 80:380]), load_sample_image("china.jpg")
     for medium in MEDIA:
-        close_up = render(plan(cat, medium=medium), 4)[280 : 280 + HEIGHT, 520 : 520 + HEIGHT]
-        save(medium, [*(painted(each, medium=medium) for each in (astronaut, coffee)), close_up])
+        save(medium, [painted(each, medium=medium) for each in (portrait, palace, coffee)])
+    plans = [plan(cat, medium=medium) for medium in MEDIA]
+    save("close-ups", [render(each, 4)[280 : 280 + HEIGHT, 560:840] for each in plans])
+    source = np.asarray(Image.fromarray(portrait).resize((HEIGHT * 300 // 330, HEIGHT)))
+    shown = [painted(portrait, medium=medium) for medium in list(MEDIA)[:5]]
+    save("demo", [source, *shown], GALLERY.parent)
+    save("like", [painted(palace[:, :460], like=movement) for movement in MOVEMENTS[:4]])
+    save("faithful", [painted(cat, faithful=each) for each in (False, True)])
     save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in BRUSHES])
     for order in ORDERS:
         segment = "adapted" if order.endswith("first") else None

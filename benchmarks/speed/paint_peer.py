@@ -17,6 +17,7 @@ from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
 import artjudge
 from artjudge.imaging.decode import decode
+from artjudge.painter.media import MEDIA
 from benchmarks.common import parser, print_table
 
 RUNS = 3
@@ -31,14 +32,16 @@ def command_seconds(*arguments):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def against_peer(peer, output):
+def against_peer(peer, output, *flags):
     with (peer / "results.csv").open() as table:
         peers = list(csv.DictReader(table))
-    command_seconds(peer / peers[0]["input"], "-o", output, "--strokes", 50)  # compiles, once
+    command_seconds(
+        peer / peers[0]["input"], "-o", output, "--strokes", 50, *flags
+    )  # compiles, once
     rows, figures = [], []
     for theirs in peers:
         path = peer / theirs["input"]
-        arguments = (path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8)
+        arguments = (path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8, *flags)
         seconds = np.median([command_seconds(*arguments) for _ in range(RUNS)])
         source = decode(path)
         painting = cv2.resize(decode(output), source.shape[1::-1], interpolation=cv2.INTER_AREA)
@@ -69,7 +72,7 @@ def growth(source, output):
         return time.process_time() - start
 
     rows = []
-    for medium in ("oil", "watercolor", "pencil", "pastel"):
+    for medium in MEDIA:
         seconds(medium, 50, 1)
         base = seconds(medium, 3000, 2.5)
         larger = seconds(medium, 30_000, 2.5), seconds(medium, 3000, 2.5 * 10**0.5)
@@ -80,6 +83,7 @@ def growth(source, output):
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--growth", action="store_true", help="measure the growth instead")
+    arguments.add_argument("--faithful", action="store_true")
     options = arguments.parse_args()
     peer = options.shared / "peers/im2oil"
     with tempfile.TemporaryDirectory() as folder:
@@ -87,7 +91,7 @@ def main():
         if options.growth:
             growth(peer / "L1.jpg", output)
         else:
-            against_peer(peer, output)
+            against_peer(peer, output, "--overwrite", *["--faithful"] * options.faithful)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from artjudge.painter.strokes.plan import Floats, Plan
 
 _MOST_TRIAL_PIXELS = 1_000_000
 _CONTRAST_OF_DRIVES = 0.15
+_FULL_LIBERTY = 0.6  # the drive from which the painter takes all its usual liberties
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,8 @@ class Dial:
         tight = drives[labels] < drives[labels].min() + _CONTRAST_OF_DRIVES
         if brief.foreground is None and not tight.all():
             brief = replace(brief, foreground=tight)
+        # Bare paper and a painter's own colours are abstraction too, so they set in by degrees.
+        brief = replace(brief, liberty=min(float(drives[labels].min()) / _FULL_LIBERTY, 1))
         plan = planner(np.rint(picture * 255).astype(np.uint8), brief)
         return loosened(replace(plan, size=size), labels, drives, brief)
 

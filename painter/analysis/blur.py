@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import Floats
 
 
@@ -15,3 +16,49 @@ def blurred(image: Floats, sigma: float) -> Floats:
     reduced = (-(-width // step), -(-height // step))
     small = cv2.resize(image, reduced, interpolation=cv2.INTER_AREA)
     return np.asarray(cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)))
+
+
+def smoothed(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Floats:
+    """A blur that stops at the guide's edges: the domain transform (Gastal and Oliveira 2011).
+
+    `sigma` is in pixels. A step of `tolerance` in the guide's colour counts as that far.
+    """
+    result = np.array(np.atleast_3d(image), np.float32, order="C")
+    gain = np.full((1, 4), sigma / tolerance / 3, np.float32)
+    gain[0, 3] = 1
+    padded = cv2.copyMakeBorder(guide, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
+    across, down = (
+        cv2.exp(cv2.transform(cv2.absdiff(guide, before), gain) * (-1.6 / sigma))
+        for before in (padded[1:, :-1], padded[:-1, 1:])
+    )
+    for _ in range(3):  # each at half the reach, which hides the streaks of the one before
+        _carry(result, np.asarray(across, np.float32), np.asarray(down, np.float32))
+        across, down = across * across, down * down
+    return result.reshape(image.shape)
+
+
+def without_texture(picture: Floats, sigma: float, tolerance: float = 0.1) -> Floats:
+    """What is smaller than `sigma` goes, and the rest stays sharp (Zhang et al. 2014)."""
+    guide = blurred(picture, sigma)
+    for _ in range(3):
+        guide = smoothed(picture, guide, 2.5 * sigma, tolerance)
+    return guide
+
+
+@compiled
+def _carry(image: Floats, across: Floats, down: Floats) -> None:
+    """Each pixel takes a share of its neighbour: from the left, the right, above and below."""
+    height, width, channels = image.shape
+    for row in range(height):
+        for x in range(1, width):
+            for c in range(channels):
+                image[row, x, c] += across[row, x] * (image[row, x - 1, c] - image[row, x, c])
+        for x in range(width - 1, 0, -1):
+            for c in range(channels):
+                image[row, x - 1, c] += across[row, x] * (image[row, x, c] - image[row, x - 1, c])
+    for step in range(2 * height - 2):
+        row = step + 1 if step < height - 1 else 2 * height - 3 - step
+        other, link = (row - 1, row) if step < height - 1 else (row + 1, row + 1)
+        for x in range(width):
+            for c in range(channels):
+                image[row, x, c] += down[link, x] * (image[other, x, c] - image[row, x, c])

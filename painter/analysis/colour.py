@@ -41,7 +41,7 @@ def _tinted(picture: Floats, amount: float) -> Floats:
     return np.clip(picture * np.exp(amount * _TOWARD_ORANGE), 0, 1)
 
 
-def saturated(picture: Floats, gain: float) -> Floats:
+def saturated(picture: Floats, gain: float | Floats) -> Floats:
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)[..., None]
     return np.clip(grey + (picture - grey) * gain, 0, 1).astype(np.float32)
 

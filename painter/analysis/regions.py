@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from artjudge.painter.strokes.plan import Floats
 
-_SIDE = 200
-_SPATIAL_RADIUS = 7
+_SIDE = 160
+_SPATIAL_RADIUS = 5
 _COLOUR_RADIUS = 26
 _BORDER_STEP = 0.1
 

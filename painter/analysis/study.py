@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.analysis.attention import attend, ramp
+from artjudge.painter.analysis.blur import blurred, smoothed, without_texture
+from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
+from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.analysis.regions import mean_shift_regions
-from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, pixels_per_point
+from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, pixels_per_point
 
 _PIXELS_A_STROKE = 12
 _REST_ANGLE = -0.6  # a right hand's natural slant
@@ -29,36 +34,140 @@ def grey_of(picture: Floats) -> Floats:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
 
 
-class Study:
-    """A picture with its regions and its flow. Sizes that the methods take are in points."""
+def mixed(first: Floats, second: Floats, share: Floats | float) -> Floats:
+    """`share` of the way from the first to the second. It may be a map."""
+    if isinstance(share, np.ndarray) and share.ndim < max(first.ndim, second.ndim):
+        share = np.asarray(cv2.merge([share] * 3), share.dtype)
+    return first + (second - first) * share
 
-    def __init__(self, picture: Floats, seed: int) -> None:
-        self.picture, self._seed = picture, seed
+
+class Study:
+    """A picture, and what a painter sees in it. Sizes that the methods take are in points.
+
+    `liberty` is how far the painter may depart from the picture, from 0 to 1.
+    """
+
+    def __init__(
+        self,
+        picture: Floats,
+        seed: int,
+        foreground: Mask | None = None,
+        liberty: float = 1.0,
+        manner: Manner | None = None,
+    ) -> None:
+        faces = find_faces(picture)
+        self.picture = picture = manner.recoloured(picture) if manner else picture
+        self.seed, self.liberty = seed, liberty
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
-        edges = edge_tangent_flow(picture)
-        contrast = np.hypot(edges[..., 0], edges[..., 1])
+        self.shapes = without_texture(picture, 1.3 * self.zoom, 0.08)
+        """The picture without its grain."""
+        self.masses = without_texture(self.regions.masses, 3.2 * self.zoom)
+        """The picture without its texture."""
+        self.attention = attend(picture, self.masses, faces, foreground)
+        self._edges = edges = edge_tangent_flow((picture + self.shapes) / 2)
+        contrast = cv2.magnitude(*cv2.split(edges))
         self._hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
         self._flow = diffuse(edges, self._hold, _REST_ANGLE)
+        # Away from any edge, strokes go with the lie of the whole picture, such as a horizon.
+        lie = edges[::4, ::4].sum(axis=(0, 1)) / (contrast[::4, ::4].sum() + 1e-6)
+        lie = lie + 0.1 * np.array([np.cos(2 * _REST_ANGLE), np.sin(2 * _REST_ANGLE)])
+        if manner:
+            lie += 2 * manner.slant
+        self._rest = (lie / (np.linalg.norm(lie) + 1e-6)).astype(np.float32)
+
+    @cached_property
+    def borders(self) -> Floats:
+        """The edges of the masses, from 0 to 1."""
+        steps = cv2.morphologyEx(self.masses, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        return ramp(grey_of(np.asarray(steps)), 0.03, 0.18)
+
+    @cached_property
+    def structure(self) -> Floats:
+        """How near each pixel is to those, from 0 to 1."""
+        near = self.soften(self.borders, 7)
+        return ramp(near, 0, max(float(np.percentile(near[::4, ::4], 93)), 0.03))
+
+    @cached_property
+    def importance(self) -> Floats:
+        """About 0.1 in an empty setting, 0.5 on the subject, 0.8 on a face, and 1 on its eyes."""
+        seen = self.attention
+        subject = np.maximum(seen.subject, self.soften(seen.subject, 5))
+        things = 0.08 + 0.36 * subject + 0.3 * self.structure * ramp(self.inset, -20, 70)
+        return np.maximum(things, np.maximum(0.8 * seen.faces, seen.features))
+
+    @cached_property
+    def calm(self) -> Floats:
+        """1 where the picture is even, as in a sky or a blur, and 0 where it is busy."""
+        grey = grey_of(self.picture)
+        return ramp(self.soften(np.abs(grey - self.soften(grey, 3)), 5), 0.035, 0.006)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What an error costs at each pixel."""
+        seen = self.attention
+        chosen = 0.5 + 1.8 * self.importance**1.5 + 0.5 * seen.faces + 6 * seen.features
+        return 1 + self.liberty * (chosen - 1)
+
+    @cached_property
+    def inset(self) -> Floats:
+        """How far each pixel is from the edge of the sheet, whose corners count as rounded."""
+        rows, columns = (
+            np.minimum(steps := np.arange(side, dtype=np.float32) + 0.5, steps[::-1])
+            for side in self.picture.shape[:2]
+        )
+        return (rows[:, None] ** -2 + columns**-2) ** -0.5 / np.float32(self.zoom)
+
+    @cached_property
+    def simple(self) -> Floats:
+        """The picture with as much detail in each place as that place deserves."""
+        plain = mixed(self.masses, self.shapes, ramp(self.importance, 0.0, 0.45))
+        kept = 1 - self.liberty * ramp(self.importance, 0.8, 0.3)
+        return mixed(plain, self.picture, kept)
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)
+
+    def spread(self, image: Floats, radius: float, tolerance: float = 0.2) -> Floats:
+        """Softened, but not across the edges of the masses."""
+        return smoothed(image, self.masses, radius * self.zoom, tolerance)
 
     def directions(self, radius: float, freedom: float = 0.0) -> Floats:
         """The angle of the flow at each pixel, as a brush of this radius feels it.
 
         With `freedom`, the hand changes direction from patch to patch where no edge guides it.
         """
-        flow = angles(self.soften(self._flow, radius))
-        return flow + freedom * self.wander(14, 0) * (1 - self.detail(6))
+        led = ramp(self.soften(self._hold, radius + 2), 0, 0.04 + 0.012 * radius)[..., None]
+        flow = angles(self.soften(self._flow, radius) * (0.2 + led) + self._rest * (1 - led))
+        if not freedom:
+            return flow
+        patches = self.wander(20 + 4 * radius, 0, cv2.INTER_NEAREST)
+        return flow + freedom * patches * (1 - self.detail(2 + radius / 2))
+
+    def coherence(self, radius: float) -> Floats:
+        """How much of one direction there is nearby, as in hair, water or planks: 0 to 1."""
+        edges = self.soften(self._edges, radius)
+        strength = self.soften(np.hypot(self._edges[..., 0], self._edges[..., 1]), radius)
+        return np.asarray(cv2.magnitude(*cv2.split(edges)) / (strength + 0.03))
 
     def detail(self, radius: float) -> Floats:
         """How much there is to see nearby, from 0 to 1."""
         return np.minimum(self.soften(self._hold, radius) * 4, 1)
 
-    def wander(self, size: float, stream: int) -> Floats:
+    def wander(self, size: float, stream: int, method: int = cv2.INTER_CUBIC) -> Floats:
         """Smooth noise of deviation about 1, with bumps of this size; another for each `stream`."""
         height, width = self._hold.shape
         cells = [int(side / self.zoom / size) + 2 for side in (height, width)]
-        white = np.random.default_rng([self._seed, stream]).standard_normal(cells, np.float32)
-        return np.asarray(cv2.resize(white, (width, height), interpolation=cv2.INTER_CUBIC))
+        white = np.random.default_rng([self.seed, stream]).standard_normal(cells, np.float32)
+        return np.asarray(cv2.resize(white, (width, height), interpolation=method))
+
+    def streaks(self, size: float, stream: int) -> Floats:
+        """The same with bumps six times as long, lying as the picture does."""
+        angle = float(angles(self._rest))
+        cos, sin = np.array([np.cos(angle), np.sin(angle)]) / (size * self.zoom)
+        to_cells = np.array([[cos / 6, sin / 6, 0], [-sin, cos, 0]])
+        white = np.random.default_rng([self.seed, stream]).standard_normal((64, 64), np.float32)
+        flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, self._hold.shape[::-1]
+        return 1.4 * np.asarray(
+            cv2.warpAffine(white, to_cells, shape, None, flags, cv2.BORDER_WRAP)
+        )

@@ -22,6 +22,7 @@ from artjudge.painter.strokes.plan import Plan
 
 FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
 
+_PNG = [cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_HUFFMAN_ONLY]  # grain has no repeats
 _JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 _PNG_HEADER, _JFIF_HEADER = 33, 20  # bytes
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
@@ -69,7 +70,7 @@ def _write_picture(pixels: NDArray[np.uint8], path: Path, stamp: str) -> None:
     if format_of(path) == "png":
         body = tags.removeprefix(b"Exif\0\0")
         chunk = len(body).to_bytes(4) + b"eXIf" + body + bytes(4)  # `seal` fills in its check
-        encoded, start = cv2.imencode(".png", bgr)[1].data, _PNG_HEADER
+        encoded, start = cv2.imencode(".png", bgr, _PNG)[1].data, _PNG_HEADER
     else:
         chunk = b"\xff\xe1" + (len(tags) + 2).to_bytes(2) + tags
         encoded, start = cv2.imencode(".jpg", bgr, _JPEG)[1].data, _JFIF_HEADER

@@ -11,7 +11,7 @@ import numpy as np
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import SIGNATURE
-from artjudge.painter.media import MEDIA
+from artjudge.painter.media import surfaces
 from artjudge.painter.settings import MAX_STROKES
 from artjudge.painter.strokes import plan as columns
 from artjudge.painter.strokes.brushes import (
@@ -21,9 +21,8 @@ from artjudge.painter.strokes.brushes import (
     Brush,
     template_brush,
 )
-from artjudge.painter.strokes.plan import FIELDS, Plan, Strokes
+from artjudge.painter.strokes.plan import FIELDS, FORMAT_VERSION, TOOL, Plan, Strokes, Tool
 
-FORMAT_VERSION = 1
 _KIND = "artjudge plan"
 _FAR = 1e7
 _RANGES = {
@@ -32,13 +31,14 @@ _RANGES = {
     "bend": (-1, 1),
     "taper": (-0.95, 0.95),
     "grain": (0, _FAR),
+    "tool": (0, max(Tool)),
 } | dict.fromkeys(FIELDS[columns.RED : columns.BLEND + 1], (0, 1))
 
 
 def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
     header = {
         "kind": _KIND,
-        "format": FORMAT_VERSION,
+        "format": plan.version,
         "software": software,
         "medium": plan.medium,
         "size": plan.size,
@@ -46,10 +46,12 @@ def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
         "seed": plan.seed,
         "brush": plan.brush.name,
         "templates": [base64.b64encode(each.tobytes()).decode() for each in plan.brush.templates],
-        "fields": FIELDS,
+        "fields": (fields := _fields(plan.version)),
     }
     lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in header.items()]
-    strokes = ",\n".join(f"  {json.dumps(stroke)}" for stroke in plan.strokes.tolist())
+    strokes = ",\n".join(
+        f"  {json.dumps(stroke)}" for stroke in plan.strokes[:, : len(fields)].tolist()
+    )
     return "\n".join(["{", *lines, ' "strokes": [', strokes, " ]", "}\n"])
 
 
@@ -74,8 +76,9 @@ def read_plan(path: Path) -> Plan:
 def _plan(document: dict[str, Any]) -> Plan:
     width, height = (int(side) for side in document["size"])
     red, green, blue = (float(value) for value in document["ground"])
-    if document["medium"] not in MEDIA:
-        raise ValueError(f"the medium must be one of {', '.join(MEDIA)}")
+    version = int(document["format"])
+    if document["medium"] not in (media := surfaces(version)):
+        raise ValueError(f"the medium must be one of {', '.join(media)}")
     if not all(0 < side < _FAR for side in (width, height)):
         raise ValueError("its size is out of range")
     if not all(0 <= value <= 1 for value in (red, green, blue)):
@@ -85,8 +88,9 @@ def _plan(document: dict[str, Any]) -> Plan:
         (width, height),
         (red, green, blue),
         _brush(document["brush"], document["templates"]),
-        _strokes(document["fields"], document["strokes"]),
+        _strokes(document["fields"], document["strokes"], _fields(version)),
         int(document["seed"]),
+        version,
     )
 
 
@@ -99,12 +103,17 @@ def _brush(name: str, templates: list[str]) -> Brush:
     return template_brush([each.reshape(TEMPLATE_SHAPE) for each in decoded])
 
 
-def _strokes(fields: list[str], rows: list[list[float]]) -> Strokes:
-    if tuple(fields) != FIELDS or any(len(row) != len(FIELDS) for row in rows):
-        raise ValueError(f"each stroke must hold {', '.join(FIELDS)}")
+def _fields(version: int) -> tuple[str, ...]:
+    return FIELDS[:TOOL] if version == 1 else FIELDS
+
+
+def _strokes(fields: list[str], rows: list[list[float]], names: tuple[str, ...]) -> Strokes:
+    if tuple(fields) != names or any(len(row) != len(names) for row in rows):
+        raise ValueError(f"each stroke must hold {', '.join(names)}")
     if len(rows) > MAX_STROKES:
         raise ValueError(f"it has over {MAX_STROKES} strokes")
-    strokes = np.array(rows, np.float64).reshape(-1, len(FIELDS))
+    strokes = np.zeros((len(rows), len(FIELDS)))
+    strokes[:, : len(names)] = np.array(rows, np.float64).reshape(-1, len(names))
     for name, values in zip(FIELDS, strokes.T, strict=True):
         low, high = _RANGES.get(name, (-_FAR, _FAR))
         if len(wrong := np.flatnonzero(~((values >= low) & (values <= high)))):

@@ -16,9 +16,11 @@ from artjudge.painter.strokes.plan import (
     LOAD,
     RED,
     TAPER,
+    TOOL,
     WIDTH,
     Plan,
     Strokes,
+    Tool,
     X,
     Y,
     pixels_per_point,
@@ -43,7 +45,9 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
         for stroke in layer:
             loops = outlines[int(stroke[GRAIN]) % len(outlines)]
             path = "".join(_loop(stroke, loop) for loop in loops)
-            lines.append(f'<path d="{path}" {_fill(stroke, medium.glazing, medium.hiding)}/>')
+            # Format 1 names no tools, and its pencil strokes all add up.
+            hiding = medium.hides(Tool(int(stroke[TOOL]))) and plan.medium != "pencil"
+            lines.append(f'<path d="{path}" {_fill(stroke, medium.glazing, hiding)}/>')
         lines.append("</g>")
     return "\n".join([*lines, "</svg>\n"])
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from artjudge.painter.analysis.study import Study
-from artjudge.painter.media import oil, pastel, pencil, watercolor
+from artjudge.painter.media import ink, marker, oil, pastel, pencil, watercolor
+from artjudge.painter.media.canvas import Canvas
+from artjudge.painter.media.chalk import TonedPaper
+from artjudge.painter.media.paper import Paper, SmoothPaper
 from artjudge.painter.media.passes import Recipe
 from artjudge.painter.media.surface import Surface
-from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.strokes.plan import Floats, Tool
 
 
 @dataclass(frozen=True)
@@ -18,15 +21,33 @@ class Medium:
     """The default budget."""
     recipe: Callable[[Study, Floats | None], Recipe]
     surface: type[Surface]
-    glazing: bool = False
-    """The paint is transparent: it can only darken the layers under it."""
-    hiding: bool = True
-    """A stroke takes the place of the earlier ones of its layer; if not, it adds to them."""
+    learned_liberty: float = 1.0
+    """What the learned planner, which was trained for likeness, takes of the usual liberty."""
+
+    @property
+    def glazing(self) -> bool:
+        """The paint is transparent: it can only darken the layers under it."""
+        return issubclass(self.surface, Paper)
+
+    def hides(self, tool: Tool) -> bool:
+        """Whether a stroke takes the place of the earlier ones of its layer, or adds to them."""
+        return not self.glazing or tool in (Tool.BRUSH, Tool.FELT)
 
 
 MEDIA = {
-    "oil": Medium(2500, oil.recipe, oil.OilCanvas),
-    "watercolor": Medium(2600, watercolor.recipe, watercolor.WatercolorPaper, glazing=True),
-    "pencil": Medium(3500, pencil.recipe, pencil.PencilPaper, glazing=True, hiding=False),
-    "pastel": Medium(2200, pastel.recipe, pastel.PastelPaper),
+    "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.2),
+    "watercolor": Medium(2600, watercolor.recipe, Paper),
+    "pencil": Medium(3500, pencil.recipe, SmoothPaper),
+    "pastel": Medium(2200, pastel.recipe, TonedPaper),
+    "ink": Medium(2400, ink.recipe, SmoothPaper),
+    "marker": Medium(2200, marker.recipe, SmoothPaper),
 }
+
+
+def surfaces(version: int) -> Mapping[str, type[Surface]]:
+    """What renders each medium in a plan of this format."""
+    if version == 1:
+        from artjudge.painter.media.format1 import SURFACES
+
+        return SURFACES
+    return {name: medium.surface for name, medium in MEDIA.items()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from artjudge.painter.strokes.kernels import helper
@@ -52,3 +53,17 @@ def _lookup(table: Floats, plane: int, x: float, y: float) -> float:
     upper = table[plane, i, j] + (table[plane, i, j + 1] - table[plane, i, j]) * x
     lower = table[plane, i + 1, j] + (table[plane, i + 1, j + 1] - table[plane, i + 1, j]) * x
     return upper + (lower - upper) * y
+
+
+def sheet_of(
+    plane: Floats, shape: tuple[int, int], zoom: float, bump: tuple[float, float]
+) -> Floats:
+    """A plane of the table at every pixel, with bumps this many points wide and high."""
+    across, down = (_CELLS_A_BUMP / zoom / size for size in bump)
+    # A slight shear hides the table's repeats.
+    to_table = np.array([[across, 0.13 * down, 0], [-0.07 * across, down, 0]])
+    to_table[:, 2] = to_table[:, :2].sum(axis=1) / 2
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(
+        cv2.warpAffine(plane[:-1, :-1], to_table, shape[::-1], None, flags, cv2.BORDER_WRAP)
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 
-from artjudge.painter.strokes.plan import Floats, Mask
+from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool
 
 ORDERS = ("blocking-in", "detail-first", "background-first", "alla-prima")
 SEGMENTED_ORDERS = ("detail-first", "background-first")
@@ -18,6 +18,8 @@ class Role(Enum):
     MASSES = auto()
     """The lay-in, which one wet pass does without."""
     FORM = auto()
+    DRAWING = auto()
+    """Lines that are part of the finished picture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +38,35 @@ class Pass:
     bend: float = 0.35
     covers: bool = False
     """It seeks out what it has not yet covered, even where the colour is right already."""
-    load: float = 1.0
-    blend: float = 0.0
-    scatter: float = 0.0
+    load: float | Floats = 1.0
+    blend: float | Floats = 0.0
+    """Like `load` and `scatter`, one value or a map."""
+    scatter: float | Floats = 0.0
     """How far each stroke's colour strays, as a colour mixed by hand does."""
     region: Mask | None = None
+    tool: Tool = Tool.BRUSH
+    focus: Floats | None = None
+    """Where this brush works, from 0 to 1."""
+    alone: bool = False
+    """The target is this layer's own glaze, which makes no amends for the layers under it."""
+    lines: Strokes | None = None
+    """Strokes to lay as they are, the best first, in the target's colour, in place of a search."""
+
+
+def drawing(
+    role: Role,
+    layer: int,
+    share: float,
+    colour: Floats,
+    lines: Strokes,
+    tool: Tool,
+    blend: float = 0,
+) -> Pass:
+    return Pass(role, layer, share, colour, colour, (1, 1), blend=blend, tool=tool, lines=lines)
 
 
 # Their arguments: layer, share, target, directions, widths, aspects, and perhaps turn and bend.
-lines_pass, masses_pass, form_pass = (partial(Pass, role) for role in Role)
+masses_pass, form_pass = partial(Pass, Role.MASSES), partial(Pass, Role.FORM)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +74,8 @@ class Recipe:
     """How one picture is to be made in one medium."""
 
     ground: tuple[float, float, float]
+    goal: Floats
+    """The finished picture, in the terms of a target."""
     passes: list[Pass]
     opacity: float = 1.0
     strongest: float = 1.0
@@ -60,16 +84,20 @@ class Recipe:
     fills_voids: bool = False
 
 
-def arrange(passes: list[Pass], order: str, foreground: Mask | None) -> list[Pass]:
+def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[Pass]:
+    passes = recipe.passes
     if order == "blocking-in":
         return passes
     passes = [each for each in passes if each.role is not Role.LINES]
     if order == "alla-prima":
         first, *rest = (
-            replace(each, layer=0, target=passes[-1].target, blend=(0.5 + 2 * each.blend) / 2.5)
+            replace(
+                each, layer=0, target=recipe.goal, alone=False, blend=(0.5 + 2 * each.blend) / 2.5
+            )
             for each in passes
             if each.role is Role.FORM
         )
+        rest += [replace(each, layer=0) for each in passes if each.role is Role.DRAWING]
         # With no lay-in under it, the first brush must be free to go broad.
         return [replace(first, widths=(first.widths[0], 1.8 * first.widths[1])), *rest]
     if foreground is None or foreground.all() or not foreground.any():

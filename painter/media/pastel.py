@@ -1,140 +1,86 @@
-"""Soft pastel on toned paper: chalk breaks on the tooth, and a finger rubs it into the hollows."""
+"""Pastel: rubbed masses on toned paper, the side of the stick over them, then crisp accents."""
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
-from numpy.typing import NDArray
 
-from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import as_ground, saturated
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
-from artjudge.painter.media.grain import grit, noise
-from artjudge.painter.media.hatching import hatch_lines, hatch_pressure
-from artjudge.painter.media.passes import Recipe, form_pass, lines_pass, masses_pass
-from artjudge.painter.media.surface import Surface, Tools
-from artjudge.painter.strokes import footprint
-from artjudge.painter.strokes.kernels import clamp, compiled, helper
-from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
+from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
+from artjudge.painter.strokes.plan import Floats, Tool
 
-_RUB = 3
-_FINGER = 2.2  # points that rubbing spreads the dust
-_SPACING = 4.4
-_TIP = 2.7
-_SIDE_ON = 15.5  # a wider stroke is made with the side of the stick, a narrower one with its end
-_PASTEL_PAPER = np.array([0.56, 0.48, 0.44], np.float32)
-_PASTEL_SHADOW = np.array([0.06, 0.04, 0.1], np.float32)
+_PAPER = np.array([0.76, 0.71, 0.63], np.float32)
+_SHADOW = np.array([0.05, 0.035, 0.085], np.float32)
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    """Dark to light: deep masses rubbed in with the side of the stick, then open, paler strokes."""
-    simple = targets.exposed((study.picture + study.regions.masses) / 2, 0.5)
-    goal = targets.broken(study, saturated(simple, 1.15), 0.03)
-    goal = goal * 0.95 + (1 - grey_of(goal)[..., None]) ** 2 * _PASTEL_SHADOW
-    paper = targets.nearest(0.5 * goal.mean(axis=(0, 1)) + 0.5 * _PASTEL_PAPER, palette)
-    deep, pale = saturated(goal, 1.15) * 0.87, np.minimum(goal * 1.1 + 0.03, 1)
-    drawn = goal + targets.contours(study)[..., None] * 0.45 * (targets.UMBER * 0.6 - goal)
-    broad, middle, fine = study.directions(7, 0.3), study.directions(3), study.directions(1.5)
-    slant = targets.HATCHING_ANGLE + 0.25 * study.wander(60, 1)
+    carried, faces = targets.worked(study, 0.7), study.attention.faces
+    colour = targets.broken(study, saturated(targets.exposed(study, 0.5), 1.05), 0.03)
+    colour = colour * 0.96 + (1 - grey_of(colour)[..., None]) ** 2 * _SHADOW
+    colour = mixed(study.simple, colour, study.liberty * (1 - 0.7 * faces))
+    paper = targets.nearest(0.2 * colour.mean(axis=(0, 1)) + 0.8 * _PAPER, palette)
+    goal = mixed(targets.flat(study, paper), colour, ramp(carried, 0.1, 0.45))
+    deep = mixed(targets.flat(study, paper), saturated(colour, 1.1) * 0.94, ramp(carried, 0.3, 0.8))
+    hinted = targets.hints(study) * carried
+    crisp = (
+        goal + (study.picture - study.soften(study.picture, 2.5)) * hinted[..., None] * 0.6
+    ).clip(0, 1)
+    found = targets.outlines(study, carried, 0.35)
+    sketch, stated = drawn(found, 1.4, 0.6, 3, study.seed), drawn(found, 1.5, 0.7, 1.4, study.seed)
+    broad, middle, fine = study.directions(8, 0.2), study.directions(3), study.directions(1.3)
+    # The hand bears down on the subject, and lightens until the paper shows through the setting.
+    rubbed = ramp(study.importance, 0.3, 0.8)
+    firm = 1 - study.liberty * (0.4 * (1 - carried) + 0.25 * (1 - rubbed))
+    hatch = partial(form_pass, turn=0.2, bend=0.12, tool=Tool.POINT, scatter=0.07)
     passes = [
-        lines_pass(0, 2, targets.outlined(study, paper), middle, (1.5, 2.5), (10, 36)),
-        masses_pass(1, 11, deep, broad, (16, 30), (1.5, 4), covers=True, blend=1.0, scatter=0.03),
-        form_pass(2, 20, goal, middle, (6, 16), (2, 5), load=0.72, blend=0.75, scatter=0.03),
-        form_pass(
-            3, 12, pale, slant, (8, 16), (2.5, 5), 0.3, 0.1, load=0.52, blend=0.1, scatter=0.06
+        drawing(Role.LINES, 0, 3, targets.flat(study, targets.UMBER), sketch, Tool.POINT),
+        masses_pass(
+            1, 9, deep, broad, (12, 36), (1.5, 4), load=firm, tool=Tool.STUMP, scatter=0.02
         ),
-        form_pass(4, 20, goal, middle, (4, 9), (2.5, 7), load=0.68, blend=0.4, scatter=0.045),
-        form_pass(5, 35, drawn, fine, (1.9, 4), (3.5, 20), load=0.7, blend=0.25, scatter=0.04),
+        form_pass(2, 9, goal, broad, (9, 22), (2, 6), bend=0.1, load=0.72 * firm, scatter=0.04),
+        form_pass(
+            3, 18, goal, middle, (3, 11), (1.4, 5), load=firm, tool=Tool.STUMP, focus=0.05 + rubbed
+        ),
+        hatch(
+            4,
+            12,
+            np.minimum(goal * 1.05, 1),
+            targets.slants(study),
+            (8, 18),
+            (2, 4),
+            load=0.55 * firm,
+            covers=True,
+            focus=carried * (1 - 0.7 * faces),
+        ),
+        form_pass(
+            5,
+            14,
+            goal,
+            middle,
+            (3.2, 8),
+            (2, 7),
+            load=0.85 * firm,
+            blend=0.7 * rubbed,
+            scatter=0.05,
+            focus=carried,
+        ),
+        drawing(Role.DRAWING, 6, 7, study.soften(colour, 2) ** 1.5 * 0.5, stated, Tool.POINT),
+        form_pass(
+            6,
+            28,
+            crisp,
+            fine,
+            (1.1, 3.2),
+            (2, 14),
+            load=0.95 * firm,
+            tool=Tool.POINT,
+            scatter=0.04,
+            focus=0.05 + hinted,
+        ),
     ]
-    return Recipe(as_ground(paper), passes, opacity=0.75)
-
-
-class PastelPaper(Surface):
-    def prepare(self) -> None:
-        self.chalk = self.primed()
-
-    def lay(self, strokes: Strokes) -> None:
-        for stroke in strokes:
-            _drag(self.chalk, stroke, self.tools)
-
-    def settle(self) -> None:
-        _rub(self.chalk, blurred(self.chalk, _FINGER * self.zoom), self.zoom, self.noise)
-
-    def view(self) -> NDArray[np.uint8]:
-        return _matt(self.chalk, self.ground, self.zoom, self.noise)
-
-
-@helper
-def _tooth(table: Floats, x: float, y: float) -> float:
-    """Pits pressed into the sheet, with a finer grit on top."""
-    return 0.75 * grit(table, x * 0.52 + y * 0.1, y * 0.6) + 0.65 * noise(table, x * 1.1, y * 1.1)
-
-
-@compiled
-def _drag(chalk: Floats, stroke: Strokes, tools: Tools) -> None:
-    zoom, outline, templates, table, rough = tools
-    crumble = (0.7 + 0.13 * stroke[WIDTH] * rough) * zoom
-    frame = footprint.frame_of(stroke, zoom, crumble + 1)
-    lines = hatch_lines(frame, _SPACING * zoom, table)
-    hatched = 0.0 if len(lines) == 1 or stroke[WIDTH] > _SIDE_ON else 0.75 * rough
-    origin = frame.grain * 0.37
-    force = stroke[LOAD] * (1 + 0.13 * noise(table, origin, 5.0))
-    # Highlights are pressed home.
-    force += clamp((stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3 - 0.75, 0.0, 0.2)
-    top, bottom = footprint.rows(frame, chalk.shape[0])
-    for row in range(top, bottom):
-        left, right = footprint.columns(frame, row, chalk.shape[1])
-        for column in range(left, right):
-            along, across = footprint.locate(frame, column, row)
-            inside = footprint.depth(frame, outline, along, across)
-            if inside < -crumble:
-                continue
-            ahead = along * frame.half_length / zoom
-            streak = noise(table, origin + across / zoom * 0.55, origin * 0.61 + ahead * 0.05)
-            pressure = force * clamp(inside / crumble / 2 + 0.6, 0.0, 1.0)
-            pressure *= 1 + 0.16 * streak - 0.2 * along
-            if hatched:
-                line = hatch_pressure(frame, lines, _TIP * zoom, along, across)
-                pressure *= 1 + hatched * (1.25 * line - 1)
-            if len(templates):
-                pressure *= footprint.stencil(frame, templates, along, across)
-            tooth = _tooth(table, column / zoom, row / zoom)
-            caught = clamp((pressure - 0.5 + 0.24 * tooth) * 1.9 + 0.5, 0.0, 1.0)
-            alpha = (0.75 * caught + 0.15 * clamp(pressure, 0.0, 1.0)) * clamp(
-                pressure * 5, 0.0, 1.0
-            )
-            for channel in range(3):
-                change = stroke[RED + channel] - chalk[row, column, channel]
-                chalk[row, column, channel] += alpha * change
-            chalk[row, column, _RUB] += alpha * (stroke[BLEND] - chalk[row, column, _RUB])
-
-
-@compiled
-def _rub(chalk: Floats, spread: Floats, zoom: float, table: Floats) -> None:
-    for row in range(chalk.shape[0]):
-        for column in range(chalk.shape[1]):
-            uneven = 1 + 0.35 * noise(table, column / zoom * 0.02, row / zoom * 0.02)
-            share = clamp(spread[row, column, _RUB] * uneven, 0.0, 0.95)
-            for channel in range(3):
-                change = spread[row, column, channel] - chalk[row, column, channel]
-                chalk[row, column, channel] += share * change
-            chalk[row, column, _RUB] = 0
-
-
-@compiled
-def _matt(chalk: Floats, paper: Floats, zoom: float, table: Floats) -> NDArray[np.uint8]:
-    """Dust scatters light, so nothing is quite black; and it never wholly fills the pits."""
-    picture = np.empty((chalk.shape[0], chalk.shape[1], 3), np.uint8)
-    for row in range(chalk.shape[0]):
-        for column in range(chalk.shape[1]):
-            x, y = column / zoom, row / zoom
-            tooth = _tooth(table, x, y)
-            open_pit = clamp(-tooth, 0.0, 2.5) * clamp(
-                0.07 + 0.05 * noise(table, x * 0.02, y * 0.015), 0.0, 0.2
-            )
-            for channel in range(3):
-                value = chalk[row, column, channel]
-                value += open_pit * (paper[channel] - value)
-                value = 0.03 + 0.005 * tooth + value * (0.96 + 0.008 * tooth)
-                picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
-    return picture
+    return Recipe(as_ground(paper), goal, passes, opacity=0.8)

@@ -1,121 +1,55 @@
-"""Pencil on drawing paper: hatched lines that catch on the tooth, and a little rubbed tone."""
+"""Pencil: searching lines, rubbed tone, hatching that follows the form, and the darkest accents."""
 
 from __future__ import annotations
 
-import math
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.study import Study
 from artjudge.painter.media import targets
-from artjudge.painter.media.grain import grit, noise
-from artjudge.painter.media.hatching import hatch_lines, hatch_pressure
-from artjudge.painter.media.passes import Recipe, form_pass, lines_pass, masses_pass
-from artjudge.painter.media.surface import Surface, Tools
-from artjudge.painter.strokes import footprint
-from artjudge.painter.strokes.kernels import clamp, compiled, helper
-from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
+from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
+from artjudge.painter.strokes.plan import Floats, Tool
 
-_SPACING = 2.4  # points between hatched lines
-_TIP = 1.2
-_SHEEN = 0.17  # graphite shines, so it is never black
-_GRAPHITE = np.array([[0.2, 0.2, 0.21]], np.float32)
+_GRAPHITE = np.array([[0.17, 0.17, 0.18]], np.float32)
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    """Outlines, rubbed tone, hatching and cross-hatching, and last the darkest accents."""
-    colour = targets.exposed(0.75 * study.picture + 0.25 * study.regions.masses, 0.66)
-    grey = grey_of(colour)
-    # A draughtsman draws contrasts, and lets wide even areas fade toward the paper.
-    around = study.soften(grey, 35)
-    shade = absorbance(np.minimum(grey / (0.3 + 0.7 * around), 1))
-    shade = 0.65 * shade + 0.28 * absorbance(grey) * study.detail(12)
-    shade = np.tanh(shade) * np.clip((study.soften(grey, 6) + 0.1) / (grey + 0.1), 0.5, 1.4)
-    lines = targets.contours(study) * 0.5
+    carried = targets.worked(study, 0.25)
+    stress = 1 - study.liberty * 0.55 * ramp(study.importance, 0.55, 0.1)
+    shade = 1.45 * targets.shading(study, 0.62) ** 1.25 * stress * carried**1.5
     tint = np.ones(3, np.float32)
     if palette is not None:
-        hue = absorbance(saturated(colour, 1.3)) + 0.02
+        hue = absorbance(saturated(targets.exposed(study, 0.66), 1.3)) + 0.02
         tint = hue / hue.mean(axis=2, keepdims=True)
-        shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2))
-    tone, drawn, goal = (each[..., None] * tint for each in (shade, lines, shade + lines))
-    middle, fine = study.directions(4), study.directions(1.2)
-    # Each region is hatched at a slant of its own.
-    slant = (targets.HATCHING_ANGLE + 0.25 * np.sin(study.regions.labels * 2.4)).astype(np.float32)
+        shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2) * carried)
+    hinted = targets.hints(study) * carried
+    tone = shade[..., None] * tint
+    goal = tone + (0.6 * targets.accents(study) * hinted)[..., None] * tint
+    found = targets.outlines(study, carried, 0.17)
+    sought = drawn([each for each in found if each.worth > 0.8], 0.8, 0.2, 5, study.seed)
+    stated = drawn(found, 1.1, 0.75, 1.2, study.seed)
+    lead, fine = targets.flat(study, 1.7) * tint, study.directions(1.2)
+    smooth = 0.15 + 0.7 * ramp(study.importance, 0.4, 0.8)
+    hatch = partial(form_pass, turn=0.15, bend=0.15, tool=Tool.POINT, blend=smooth)
     passes = [
-        lines_pass(0, 16, drawn * 0.8, fine, (0.9, 1.3), (14, 60)),
-        masses_pass(1, 7, tone * 0.45, slant, (12, 26), (1.6, 3.5), 0.15, 0.08, blend=0.75),
-        form_pass(2, 15, tone * 0.75, slant + 0.3, (7, 16), (2, 5), 0.15, 0.1, blend=0.25),
-        form_pass(3, 27, tone, middle, (3.5, 9), (2, 7), 0.3, 0.25, blend=0.3),
-        form_pass(4, 35, goal, fine, (0.9, 2.2), (5, 30), 0.4, blend=0.15),
+        drawing(Role.LINES, 0, 5, lead, sought, Tool.POINT),
+        drawing(Role.DRAWING, 0, 20, lead, stated, Tool.POINT),
+        masses_pass(
+            1,
+            12,
+            tone * (0.25 + 0.45 * smooth[..., None]),
+            study.directions(4),
+            (5, 22),
+            (1.5, 4),
+            blend=0.6,
+            tool=Tool.STUMP,
+        ),
+        hatch(2, 10, tone * 0.8, targets.slants(study), (9, 22), (1.6, 4.5)),
+        hatch(3, 22, tone, targets.slants(study, 0.4), (3.2, 9), (1.8, 6)),
+        form_pass(4, 31, goal, fine, (0.8, 2.5), (2.5, 22), tool=Tool.POINT, focus=0.1 + hinted),
     ]
-    return Recipe((0.92, 0.91, 0.885), passes, strongest=0.9, paints=_GRAPHITE)
-
-
-class PencilPaper(Surface):
-    def prepare(self) -> None:
-        self.lead = np.zeros((*self.shape, 3), np.float32)
-
-    def lay(self, strokes: Strokes) -> None:
-        for stroke in strokes:
-            _draw(self.lead, stroke, self.tools)
-
-    def view(self) -> NDArray[np.uint8]:
-        return _on_paper(self.lead, self.ground, self.zoom, self.noise)
-
-
-@helper
-def _tooth(table: Floats, x: float, y: float) -> float:
-    return grit(table, x * 0.95, y * 0.8)
-
-
-@compiled
-def _draw(lead: Floats, stroke: Strokes, tools: Tools) -> None:
-    zoom, outline, templates, table, rough = tools
-    fade = (0.5 + 0.2 * stroke[WIDTH] * rough) * zoom
-    frame = footprint.frame_of(stroke, zoom, fade + 1)
-    lines = hatch_lines(frame, _SPACING * zoom, table)
-    tip = (_TIP if len(lines) > 1 else stroke[WIDTH] * 0.9) * zoom
-    # The lines must hold all the lead that the planner spread over the stroke's whole width.
-    concentration = 2 * frame.half_width / len(lines) / tip
-    colour = np.empty(3)
-    for channel in range(3):
-        colour[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
-    # A light touch marks only the peaks of the paper; a hard one reaches its valleys.
-    catch = 0.42 - 0.25 * clamp(stroke[LOAD] * concentration, 0.0, 1.0)
-    rubbed, origin = stroke[BLEND], frame.grain * 0.37
-    top, bottom = footprint.rows(frame, lead.shape[0])
-    for row in range(top, bottom):
-        left, right = footprint.columns(frame, row, lead.shape[1])
-        for column in range(left, right):
-            along, across = footprint.locate(frame, column, row)
-            inside = footprint.depth(frame, outline, along, across)
-            if inside < -fade:
-                continue
-            ahead = along * frame.half_length / zoom
-            across += 0.16 * zoom * noise(table, origin, ahead * 0.07)
-            line = hatch_pressure(frame, lines, tip, along, across) * concentration
-            line *= clamp(inside / fade + 1, 0.0, 1.0)
-            line *= 1 + 0.2 * noise(table, origin + across / zoom * 0.4, 9 + ahead * 0.09)
-            tooth = _tooth(table, column / zoom, row / zoom)
-            deposit = (1 - rubbed) * line * clamp(1 + catch * tooth, 0.0, 2.5)
-            deposit += rubbed * clamp(inside / fade / 2 + 0.5, 0.0, 1.0) * (1 + 0.13 * tooth)
-            if len(templates):
-                deposit *= footprint.stencil(frame, templates, along, across)
-            for channel in range(3):
-                lead[row, column, channel] += deposit * colour[channel]
-
-
-@compiled
-def _on_paper(lead: Floats, paper: Floats, zoom: float, table: Floats) -> NDArray[np.uint8]:
-    picture = np.empty(lead.shape, np.uint8)
-    for row in range(lead.shape[0]):
-        for column in range(lead.shape[1]):
-            x, y = column / zoom, row / zoom
-            light = 1 - 0.007 * _tooth(table, x, y) + 0.004 * noise(table, x * 0.02, y * 0.02)
-            for channel in range(3):
-                passed = math.exp(-lead[row, column, channel] / (1 - _SHEEN))
-                value = paper[channel] * light * (_SHEEN + (1 - _SHEEN) * passed)
-                picture[row, column, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
-    return picture
+    return Recipe((0.91, 0.9, 0.875), goal, passes, strongest=1.3, paints=_GRAPHITE)

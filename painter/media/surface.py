@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.imaging.support.workers import worker_count
 from artjudge.painter.media.grain import noise_table
-from artjudge.painter.strokes.plan import Floats, Plan, Strokes, pixels_per_point
+from artjudge.painter.strokes.plan import TOOL, Floats, Plan, Strokes, Tool, pixels_per_point
+
+Band = tuple[int, int]
+"""A range of rows."""
+
+_PIXELS_A_BAND = 500_000
 
 
 class Tools(NamedTuple):
@@ -22,6 +31,13 @@ class Tools(NamedTuple):
     rough: float
 
 
+def by_tool(strokes: Strokes) -> Iterator[tuple[Tool, Strokes]]:
+    """The strokes in order, cut wherever the tool changes."""
+    for run in np.split(strokes, np.flatnonzero(np.diff(strokes[:, TOOL])) + 1):
+        if len(run):
+            yield Tool(int(run[0, TOOL])), np.ascontiguousarray(run)
+
+
 class Surface(ABC):
     def __init__(self, plan: Plan, width: int, height: int) -> None:
         self.shape = (height, width)
@@ -31,6 +47,14 @@ class Surface(ABC):
         brush = plan.brush
         self.tools = Tools(self.zoom, brush.outline, brush.templates, self.noise, brush.roughness)
         self.prepare()
+
+    def in_bands(self, loop: Callable[..., None], *arguments: object) -> None:
+        """Run a loop whose last argument is a `Band`, on every core if the sheet is large."""
+        height, width = self.shape
+        count = min(worker_count(), 1 + height * width // _PIXELS_A_BAND)
+        cuts = np.linspace(0, height, count + 1).astype(int).tolist()
+        with ThreadPoolExecutor(count) as pool:
+            list(pool.map(lambda band: loop(*arguments, band), pairwise(cuts)))
 
     def primed(self) -> Floats:
         """(H, W, 4): the ground's colour, and a spare channel at zero."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
+from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import saturated
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.contours import Contour, trace_contours
+from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.strokes.plan import Floats
 
 UMBER = np.array([0.25, 0.16, 0.1], np.float32)
@@ -13,16 +16,76 @@ _WARM, _GREEN = np.array([[1.0, 0.1, -1.1], [-0.5, 0.6, -0.3]], np.float32)
 HATCHING_ANGLE = -0.95
 
 
-def contours(study: Study) -> Floats:
-    """Thin lines, 0 to 1, on the dark side of each edge between regions."""
+def _portrait(study: Study) -> float:
+    return min(float(study.attention.faces.mean()) * 25, 1)
+
+
+def worked(study: Study, reach: float) -> Floats:
+    """How far each part of the sheet is carried, from 0 for bare paper to 1.
+
+    The subject is finished. Its setting is taken up near it and along the main edges, and with
+    more `reach`, 0 to 1, in empty places too. It gives out unevenly before the edge of the sheet.
+    """
+    seen = study.attention
+    portrait = _portrait(study)
+    near = study.soften(np.maximum(seen.subject, (1 - 0.8 * portrait) * study.structure), 28)
+    uneven = 0.55 * study.wander(90, 5) + 0.6 * study.streaks(16, 6)
+    setting = ramp(2 * near + reach * (1 - 0.75 * portrait) + 0.14 * uneven, 0.25, 0.8)
+    setting *= ramp(study.inset + 12 * uneven + 14 * (reach + study.structure), 18, 58)
+    subject = seen.subject * ramp(study.inset + 7 * uneven, 0, 26)
+    carried = np.maximum(study.spread(np.maximum(setting, subject), 9, 0.3), seen.faces)
+    return 1 - study.liberty * (1 - carried)
+
+
+def accents(study: Study, size: float = 1.0) -> Floats:
+    """The small darks that a point or a fine brush picks out, from 0 to 1."""
     grey = grey_of(study.picture)
-    near, far = study.soften(grey, 0.8), study.soften(grey, 2.0)
-    ridges = np.clip((far - near) / (far + 0.25) * 16 - 0.08, 0, 1)
-    return ridges * np.clip(study.regions.borders * 6, 0.25, 1)
+    near, far = study.soften(grey, 0.6 * size), study.soften(grey, 2.6 * size)
+    return ramp((far - near) / (far + 0.2), 0.025, 0.2)
 
 
-def outlined(study: Study, ground: Floats) -> Floats:
-    return ground + np.clip(study.regions.borders * 4 - 0.5, 0, 1)[..., None] * (UMBER - ground)
+def hints(study: Study) -> Floats:
+    """Where texture is shown: on what matters, and elsewhere in a few patches."""
+    patches = ramp(study.wander(26, 7) + 2.5 * study.importance, 0.9, 1.7)
+    return np.maximum(patches, ramp(study.importance, 0.4, 0.7))
+
+
+def outlines(study: Study, carried: Floats | float, least: float) -> list[Contour]:
+    """The contours that are worth at least this. The inside of a face is modelled, not outlined."""
+    inside = ramp(study.soften(study.attention.faces, 6), 0.8, 1)
+    # A line may run on over bare paper, though not far from a portrait.
+    wanted = carried + (1 - carried) * 0.4 * (1 - _portrait(study))
+    found = trace_contours(study, wanted * (1 - 0.8 * inside) * ramp(study.inset, 4, 16))
+    return [contour for contour in found if contour.worth > least]
+
+
+def shading(study: Study, key: float) -> Floats:
+    """How dark each place is drawn, 0 to 1: by the light on it, more than by its own tone."""
+    grey = grey_of(exposed(study, key))
+    seen = study.attention
+    # The lightest part of each mass is left as paper.
+    around = study.soften(grey, 40)
+    relative = 1 - np.minimum(grey / (0.42 + 0.66 * around), 1)
+    own = (1 - grey) ** 1.8
+    modelled = ramp(study.soften(grey, 12) - grey, 0, 0.6)
+    return np.clip(
+        0.6 * relative
+        + own * (0.25 + 0.35 * seen.subject)
+        + 0.5 * modelled
+        + 0.25 * seen.faces * (1 - grey),
+        0,
+        1,
+    )
+
+
+def slants(study: Study, turn: float = 0.0) -> Floats:
+    """Hatching runs with the form where that has a grain, and at the hand's own slant elsewhere."""
+    slant = HATCHING_ANGLE + turn + 0.3 * study.wander(55, 8, cv2.INTER_NEAREST)
+    return np.where(study.coherence(5) > 0.55, study.directions(4) + turn / 2, slant)
+
+
+def flat(study: Study, colour: Floats | float) -> Floats:
+    return np.broadcast_to(np.float32(colour), study.picture.shape)
 
 
 def drift(study: Study, size: float) -> Floats:
@@ -38,12 +101,17 @@ def broken(study: Study, picture: Floats, amount: float) -> Floats:
     return np.clip(picture + amount * swing * (0.2 + 3.2 * picture * (1 - picture)), 0, 1)
 
 
-def exposed(picture: Floats, key: float) -> Floats:
-    """Lift a dark picture most of the way to a mean tone of `key`: light comes from the paper."""
-    brightest = max(float(np.percentile(picture[::4, ::4], 99)), 0.7)
+def exposed(study: Study, key: float) -> Floats:
+    """The simple picture, lifted most of the way to a mean tone of `key`, as light comes from the
+    paper. The eye discounts the colour of the light, so the brightest things come out near white.
+    """
+    picture = study.simple
+    brightest = np.percentile(picture[::4, ::4], 99, axis=(0, 1)).astype(np.float32)
+    brightest = np.maximum(brightest, max((0.93 + 0.07 * _portrait(study)) * brightest.max(), 0.7))
     picture = np.minimum(picture / brightest, 1)
     gamma = np.log(key) / np.log(np.clip(picture.mean(), 0.2, key))
-    return saturated(np.asarray(picture ** float(gamma**0.7)), float(gamma**-0.4))
+    lifted = saturated(np.asarray(picture ** float(gamma**0.7)), float(gamma**-0.4))
+    return mixed(study.simple, lifted, study.liberty)
 
 
 def nearest(colour: Floats, palette: Floats | None) -> Floats:

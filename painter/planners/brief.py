@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.settings import Settings
 from artjudge.painter.strokes.brushes import Brush
 from artjudge.painter.strokes.plan import Floats, Mask
@@ -23,3 +24,6 @@ class Brief:
     """(count, 3) sRGB."""
     foreground: Mask | None
     """True on the subject, at any resolution."""
+    manner: Manner | None = None
+    liberty: float = 1.0
+    """How far the painter may depart from the picture, from 0 to 1."""

@@ -40,7 +40,12 @@ _FREE = BLUE + 1  # the fields that move
 
 
 def descend(
-    strokes: Strokes, sheet: Floats, kit: Kit, hand: Hand, widths: tuple[float, float]
+    strokes: Strokes,
+    sheet: Floats,
+    kit: Kit,
+    hand: Hand,
+    widths: tuple[float, float],
+    steps: int = STEPS,
 ) -> Strokes:
     """These strokes, moved so that they leave less error once laid on `sheet`, or else unmoved.
 
@@ -50,18 +55,18 @@ def descend(
     rates = _rates(strokes)
     best, least = strokes, math.inf
     mean, square = np.zeros_like(rates), np.zeros_like(rates)
-    for step in range(STEPS + 1):
+    for step in range(steps + 1):
         error, gradient = error_and_gradient(strokes, sheet, kit, hand.bare_cost, step)
         if error < least:
             best, least = strokes, error
         mean += (gradient - mean) * max(0.4, 1 / (step + 1))
         square += (gradient**2 - square) * max(0.1, 1 / (step + 1))
-        change = rates * (1 - step / (STEPS + 1)) * mean / (np.sqrt(square) + 1e-9)
+        change = rates * (1 - step / (steps + 1)) * mean / (np.sqrt(square) + 1e-9)
         strokes = strokes.copy()
         strokes[:, :RED] = np.clip(strokes[:, :RED] - change[:, :RED], low, high)
         if hand.max_aspect == 1:
             strokes[:, LENGTH] = strokes[:, WIDTH]
-        _remix(strokes, strokes[:, RED:_FREE] * strokes[:, [LOAD]] - change[:, RED:], kit)
+        fitting.remix(strokes, strokes[:, RED:_FREE] * strokes[:, [LOAD]] - change[:, RED:], kit)
     return best
 
 
@@ -141,7 +146,7 @@ def _forward(strokes: Strokes, sheet: Floats, kit: Kit, rim: NDArray[np.float64]
             row, column = _pixel(frame, rim[piece, 0], rim[piece, 1], sheet)
             for channel in range(4):
                 under[index, piece, channel] = sheet[row, column, CANVAS + channel]
-        fitting.lay(strokes[index], sheet, kit)
+        fitting.cover(strokes[index], sheet, kit)
     return under
 
 
@@ -191,7 +196,7 @@ def _backward(
     return gradient
 
 
-@compiled
+@helper
 def _shape_gradient(
     gradient: Strokes,
     stroke: Strokes,
@@ -227,9 +232,3 @@ def _shape_gradient(
         gradient[WIDTH] += sideways * share * flare * kit.zoom / 2
         gradient[BEND] += sideways * half_length * along**2
         gradient[TAPER] += sideways * share * half_width * along
-
-
-@compiled
-def _remix(strokes: Strokes, paints: Strokes, kit: Kit) -> None:
-    for index in range(len(strokes)):
-        fitting.mix(strokes[index], paints[index, 0], paints[index, 1], paints[index, 2], kit)

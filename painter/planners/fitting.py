@@ -31,6 +31,9 @@ from artjudge.painter.strokes.plan import (
 )
 
 TARGET, WEIGHT, CANVAS, BARE = 0, 3, 4, 7
+LEAST_ENERGY = 1e-3
+"""A stroke that removes less error than this is not made."""
+
 _HUE_TOLERANCE = 0.08
 _VALUE_TOLERANCE = 0.1
 _SAMPLES_ACROSS = 5.0
@@ -133,7 +136,7 @@ def guess(strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, hand: 
         _confine(stroke, angle, hand)
 
 
-@compiled
+@helper
 def _confine(stroke: Strokes, angle: float, hand: Hand) -> None:
     width = stroke[WIDTH] = clamp(stroke[WIDTH], hand.min_width, hand.max_width)
     stroke[LENGTH] = clamp(stroke[LENGTH], width * hand.min_aspect, width * hand.max_aspect)
@@ -157,8 +160,8 @@ def cover_at(
     return cover
 
 
-@compiled
-def energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
+@helper
+def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
     """Give the stroke its best colour, and return the squared error that it would remove."""
     frame = footprint.frame_of(stroke, kit.zoom, 0.5)
     outline, templates = kit.outline, kit.templates
@@ -213,46 +216,88 @@ def mix(stroke: Strokes, red: float, green: float, blue: float, kit: Kit) -> flo
 
 
 @compiled
-def refine(
-    stroke: Strokes, sheet: Floats, kit: Kit, hand: Hand, nudges: NDArray[np.float64]
-) -> float:
-    """Try each nudge of the shape in turn and keep those that help. Returns the energy."""
-    angle = stroke[ANGLE]
-    best = energy(stroke, sheet, kit, hand.bare_cost)
-    trial = stroke.copy()
-    for index in range(len(nudges)):
-        nudge = nudges[index] * (1.2 - index / len(nudges))
-        ahead = aside = 0.0
-        move = index % 7
-        if move < 2:  # one end
-            trial[LENGTH] *= math.exp(0.4 * nudge)
-            ahead = (move - 0.5) * (trial[LENGTH] - stroke[LENGTH])
-        elif move < 4:  # one side
-            trial[WIDTH] *= math.exp(0.4 * nudge)
-            aside = (move - 2.5) * (trial[WIDTH] - stroke[WIDTH])
-        elif move == 4:
-            trial[ANGLE] += nudge * stroke[WIDTH] / stroke[LENGTH]
-        elif move == 5:
-            trial[BEND] += nudge * stroke[WIDTH] / stroke[LENGTH]
-            aside = (stroke[BEND] - trial[BEND]) * stroke[LENGTH] / 6
-        else:
-            trial[TAPER] += 0.4 * nudge
-        cos, sin = math.cos(stroke[ANGLE]), math.sin(stroke[ANGLE])
-        trial[X] += ahead * cos - aside * sin
-        trial[Y] += ahead * sin + aside * cos
-        _confine(trial, angle, hand)
-        removed = energy(trial, sheet, kit, hand.bare_cost)
-        for field in range(len(stroke)):
-            if removed > best:
-                stroke[field] = trial[field]
-            else:
-                trial[field] = stroke[field]
-        best = removed if removed > best else best
-    return best
+def energies(strokes: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> Strokes:
+    """Give each stroke its best colour, and return the error that each would remove alone."""
+    found = np.empty(len(strokes))
+    for index in range(len(strokes)):
+        found[index] = _energy(strokes[index], sheet, kit, bare_cost)
+    return found
 
 
 @compiled
-def stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
+def place(
+    offers: Strokes,
+    promises: Strokes,
+    chances: Strokes,
+    count: int,
+    sheet: Floats,
+    kit: Kit,
+    hand: Hand,
+) -> int:
+    """Lay up to `count` of the offers in turn, and move those to the front. Returns their number.
+
+    An offer is passed over if half the energy that it promised is gone by its turn. Its row of
+    `chances` holds four amounts for its colour to stray by, and then nudges to try on its shape.
+    """
+    laid, nudges = 0, chances.shape[1] - 4
+    trial = np.empty(offers.shape[1])
+    for index in range(len(offers)):
+        stroke, best = offers[index], -1e30
+        angle = stroke[ANGLE]
+        for turn in range(nudges + 1 if laid < count else 0):
+            for field in range(len(trial)):
+                trial[field] = stroke[field]
+            if turn:
+                _nudge(trial, (turn - 1) % 7, chances[index, turn + 3] * (1.2 - turn / nudges))
+                _confine(trial, angle, hand)
+            removed = _energy(trial, sheet, kit, hand.bare_cost)
+            if turn == 0 and removed < promises[index] - abs(promises[index]) / 2:
+                break
+            if removed > best:
+                best = removed
+                for field in range(len(trial)):
+                    stroke[field] = trial[field]
+        if best > LEAST_ENERGY:
+            _stray(stroke, chances[index], kit)
+            cover(stroke, sheet, kit)
+            for field in range(len(trial)):
+                offers[laid, field] = stroke[field]
+            laid += 1
+    return laid
+
+
+@helper
+def _nudge(stroke: Strokes, move: int, amount: float) -> None:
+    ahead = aside = 0.0
+    length, width = stroke[LENGTH], stroke[WIDTH]
+    if move < 2:  # one end
+        stroke[LENGTH] *= math.exp(0.4 * amount)
+        ahead = (move - 0.5) * (stroke[LENGTH] - length)
+    elif move < 4:  # one side
+        stroke[WIDTH] *= math.exp(0.4 * amount)
+        aside = (move - 2.5) * (stroke[WIDTH] - width)
+    elif move == 4:
+        stroke[ANGLE] += amount * width / length
+    elif move == 5:
+        stroke[BEND] += amount * width / length
+        aside = -amount * width / 6
+    else:
+        stroke[TAPER] += 0.4 * amount
+    cos, sin = math.cos(stroke[ANGLE]), math.sin(stroke[ANGLE])
+    stroke[X] += ahead * cos - aside * sin
+    stroke[Y] += ahead * sin + aside * cos
+
+
+@compiled
+def lay(strokes: Strokes, strays: Strokes, sheet: Floats, kit: Kit) -> None:
+    """Lay them all, each with its colour shifted by its row of `strays`."""
+    for index in range(len(strokes)):
+        _stray(strokes[index], strays[index], kit)
+        cover(strokes[index], sheet, kit)
+
+
+@helper
+def _stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
     """Shift the colour by `amounts`: red, green, blue, and all three. Pale and dark shift least."""
     depth = (stroke[RED] + stroke[GREEN] + stroke[BLUE]) / 3
     chroma = abs(stroke[RED] - stroke[GREEN]) + abs(stroke[GREEN] - stroke[BLUE])
@@ -261,20 +306,27 @@ def stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
         value = stroke[RED + channel]
         room = depth if kit.glazing else 0.2 + 3.2 * value * (1 - value)
         value += room * (amounts[3] + tinge * amounts[channel])
-        stroke[RED + channel] = clamp(value, 0.0, kit.strongest)
+        stroke[RED + channel] = clamp(value, 0.0, 9.0 if kit.glazing else 1.0)
 
 
-@compiled
-def lay(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
+@helper
+def cover(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
     frame = footprint.frame_of(stroke, kit.zoom, 0.5)
     outline, templates = kit.outline, kit.templates
     top, bottom = footprint.rows(frame, sheet.shape[0])
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, sheet.shape[1])
         for column in range(left, right):
-            cover = cover_at(frame, outline, templates, column, row)
+            y, x = np.uint64(row), np.uint64(column)
+            share = cover_at(frame, outline, templates, column, row)
             for channel in range(3):
-                under = sheet[row, column, CANVAS + channel] * kit.hiding
+                under = sheet[y, x, CANVAS + channel] * kit.hiding
                 paint = stroke[RED + channel] * stroke[LOAD]
-                sheet[row, column, CANVAS + channel] += cover * kit.opacity * (paint - under)
-            sheet[row, column, BARE] *= 1 - cover
+                sheet[y, x, CANVAS + channel] += share * kit.opacity * (paint - under)
+            sheet[y, x, BARE] *= 1 - share
+
+
+@compiled
+def remix(strokes: Strokes, paints: Strokes, kit: Kit) -> None:
+    for index in range(len(strokes)):
+        mix(strokes[index], paints[index, 0], paints[index, 1], paints[index, 2], kit)

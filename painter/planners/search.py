@@ -10,7 +10,7 @@ from artjudge.painter.analysis.density import draw_anchors
 from artjudge.painter.media.passes import Pass
 from artjudge.painter.planners import fitting
 from artjudge.painter.planners.brief import Brief
-from artjudge.painter.planners.easel import LEAST_ENERGY, Easel
+from artjudge.painter.planners.easel import Easel
 from artjudge.painter.planners.fitting import Hand
 from artjudge.painter.strokes.plan import (
     ANGLE,
@@ -26,7 +26,7 @@ from artjudge.painter.strokes.plan import (
 
 _ROUNDS = 4
 _CANDIDATES_A_STROKE = 3
-_NUDGES = 28
+_NUDGES = 21
 
 
 def plan_by_search(pixels: NDArray[np.uint8], brief: Brief) -> Plan:
@@ -46,13 +46,17 @@ class _SearchEasel(Easel):
                 return
             candidates = self._anchors(each, hand, count * _CANDIDATES_A_STROKE + 8)
             fitting.guess(candidates, hsv, each.directions, self.kit.zoom, hand)
-            self._place(candidates, each, hand, len(self.strokes) + count)
+            turned = self.rng.random(len(candidates)) < 0.5  # a hand goes either way
+            candidates[turned, ANGLE] += np.pi
+            candidates[turned, BEND] *= -1
+            self._place(candidates, each, hand, count, _NUDGES * (1 + self.brief.settings.faithful))
 
     def _anchors(self, each: Pass, hand: Hand, count: int) -> Strokes:
         # An error finer than the brush is not one that this brush can mend.
         cell = max(1, int(hand.min_width * self.kit.zoom * 0.6))
         density = self.density if each.region is None else self.density * each.region
-        weights = fitting.misses(self.sheet, density, cell, self.medium.hiding, hand.bare_cost)
+        density = density if each.focus is None else density * each.focus
+        weights = fitting.misses(self.sheet, density, cell, bool(self.kit.hiding), hand.bare_cost)
         anchors = draw_anchors(weights, count, self.brief.settings.p_max, self.rng)
         places = (anchors + self.rng.random(anchors.shape)) * cell
         pixels = np.minimum(places.astype(int), np.array(self.density.shape[::-1]) - 1)
@@ -60,15 +64,3 @@ class _SearchEasel(Easel):
         strokes[:, [X, Y]] = (pixels + 0.5) / self.kit.zoom
         strokes[:, GRAIN] = self.rng.integers(100_000, size=len(pixels))
         return strokes
-
-    def _place(self, candidates: Strokes, each: Pass, hand: Hand, end: int) -> None:
-        sheet, kit = self.sheet, self.kit
-        for stroke in self._by_energy(candidates, hand):
-            if len(self.strokes) == end:
-                return
-            if self.rng.random() < 0.5:
-                stroke[ANGLE] += np.pi
-                stroke[BEND] *= -1
-            nudges = self.rng.standard_normal(_NUDGES)
-            if fitting.refine(stroke, sheet, kit, hand, nudges) > LEAST_ENERGY:
-                self._lay(stroke, each)

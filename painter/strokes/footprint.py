@@ -59,6 +59,13 @@ def rows(frame: Frame, height: int) -> tuple[int, int]:
 
 
 @helper
+def rows_in(frame: Frame, band: tuple[int, int]) -> tuple[int, int]:
+    """The same, within a range of rows."""
+    top, bottom = rows(frame, band[1])
+    return top if top > band[0] else band[0], bottom
+
+
+@helper
 def columns(frame: Frame, row: int, width: int) -> tuple[int, int]:
     """The range of columns that it may touch in one row."""
     half_length, half_width, shift = _box(frame)

@@ -10,7 +10,7 @@ import numba
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_jit: Any = partial(numba.njit, fastmath=True, error_model="numpy")
+_jit: Any = partial(numba.njit, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
 _sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
 _VERSION = hashlib.sha256(b"".join(_sources)).hexdigest()[:8]
 
@@ -27,8 +27,8 @@ def compiled(function: _Function) -> _Function:
 
 
 def helper(function: _Function) -> _Function:
-    """A part of such a loop."""
-    return _jit(forceinline=True)(function)
+    """A part of such a loop, which Python cannot call. That saves a third of the compiling."""
+    return _jit(forceinline=True, no_cpython_wrapper=True)(function)
 
 
 @helper

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,27 @@ FIELDS = (
     "blend",  # how much it mixes, bleeds or is smudged, 0 to 1
     "layer",  # what lies in an earlier layer has had time to dry
     "grain",  # a whole number that picks the bristles and the template
+    "tool",  # what makes the mark: the number of a `Tool`
 )
 X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, GRAIN = range(14)
+TOOL = 14
+
+FORMAT_VERSION = 2
+
+
+class Tool(IntEnum):
+    """On canvas, every tool is the brush."""
+
+    BRUSH = 0
+    """Oil's bristles, a wash on paper, or the side of a stick of pastel."""
+    POINT = 1
+    """Of a pencil or a stick. It hatches a stroke that is wider than itself."""
+    STUMP = 2
+    """Tone that is rubbed in."""
+    PEN = 3
+    """Always at full strength, so a pale stroke is thinner, or hatched more openly."""
+    FELT = 4
+    """A marker's chisel, which fills a wide stroke with bands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +70,8 @@ class Plan:
     brush: Brush
     strokes: Strokes
     seed: int
+    version: int = FORMAT_VERSION
+    """The format that the plan was made in, which chooses the surface that renders it."""
 
     def layers(self) -> list[Strokes]:
         """The strokes, cut wherever the layer changes."""

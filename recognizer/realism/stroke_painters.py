@@ -189,7 +189,9 @@ def _rasterise(
         "rectangle": np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]),
         "triangle": np.array([[-1, -1.6], [1.3, 0], [-1, 1.6]]),
     }[style.shape] @ np.array([style.length / 2, 0.5j])
-    corners = (centres @ np.array([1, 1j]))[:, None] + np.outer(widths * np.exp(1j * turns), outline)
+    corners = (centres @ np.array([1, 1j]))[:, None] + np.outer(
+        widths * np.exp(1j * turns), outline
+    )
     polygons = np.rint(np.stack([corners.real, corners.imag], axis=-1)).astype(np.int32)
     for number, polygon in enumerate(polygons):
         cv2.fillConvexPoly(numbers, polygon, number)

@@ -89,8 +89,8 @@ def test_regions_are_steered_apart_and_leave_the_measure_alone(tmp_path):
 
     for sources, target, settings, message in (
         (source, output, files, "no level for 255"),
-        (CAT, output, files | {"abstraction": 0.5}, "proportions"),
-        (source, files["regions"], files | {"abstraction": 0.5}, "overwrite the input"),
+        (CAT, tmp_path / "cat.png", files | {"abstraction": 0.5}, "proportions"),
+        (source, files["regions"], files | {"abstraction": 0.5}, "is also an input"),
     ):
         with pytest.raises(UsageError, match=message):
             artjudge.paint(sources, target, **settings)

@@ -10,8 +10,8 @@ from artjudge.painter.strokes.plan import BLUE, FIELDS, RED, WIDTH
 HAND = Hand(1.0, 50.0, 1.0, 8.0, 1.0, 0.35, 0.45, 0.03)
 STROKES = np.array(
     [
-        [40, 36, 0.5, 50, 22, 0.2, 0.2, 0.8, 0.3, 0.2, 1, 0, 0, 0],
-        [46, 44, 2.1, 44, 14, -0.1, -0.2, 0.1, 0.4, 0.9, 1, 0, 0, 0],
+        [40, 36, 0.5, 50, 22, 0.2, 0.2, 0.8, 0.3, 0.2, 1, 0, 0, 0, 0],
+        [46, 44, 2.1, 44, 14, -0.1, -0.2, 0.1, 0.4, 0.9, 1, 0, 0, 0, 0],
     ]
 )
 NUDGES = [0.4, 0.4, 0.02, 0.8, 0.5, 0.02, 0.04, 0.01, 0.01, 0.01]
@@ -46,8 +46,7 @@ def test_the_gradient_is_the_slope_of_the_rasterisers_error(shape, hiding, opaci
 
 def test_descent_finds_displaced_strokes_again_within_the_brush_bounds():
     kit, sheet, painted = kit_of(), blank(), blank()
-    for stroke in STROKES:
-        fitting.lay(stroke, painted, kit)
+    fitting.lay(STROKES.copy(), np.zeros((2, 4)), painted, kit)
     sheet[..., TARGET:WEIGHT] = painted[..., CANVAS:BARE]
     start = STROKES.copy()
     start[:, : BLUE + 1] += [3, -3, 0.15, -6, -3, 0.1, -0.1, 0.05, -0.05, -0.05]

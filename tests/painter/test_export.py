@@ -32,14 +32,15 @@ def test_a_saved_plan_renders_the_same_pixels(plan_of, cat, templates, tmp_path,
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer. Upgrade"),
+        ({"format": 3}, "newer. Upgrade"),
+        ({"strokes": [[0.5] * 14 + [9]]}, "tool of stroke 1"),
         ({"kind": "run"}, "another kind"),
         ({"medium": "fresco"}, "medium must be"),
         ({"size": [0, 5]}, "size"),
         ({"brush": "templates"}, "not a usable plan"),
         ({"strokes": [[1, 2]]}, "each stroke must hold"),
-        ({"strokes": [[float("nan")] + [0.5] * 13]}, "x of stroke 1"),
-        ({"strokes": [[0] * 14]}, "length of stroke 1"),
+        ({"strokes": [[float("nan")] + [0.5] * 14]}, "x of stroke 1"),
+        ({"strokes": [[0] * 15]}, "length of stroke 1"),
     ],
 )
 def test_a_damaged_or_newer_plan_is_refused(plan, tmp_path, change, message):

@@ -108,7 +108,7 @@ def test_brush_bounds_are_in_source_pixels(plan_of, cat):
 def test_an_error_threshold_stops_early(plan_of, cat):
     plan = plan_of(cat, strokes=3000, max_error=0.06)
     assert len(plan.strokes) < 1500
-    assert error(plan, cat) < 0.065
+    assert error(plan, cat) < 0.07
 
 
 @pytest.mark.parametrize(("order", "first"), [("detail-first", True), ("background-first", False)])

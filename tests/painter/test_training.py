@@ -6,10 +6,11 @@ import torch
 from skimage import data
 
 from artjudge.painter.abstraction.evidence import CategoryTable
+from artjudge.painter.analysis.manner import load_manner
 from artjudge.painter.planners.ddpg.renderer import NeuralRenderer
 from artjudge.painter.planners.ddpg.shapes import random_shapes
 from artjudge.painter.segmentation import learned
-from artjudge.painter.training import category_table, segmenter
+from artjudge.painter.training import category_table, manners, segmenter
 from artjudge.painter.training.renderer import fit_neural_renderer, overlaps
 from artjudge.weights.store import read_model
 
@@ -46,6 +47,14 @@ def test_a_fitted_table_knows_its_own_regions(few, tmp_path, monkeypatch):
     shares, truths, beliefs = zip(*category_table.verdicts(table, [seen]), strict=True)
     assert np.average(np.argmax(beliefs, axis=1) == truths, weights=shares) > 0.8
     assert table.synonyms["cat"] == "animal"
+
+
+def test_a_fitted_manner_is_the_shipped_one(shared, tmp_path, monkeypatch):
+    monkeypatch.setattr(manners, "MOVEMENTS", ("abstract",))
+    manners.fit_manners(shared, tmp_path / "manners")
+    _, arrays = read_model(tmp_path / "manners", manners.KIND)
+    for name, part in vars(load_manner("abstract")).items():
+        assert arrays[f"abstract.{name}"] == pytest.approx(part, abs=0.1)
 
 
 def test_the_renderer_learns_and_leaves_the_callers_generator(tmp_path):

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import Pass
 from artjudge.painter.planners import fitting
 from artjudge.painter.planners.brief import Brief
 from artjudge.painter.planners.ddpg.networks import STEPS, State
 from artjudge.painter.planners.ddpg.tiles import Tiles
-from artjudge.painter.planners.descent import descend
-from artjudge.painter.planners.easel import LEAST_ENERGY, Easel
+from artjudge.painter.planners.descent import STEPS as DESCENT
+from artjudge.painter.planners.easel import Easel
 from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand
 from artjudge.painter.strokes.plan import (
     ANGLE,
@@ -41,12 +42,15 @@ _BATCH = 256
 
 def plan_by_agent(policy: Policy, refine: bool, pixels: NDArray[np.uint8], brief: Brief) -> Plan:
     """At most `brief.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
-    return (_RefiningEasel if refine else _AgentEasel)(pixels, brief, policy).plan()
+    brief = replace(brief, liberty=brief.liberty * MEDIA[brief.medium].learned_liberty)
+    return _AgentEasel(pixels, brief, policy, DESCENT * refine).plan()
 
 
 class _AgentEasel(Easel):
-    def __init__(self, pixels: NDArray[np.uint8], brief: Brief, policy: Policy) -> None:
-        super().__init__(pixels, brief)
+    def __init__(
+        self, pixels: NDArray[np.uint8], brief: Brief, policy: Policy, descent: int
+    ) -> None:
+        super().__init__(pixels, brief, descent)
         self.policy = policy
 
     def _run(self, each: Pass, quota: int, goal: Floats) -> None:
@@ -59,17 +63,18 @@ class _AgentEasel(Easel):
             if count == 0 or self._finished(goal):
                 return
             # One tile for each stroke wanted: the best quarter of the offers is laid.
-            middles = self._neediest_tiles(side, count, hand)
+            middles = self._neediest_tiles(side, count, hand, each)
             places = middles.astype(int).clip(0, np.array(self.interest.shape[::-1]) - 1)
             # Turned to the flow, or the actor's habit would set the slant of every flat area.
             tiles = Tiles(side, middles, each.directions[places[:, 1], places[:, 0]])
             offers = self._offers(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), hand)
             self._place(self._within(offers, hand), each, hand, count)
 
-    def _neediest_tiles(self, side: int, count: int, hand: Hand) -> NDArray[np.float64]:
+    def _neediest_tiles(self, side: int, count: int, hand: Hand, each: Pass) -> NDArray[np.float64]:
         """The middles of the tiles with the most error that this brush can mend."""
         cell = max(1, side // 12)
-        calls = fitting.misses(self.sheet, self.interest, cell, self.medium.hiding, hand.bare_cost)
+        wanted = self.interest if each.focus is None else self.interest * each.focus
+        calls = fitting.misses(self.sheet, wanted, cell, bool(self.kit.hiding), hand.bare_cost)
         height, width = self.sheet.shape[:2]
         found = []
         while count > 0:
@@ -85,7 +90,7 @@ class _AgentEasel(Easel):
 
     def _offers(self, tiles: Tiles, step: int, hand: Hand) -> Strokes:
         """The actor's bundle for each tile, as strokes on the sheet."""
-        seen = _as_seen(self.sheet, self.medium.hiding, hand.bare_cost)
+        seen = _as_seen(self.sheet, bool(self.kit.hiding), hand.bare_cost)
         canvases, targets = (torch.from_numpy(tiles.views(each)).split(_BATCH) for each in seen)
         with torch.inference_mode():
             bundles = [
@@ -113,15 +118,6 @@ class _AgentEasel(Easel):
         strokes[:, TAPER] = strokes[:, TAPER].clip(-hand.max_taper, hand.max_taper)
         return strokes
 
-    def _place(self, offers: Strokes, each: Pass, hand: Hand, count: int) -> None:
-        for stroke in self._by_energy(offers, hand):
-            if (
-                count
-                and fitting.energy(stroke, self.sheet, self.kit, hand.bare_cost) > LEAST_ENERGY
-            ):
-                self._lay(stroke, each)
-                count -= 1
-
 
 def _tile_side(hand: Hand, zoom: float) -> int:
     """In pixels. The actor's usual stroke is a sixth of its tile wide, and at most 2/3 as long."""
@@ -138,47 +134,3 @@ def _as_seen(sheet: Floats, hiding: bool, bare_cost: float) -> tuple[Floats, Flo
         miss = np.minimum(miss, 0)  # what is too dark already is past mending
     squared = miss**2 * sheet[..., [WEIGHT]] + sheet[..., [BARE]] * np.float32(bare_cost / 3)
     return target + np.copysign(np.sqrt(squared), miss), target
-
-
-@dataclass
-class _Coat:
-    """The passes that aim at one target, and the easel as it was before them."""
-
-    sheet: Floats
-    voids: Floats
-    start: int
-    strokes: list[tuple[Strokes, Pass]]
-
-
-class _RefiningEasel(_AgentEasel):
-    """Ends each coat with gradient descent. In oil, the last coat holds nearly every stroke."""
-
-    coat: _Coat | None = None
-
-    def _run(self, each: Pass, quota: int, goal: Floats) -> None:
-        self.coat = self.coat or _Coat(self.sheet.copy(), self.voids.copy(), len(self.strokes), [])
-        super()._run(each, quota, goal)
-
-    def _lay(self, stroke: Strokes, each: Pass) -> None:
-        if self.coat:
-            self.coat.strokes.append((stroke.copy(), each))
-        super()._lay(stroke, each)
-
-    def _left(self) -> int:
-        """Descent may open a void, so the stroke that would fill it is kept back to the end."""
-        return self.brief.strokes - len(self.strokes) - int(self.recipe.fills_voids)
-
-    def _end(self, each: Pass, following: Pass | None) -> None:
-        if following and following.target is each.target and following.region is each.region:
-            return
-        coat, self.coat = self.coat, None
-        if not (coat and coat.strokes):
-            return
-        strokes, passes = zip(*coat.strokes, strict=True)
-        hand = self._hand(each)
-        refined = descend(np.array(strokes), coat.sheet, self.kit, hand, self.brief.widths)
-        self.sheet, self.voids = coat.sheet, coat.voids
-        del self.strokes[coat.start :]
-        for stroke, its_pass in zip(refined, passes, strict=True):
-            self._lay(stroke, its_pass)
-        self._note_voids(each)

@@ -10,6 +10,6 @@ def fast_precision(device: str) -> torch.autocast:
     if kind == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # from torch 2.11 on
+        capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()  # torch 2.11
         native = kind == "cpu" and bool(capabilities.get("avx512_bf16"))
     return torch.autocast("cuda" if kind == "cuda" else "cpu", torch.bfloat16, enabled=native)

@@ -41,7 +41,9 @@ class Tiles:
         strokes = np.zeros((*bundles.shape[:2], len(FIELDS)))
         strokes[..., :SHAPE_FIELDS] = bundles
         maps = self._maps(first=0.0) / zoom
-        strokes[..., [X, Y]] = bundles[..., [X, Y]] @ maps[..., :2].swapaxes(1, 2) + maps[:, None, :, 2]
+        strokes[..., [X, Y]] = (
+            bundles[..., [X, Y]] @ maps[..., :2].swapaxes(1, 2) + maps[:, None, :, 2]
+        )
         strokes[..., ANGLE] += self.angles[:, None]
         strokes[..., [LENGTH, WIDTH]] *= self.side / TILE / zoom
         return strokes.reshape(-1, len(FIELDS))

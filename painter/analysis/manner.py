@@ -1,0 +1,123 @@
+"""The manner of a set of works: its tones, its palette, and the size and direction of its marks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from artjudge.imaging.inputs import Picture, collect
+from artjudge.imaging.support.errors import UnreadablePictureError, UsageError
+from artjudge.imaging.support.names import plain_name
+from artjudge.imaging.support.results import abridged
+from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats
+from artjudge.weights.store import SHIPPED, read_model
+
+WEIGHTS = SHIPPED / "painter/manners.safetensors"
+KIND = "table of manners"
+MOVEMENTS = ("realism", "impressionism", "post-impressionism", "expressionism", "abstract")
+
+_MOST_WORKS = 200
+_QUANTILES = (1, 10, 30, 50, 70, 90, 99)
+_SCALES = np.array([0.7, 1.4, 2.8, 5.6])  # points
+_PULL = 0.7  # of the way from a picture's own colours to the manner's
+
+
+@dataclass(frozen=True, eq=False)
+class Manner:
+    """Colours are in CIELAB."""
+
+    tones: Floats
+    """Quantiles of lightness."""
+    tints: Floats
+    """(3, 2): the mean a and b of the darks, the middle tones and the lights."""
+    gamut: Floats
+    """The deviations of a and b about those."""
+    marks: Floats
+    """Their size in points, their contrast in lightness and in colour, and their elongation."""
+    slant: Floats
+    """The mean of their direction, as the vector of its doubled angle."""
+
+    @classmethod
+    def of(cls, works: Sequence[Picture]) -> Manner:
+        """The mean over the works that can be read, or over 200 spread evenly among them."""
+        measured, faults = [], []
+        for work in works[:: -(-len(works) // _MOST_WORKS)]:
+            try:
+                pixels = work.load(round(CANVAS_SIDE))
+            except UnreadablePictureError as error:
+                faults.append(f"{work.name}: {error}")
+                continue
+            factor = CANVAS_SIDE / np.sqrt(pixels[..., 0].size)
+            size = [max(round(side * factor), 8) for side in pixels.shape[1::-1]]
+            small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+            lab = np.asarray(cv2.cvtColor(small / np.float32(255), cv2.COLOR_RGB2Lab), np.float32)
+            measured.append((*_colours(lab), *_marks(lab)))
+        if not measured:
+            raise UsageError(f"No work for --like can be read. {abridged(faults)}")
+        return cls(
+            *(np.asarray(np.mean(each, axis=0), np.float32) for each in zip(*measured, strict=True))
+        )
+
+    def recoloured(self, picture: Floats) -> Floats:
+        """The picture, most of the way to this manner's tones and palette."""
+        lab = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.float32)
+        tones, tints, gamut = _colours(lab)
+        light = lab[..., 0].copy()
+        # A picture of nearly one tone is not stretched until its noise shows.
+        steps = np.minimum(np.diff(self.tones), 2.5 * np.diff(tones))
+        goal = np.cumsum(np.append(0, steps))
+        goal += self.tones[3] - goal[3]
+        lab[..., 0] += _PULL * np.interp(light, tones, goal - tones)
+        gains = np.clip(self.gamut / (gamut + 1e-3), 0.6, 1.8) ** _PULL
+        for axis in range(2):
+            ours, theirs = (
+                np.interp(light, tones[1::2], each[:, axis]) for each in (tints, self.tints)
+            )
+            own = (lab[..., axis + 1] - ours) * gains[axis]
+            lab[..., axis + 1] = own + ours + 0.7 * _PULL * (theirs - ours)
+        return np.clip(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), 0, 1)
+
+
+def example_files(like: str | Path | None) -> Sequence[Picture]:
+    """The works that `like` points to; none if it names a movement."""
+    if like is None or (isinstance(like, str) and plain_name(like) in MOVEMENTS):
+        return []
+    if not Path(like).exists():
+        raise UsageError(
+            f"There is no movement or folder {str(like)!r}. Choose {', '.join(MOVEMENTS)}, "
+            "or give a folder of works."
+        )
+    return collect(like)
+
+
+def load_manner(like: str | Path) -> Manner:
+    if works := example_files(like):
+        return Manner.of(works)
+    _, arrays = read_model(WEIGHTS, KIND)
+    return Manner(*(arrays[f"{plain_name(str(like))}.{each.name}"] for each in fields(Manner)))
+
+
+def _colours(lab: Floats) -> tuple[Floats, Floats, Floats]:
+    pixels = lab[::3, ::3].reshape(-1, 3)
+    thirds = np.array_split(pixels[pixels[:, 0].argsort(), 1:], 3)
+    tints = np.array([third.mean(axis=0) for third in thirds])
+    gamut = np.sqrt(np.mean([third.var(axis=0) for third in thirds], axis=0))
+    return np.percentile(pixels[:, 0], _QUANTILES), tints, gamut
+
+
+def _marks(lab: Floats) -> tuple[Floats, Floats]:
+    """By medians, which go by the brushwork that covers a picture and not by the edges in it."""
+    bands = [blurred(lab, scale) - blurred(lab, 2 * scale) for scale in _SCALES]
+    strengths = np.array([np.median(np.abs(band[::3, ::3]), axis=(0, 1)) for band in bands]) + 1e-3
+    size = np.exp(np.average(np.log(_SCALES), weights=strengths[:, 0] ** 2))
+    across, down = (cv2.Sobel(bands[0][..., 0], -1, dx, 1 - dx) for dx in (1, 0))
+    tensor = blurred(np.dstack([down**2 - across**2, -2 * across * down, across**2 + down**2]), 4)
+    axes = tensor[::3, ::3, :2] / (tensor[::3, ::3, 2:] + 1e-3)
+    elongation = np.median(np.linalg.norm(axes, axis=2))
+    contrasts = strengths[:3, 0].mean(), strengths[:3, 1:].mean()
+    return np.array([size, *contrasts, elongation]), axes.mean(axis=(0, 1))

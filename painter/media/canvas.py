@@ -1,0 +1,245 @@
+"""Oil on canvas: a flat bristle brush, wet paint dragged along, and relief under a raking light."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.media.grain import noise, sheet_of
+from artjudge.painter.media.pigments import blend
+from artjudge.painter.media.surface import Band, Surface, Tools
+from artjudge.painter.strokes import footprint
+from artjudge.painter.strokes.kernels import clamp, compiled, helper
+from artjudge.painter.strokes.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Strokes
+
+_HEIGHT, _SIDE, _END, _SUPPLY, _COVER = 3, 4, 5, 6, 7
+_TUFTS, _STATIONS = 6, 8
+_MOST_LANES = 4096
+_WET_ZOOM = 0.5  # a brush picks paint up from a coarse copy of the canvas, alike at any scale
+_AT_ONCE = 4096  # strokes
+
+
+class Canvas(Surface):
+    def prepare(self) -> None:
+        self.paint = self.primed()
+        self.wet = np.tile(
+            self.ground, (*(int(n * _WET_ZOOM / self.zoom + 2) for n in self.shape), 1)
+        )
+        self.weave = sheet_of(self.noise[0], self.shape, self.zoom, (1.3, 1.1))
+
+    def lay(self, strokes: Strokes) -> None:
+        for start in range(0, len(strokes), _AT_ONCE):
+            some = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
+            carried = _pick_up(self.wet, some, self.noise)
+            self.in_bands(_brush, self.paint, self.weave, some, carried, self.tools)
+
+    def view(self) -> NDArray[np.uint8]:
+        picture = np.empty((*self.shape, 3), np.uint8)
+        self.in_bands(_light, picture, self.paint, self.weave, self.zoom)
+        return picture
+
+
+@compiled
+def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
+    """The colour on each tuft of each brush along its way: its own, and what it has picked up."""
+    carried = np.empty((len(strokes), _STATIONS + 1, _TUFTS + 1, 3), np.float32)
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        frame = footprint.frame_of(stroke, _WET_ZOOM, 0.0)
+        for tuft in range(_TUFTS + 1):
+            here = frame.grain * 0.37 + tuft * clamp(stroke[WIDTH] / 4, 0.8, 4.0) / _TUFTS
+            thirst = stroke[BLEND] * clamp(0.17 + 0.17 * noise(table, here, 11.0), 0.0, 1.0)
+            # Paint is never mixed quite through.
+            streak, tinge = 0.018 * noise(table, here, 23.0), 0.012 * noise(table, here, 37.0)
+            for station in range(_STATIONS + 1):
+                way = station / _STATIONS
+                across = (2 * tuft / _TUFTS - 1) * frame.half_width
+                x, y = footprint.place(frame, 2 * way - 1.15, across)
+                row = int(clamp(y + 0.5, 0.0, wet.shape[0] - 1.0))
+                column = int(clamp(x + 0.5, 0.0, wet.shape[1] - 1.0))
+                for channel in range(3):
+                    own = stroke[RED + channel]
+                    room = stroke[BLEND] * (0.3 + 2.8 * own * (1 - own))
+                    own = clamp(own + room * (streak + tinge * (channel - 1)), 0.0, 1.0)
+                    held = carried[index, station - 1, tuft, channel] if station else own
+                    # Fresh paint keeps coming out of the brush, less and less.
+                    held += (own - held) * (0.7 - 0.4 * way)
+                    carried[index, station, tuft, channel] = blend(
+                        held, wet[row, column, channel], thirst
+                    )
+        top, bottom = footprint.rows(frame, wet.shape[0])
+        for row in range(top, bottom):
+            left, right = footprint.columns(frame, row, wet.shape[1])
+            for column in range(left, right):
+                if abs(footprint.locate(frame, column, row)[1]) < 0.9 * frame.half_width:
+                    for channel in range(3):
+                        wet[row, column, channel] = stroke[RED + channel]
+    return carried
+
+
+@helper
+def _load(
+    track: Floats,
+    carried: Floats,
+    stroke: Strokes,
+    frame: footprint.Frame,
+    tools: Tools,
+    lanes: int,
+) -> None:
+    """The mark in the stroke's own coordinates: stations along it, and lanes across.
+
+    Bristle tracks change slowly along a stroke, so a few stations stand for all its pixels.
+    """
+    zoom, outline, _, table, rough = tools
+    width, origin, worked = stroke[WIDTH], frame.grain * 0.37, stroke[BLEND] * rough
+    reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
+    hair = 1 / clamp(0.7 + 0.06 * width, 0.7, 2.0) / zoom
+    light = (stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3
+    # Lights are laid on thick. Darks are thin, and the bristles scratch through them.
+    body = (
+        (0.05 + 0.6 * light * light)
+        * (1.15 - stroke[BLEND])
+        * math.exp(0.7 * noise(table, origin, 3.0))
+    )
+    body *= clamp(width / 5, 0.3, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
+    thin = worked * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
+    dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.45 * noise(table, origin, 7.0), 0.0, 1.5)
+    # One flank is pressed into the wet paint beside it, the other is left crisp.
+    soft = 0.7 * worked**2 * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
+    flank = clamp(1.5 * noise(table, origin, 5.0), -1.0, 1.0)
+    square = clamp(3 * worked, 0.0, 1.0) * clamp(width / 10, 0.0, 0.7)
+    for station in range(_STATIONS + 1):
+        way = station / _STATIONS
+        flare = 1 + frame.taper * (2 * way - 1)
+        share = outline[int((0.012 + 0.976 * way) * (len(outline) - 1))]
+        share += square * (0.95 - share) * (1 - 0.6 * way)
+        # Pressure comes and goes along the way.
+        waver = 0.3 * (frame.margin - 1) * noise(table, origin + 19, way * stroke[LENGTH] * 0.12)
+        for lane in range(lanes):
+            offset = ((2 * lane + 1) / lanes - 1) * reach
+            side = clamp(offset / flare / frame.half_width, -1.0, 0.999)
+            bristle = noise(
+                table, origin + offset / flare * hair, origin + way * stroke[LENGTH] * 0.05
+            )
+            tuft = (side + 1) / 2 * _TUFTS
+            for channel in range(3):
+                colour = carried[station, int(tuft), channel]
+                colour += (carried[station, int(tuft) + 1, channel] - colour) * (tuft - int(tuft))
+                track[lane, station, channel] = colour * (1 + 0.014 * worked * bristle)
+            # The brush ploughs paint to its rim, and leaves most where it lands.
+            track[lane, station, _HEIGHT] = (
+                body * (1.3 - way) * (1 + 0.5 * side**4 + 0.25 * bristle)
+            )
+            inside = share * frame.half_width * flare - abs(offset + waver)
+            track[lane, station, _SIDE] = inside / (1 + soft * (1 + 0.7 * flank * side)) + 0.5
+            ragged = bristle * (0.2 + 0.5 * way) + 0.3 * flank * side
+            track[lane, station, _END] = (frame.margin - 1) * ragged
+            track[lane, station, _SUPPLY] = 2.6 - dry * (0.55 + 0.6 * way * way) * (
+                4.2 - 0.7 * bristle
+            )
+            track[lane, station, _COVER] = clamp(1 - thin * (1 - 0.7 * bristle), 0.0, 1.0)
+
+
+@compiled
+def _brush(
+    paint: Floats, weave: Floats, strokes: Strokes, carried: Floats, tools: Tools, band: Band
+) -> None:
+    zoom, _, templates, _, rough = tools
+    track = np.empty((_MOST_LANES + 1, _STATIONS + 1, 8), np.float32)
+    # Flat, and indexed without signs, since this is where a large painting spends its time.
+    marks, canvas, threads = track.reshape(-1), paint.reshape(-1), weave.reshape(-1)
+    width = weave.shape[1]
+    zero, one, half = np.float32(0), np.float32(1), np.float32(0.5)
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        fray = rough * clamp(0.25 * stroke[WIDTH], 0.1, 6.0) * clamp(3 * stroke[BLEND], 0.0, 1.0)
+        frame = footprint.frame_of(stroke, zoom, fray * zoom + 1)
+        top, bottom = footprint.rows_in(frame, band)
+        if top >= bottom:
+            continue
+        reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
+        lanes = int(clamp(2.4 * reach, 2.0, _MOST_LANES))
+        _load(track, carried[index], stroke, frame, tools, lanes)
+        worked = stroke[BLEND] * rough
+        blunt, bite = (
+            np.float32(1 / (1 + 0.7 * worked**2 * frame.half_width)),
+            np.float32(clamp(2 * worked, 0.0, 0.6)),
+        )
+        # A broad, soft stroke changes little from pixel to pixel, so a block of them shares it.
+        step = 1 + int(zoom / 4.5) if worked > 0.15 and stroke[WIDTH] > 6 else 1
+        for row in range(top - top % step, bottom, step):
+            left, right = footprint.columns(frame, row, width)
+            first, last = max(row, top), min(row + step, bottom)
+            for column in range(left - left % step, right, step):
+                along, across = footprint.locate(frame, column, row)
+                if abs(across) >= reach:
+                    continue
+                station = clamp((along + 1) / 2, 0.0, 0.9999) * _STATIONS
+                lane = int((across / reach + 1) * 0.49999 * lanes)
+                at, part = (
+                    8 * (lane * (_STATIONS + 1) + int(station)),
+                    np.float32(station - int(station)),
+                )
+                end = np.float32((1 - abs(along)) * frame.half_length) + _between(
+                    marks, at + _END, part
+                )
+                inside = min(_between(marks, at + _SIDE, part), end * blunt + half)
+                if inside < -bite:
+                    continue
+                red, green = _between(marks, at, part), _between(marks, at + 1, part)
+                blue, body = _between(marks, at + 2, part), _between(marks, at + _HEIGHT, part)
+                supply, cover = (
+                    _between(marks, at + _SUPPLY, part),
+                    _between(marks, at + _COVER, part),
+                )
+                if len(templates):
+                    cover *= np.float32(footprint.stencil(frame, templates, along, across))
+                for y in range(first, last):
+                    for pixel in range(y * width + column, y * width + min(column + step, width)):
+                        # A brush running dry, or lifting off, touches only the threads' crests.
+                        crest = half * threads[np.uint64(pixel)]
+                        alpha = min(max(inside + bite * crest, zero), one)
+                        alpha *= min(max(supply + crest, zero), one) * cover
+                        _toward(canvas, 4 * pixel, red, alpha)
+                        _toward(canvas, 4 * pixel + 1, green, alpha)
+                        _toward(canvas, 4 * pixel + 2, blue, alpha)
+                        _toward(canvas, 4 * pixel + _HEIGHT, body, alpha)
+
+
+@helper
+def _toward(canvas: Floats, at: int, value: np.float32, share: np.float32) -> None:
+    canvas[np.uint64(at)] += share * (value - canvas[np.uint64(at)])
+
+
+@helper
+def _between(marks: Floats, at: int, part: np.float32) -> Any:
+    here = marks[np.uint64(at)]
+    return here + (marks[np.uint64(at + 8)] - here) * part
+
+
+@compiled
+def _light(
+    picture: NDArray[np.uint8], paint: Floats, weave: Floats, zoom: float, band: Band
+) -> None:
+    """From the upper left. The weave shows where the paint is thin."""
+    height, width = weave.shape
+    reach = 1 + int(zoom / 5)
+    for row in range(band[0], band[1]):
+        above, below = paint[max(row - reach, 0)], paint[min(row + reach, height - 1)]
+        for column in range(width):
+            y, x = np.uint64(row), np.uint64(column)
+            left, right = (
+                np.uint64(max(column - reach, 0)),
+                np.uint64(min(column + reach, width - 1)),
+            )
+            rise = 0.6 * (paint[y, right, _HEIGHT] - paint[y, left, _HEIGHT])
+            rise += 0.8 * (below[x, _HEIGHT] - above[x, _HEIGHT])
+            slope = rise * zoom / (2 * reach)
+            slope += 0.2 * clamp(1 - 2 * paint[y, x, _HEIGHT], 0.3, 1.0) * weave[y, x]
+            slope /= 1 + abs(slope)
+            for channel in range(3):
+                value = paint[y, x, channel] * (1 + 0.1 * slope) + 0.04 * slope
+                picture[y, x, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)

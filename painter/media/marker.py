@@ -1,0 +1,66 @@
+"""Marker: flat bands from a small set of colours, a second coat for shadow, and a black liner."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.colour import absorbance, saturated
+from artjudge.painter.analysis.study import Study
+from artjudge.painter.media import targets
+from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass
+from artjudge.painter.strokes.plan import Floats, Tool
+
+# A set of 16 hues, each in four shades, and five greys.
+_SHADES = ((0.2, 0.98), (0.42, 0.92), (0.75, 0.9), (0.6, 0.66))
+_HUES = (0, 14, 28, 42, 54, 75, 100, 135, 170, 195, 210, 228, 262, 300, 330, 346)
+_HSV = [(hue, *shade) for hue in _HUES for shade in _SHADES]
+_HSV += [(220, 0.04, value) for value in (0.9, 0.78, 0.64, 0.48, 0.3)]
+_SET = np.asarray(cv2.cvtColor(np.array([_HSV], np.float32), cv2.COLOR_HSV2RGB)[0])
+_IN_HAND = 14
+
+
+def recipe(study: Study, palette: Floats | None) -> Recipe:
+    carried = targets.worked(study, 0.55)
+    colour = saturated(
+        targets.exposed(study, 0.62),
+        1 + 0.7 * study.liberty * (1 - 0.7 * study.attention.faces)[..., None],
+    )
+    goal = absorbance(np.minimum(colour * 1.05, 1)) * (carried > 0.4)[..., None]
+    goal = 1.9 * np.tanh(goal / 1.9)
+    depth = goal.mean(axis=2, keepdims=True) + 1e-6
+    local = study.spread(goal * np.minimum(1, 0.5 / depth), 16, 0.25)
+    first = _flattened(local) * (depth > 0.1)
+    left = np.maximum(goal - first, 0)
+    second = _flattened(left) * (left.mean(axis=2, keepdims=True) > 0.2)
+    hinted = targets.hints(study) * carried
+    marks = targets.flat(study, 1.5) * ramp(targets.accents(study) * hinted, 0.45, 0.8)[..., None]
+    line = drawn(targets.outlines(study, carried, 0.3), 1.7, 1, 0.9, study.seed)
+    slant, middle, fine = targets.slants(study), study.directions(3), study.directions(1.2)
+    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True, covers=True)
+    passes = [
+        fill(1, 12, first, slant, (12, 36), (1.5, 5), 0.15),
+        fill(1, 20, first, middle, (3, 8), (1.5, 9)),
+        fill(2, 10, second, slant, (6, 18), (1.5, 6), 0.2),
+        fill(2, 18, second, fine, (2, 6), (1.5, 9)),
+        drawing(Role.DRAWING, 3, 28, targets.flat(study, 2.6), line, Tool.PEN),
+        form_pass(3, 12, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
+    ]
+    return Recipe((0.96, 0.958, 0.95), goal, passes, strongest=2.6)
+
+
+def _flattened(dye: Floats) -> Floats:
+    """Each pixel in the nearest of the few markers of the set that suit the picture."""
+    seen = np.exp(-dye)
+    used = np.bincount(_nearest(seen[::4, ::4], _SET).ravel())
+    colours = _SET[np.argsort(-used, kind="stable")[:_IN_HAND]]
+    return absorbance(colours)[_nearest(seen, colours)]
+
+
+def _nearest(seen: Floats, colours: Floats) -> NDArray[np.intp]:
+    return np.asarray(((colours**2).sum(axis=1) - 2 * seen @ colours.T).argmin(axis=2))

@@ -1,0 +1,173 @@
+"""White paper, and all that is transparent on it: washes, graphite, ink and marker."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.media import points, washes
+from artjudge.painter.media.grain import noise, sheet_of
+from artjudge.painter.media.points import Point
+from artjudge.painter.media.surface import Band, Surface, Tools, by_tool
+from artjudge.painter.strokes import footprint
+from artjudge.painter.strokes.kernels import clamp, compiled
+from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes, Tool
+
+_POINTS = {
+    Tool.POINT: Point(tip=0.95, widest=2.6, spacing=2.3, grain=0.6, opaque=False),
+    Tool.PEN: Point(tip=0.6, widest=3.6, spacing=3.6, grain=0.0, opaque=False),
+}
+_CHISEL = 7.5  # points
+
+
+class Paper(Surface):
+    """Colours are kept as absorbances."""
+
+    def prepare(self) -> None:
+        self.dried = np.zeros((*self.shape, 3), np.float32)
+        self.wash = np.zeros((*self.shape, 3), np.float32)
+        self.wetness: float | None = None
+        self.washes = 0
+
+    @cached_property
+    def tooth(self) -> Floats:
+        return sheet_of(self.noise[1], self.shape, self.zoom, (0.95, 1.15))
+
+    def lay(self, strokes: Strokes) -> None:
+        for tool, run in by_tool(strokes):
+            if tool in _POINTS:
+                self.in_bands(points.draw, self.dried, self.tooth, run, _POINTS[tool], self.tools)
+            elif tool is Tool.STUMP:
+                self.in_bands(_rub, self.dried, self.tooth, run, self.tools)
+            elif tool is Tool.FELT:
+                self.in_bands(_stain, self.wash, self.tooth, run, self.tools)
+            else:
+                self.in_bands(washes.flood, self.wash, run, self.tools)
+                self.wetness = float(run[:, BLEND].max(initial=self.wetness or 0))
+
+    def settle(self) -> None:
+        if self.wetness is None:
+            self.dried += self.wash
+        else:
+            flows = washes.flows_of(self.wash, self.zoom, self.wetness)
+            state = (self.dried, self.wash, flows, self.zoom, self.noise)
+            self.in_bands(washes.dry, *state, self.wetness, self.washes)
+        self.wash[:] = 0
+        self.wetness = None
+        self.washes += 1
+
+    def view(self) -> NDArray[np.uint8]:
+        picture = np.empty(self.dried.shape, np.uint8)
+        self.in_bands(
+            washes.on_paper, picture, self.dried, self.wash, self.ground, self.zoom, self.noise
+        )
+        return picture
+
+
+class SmoothPaper(Paper):
+    """Drawing paper, whose tooth shows only where something catches on it."""
+
+    def view(self) -> NDArray[np.uint8]:
+        return _seen(self.dried, self.wash, self.ground, self.tooth)
+
+
+@compiled
+def _rub(lead: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
+    zoom, outline, templates, table, rough = tools
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        fade = (0.5 + 0.3 * stroke[WIDTH] * rough) * zoom
+        frame = footprint.frame_of(stroke, zoom, fade)
+        top, bottom = footprint.rows_in(frame, band)
+        red = -math.log(clamp(stroke[RED], 0.02, 1.0))
+        green = -math.log(clamp(stroke[RED + 1], 0.02, 1.0))
+        blue = -math.log(clamp(stroke[RED + 2], 0.02, 1.0))
+        for row in range(top, bottom):
+            left, right = footprint.columns(frame, row, lead.shape[1])
+            for column in range(left, right):
+                along, across = footprint.locate(frame, column, row)
+                inside = footprint.depth(frame, outline, along, across)
+                amount = stroke[LOAD] * clamp(inside / fade / 2 + 0.5, 0.0, 1.0)
+                streak = noise(table, frame.grain * 0.37 + across / zoom * 0.4, along)
+                amount *= 1 + 0.14 * streak + (0.3 - 0.22 * stroke[BLEND]) * tooth[row, column]
+                if len(templates):
+                    amount *= footprint.stencil(frame, templates, along, across)
+                lead[row, column, 0] += amount * red
+                lead[row, column, 1] += amount * green
+                lead[row, column, 2] += amount * blue
+
+
+@compiled
+def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
+    """Flat bands of dye. Where one runs over another, or the tip rests, the paper takes more."""
+    zoom, outline, templates, table, rough = tools
+    colour = np.empty(3)
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        frame = footprint.frame_of(stroke, zoom, 4 * zoom)
+        origin = frame.grain * 0.37
+        for channel in range(3):
+            colour[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
+        bands = int(stroke[WIDTH] / _CHISEL + 1)
+        broad = 2 * frame.half_width / bands
+        top, bottom = footprint.rows_in(frame, band)
+        for row in range(top, bottom):
+            left, right = footprint.columns(frame, row, dye.shape[1])
+            for column in range(left, right):
+                along, across = footprint.locate(frame, column, row)
+                place = (
+                    across / (1 + frame.taper * clamp(along, -1.0, 1.0)) + frame.half_width
+                ) / broad
+                number = int(clamp(place, 0, bands - 1))
+                here, ahead = origin + 3.1 * number, along * frame.half_length / zoom
+                # Each band ends on the slant of the chisel, and at a place of its own.
+                shift = (
+                    rough
+                    * (bands > 1)
+                    * zoom
+                    * (1.2 * noise(table, here, 1.0) + 2 * (place - number - 0.5))
+                )
+                end = frame.half_length - abs(along * frame.half_length + shift)
+                inside = footprint.depth(
+                    frame,
+                    outline,
+                    (along * frame.half_length + shift) / frame.half_length * (1 - 0.12 * rough),
+                    across,
+                )
+                inside = (inside if inside < end else end) + 0.1 * zoom * tooth[row, column]
+                alpha = clamp(inside + 0.5, 0.0, 1.0)
+                if alpha == 0:
+                    continue
+                if len(templates):
+                    alpha *= footprint.stencil(frame, templates, along, across)
+                seam = (
+                    abs(place - int(place + 0.5)) * broad / zoom
+                    if 0.5 < place < bands - 0.5
+                    else 9.0
+                )
+                lap = 0.75 + 0.6 * noise(table, origin + 3.1 * int(place + 0.5), ahead * 0.02)
+                amount = 0.86 + 0.05 * noise(table, here + across / zoom * 0.9, ahead * 0.02)
+                amount += 0.05 * noise(table, here, 9.0) + 0.02 * tooth[row, column]
+                amount += 0.34 * clamp((lap - seam) * zoom, 0.0, 1.0)
+                amount += 0.2 * clamp(1 - end / zoom / 2.5, 0.0, 1.0)
+                for channel in range(3):
+                    new, old = colour[channel] * amount, dye[row, column, channel]
+                    dye[row, column, channel] += alpha * (
+                        new + 0.3 * (old if old < new else new) - old
+                    )
+
+
+@compiled
+def _seen(dried: Floats, wash: Floats, paper: Floats, tooth: Floats) -> NDArray[np.uint8]:
+    picture = np.empty(dried.shape, np.uint8)
+    for row in range(dried.shape[0]):
+        for column in range(dried.shape[1]):
+            light = 255 * (1 - 0.005 * tooth[row, column])
+            for channel in range(3):
+                passed = math.exp(-dried[row, column, channel] - wash[row, column, channel])
+                value = paper[channel] * light * (0.07 + 0.93 * passed)
+                picture[row, column, channel] = int(clamp(value, 0.0, 255.0) + 0.5)
+    return picture

@@ -1,0 +1,86 @@
+"""What the painter attends to, what it leaves out, and whose manner it takes."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from skimage import data
+
+from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.errors import UsageError
+from artjudge.painter.analysis.contours import arcs, trace_contours
+from artjudge.painter.analysis.faces import find_faces
+from artjudge.painter.analysis.manner import MOVEMENTS, Manner, load_manner
+from artjudge.painter.analysis.study import Study, working_copy
+from artjudge.painter.planners import PLANNERS
+from artjudge.painter.render import render
+from artjudge.painter.strokes.plan import LENGTH, WIDTH, X, Y, pixels_per_point
+
+ASTRONAUT = data.astronaut()
+EYES = [(204, 101), (247, 104)]
+
+
+def test_the_astronauts_eyes_are_found_and_a_cup_has_none():
+    face = find_faces(ASTRONAUT / np.float32(255))[0]
+    assert np.abs(np.subtract(face.eyes, EYES)).max() < 6
+    assert find_faces(data.coffee() / np.float32(255)) == []
+
+
+def test_a_face_gets_far_more_strokes_than_gravel_of_its_size(plan_of):
+    picture = np.dstack([data.gravel()] * 3)
+    picture[:256, :256] = ASTRONAUT[:256, 96:352]
+    plan = plan_of(picture, strokes=1200)
+    places = plan.strokes[:, [X, Y]] * pixels_per_point(*plan.size)
+    face, gravel = ((abs(places - at) < 45).all(axis=1).sum() for at in ((128, 120), (392, 384)))
+    assert face > 3 * gravel
+
+
+@pytest.mark.parametrize("medium", ["watercolor", "pencil", "pastel", "ink", "marker"])
+def test_paper_is_left_bare_around_the_subject(plan_of, disc, medium):
+    pixels, mask = disc
+    plan = plan_of(pixels, medium=medium, strokes=900)
+    bare = np.abs(render(plan) / 255 - plan.ground).max(axis=2) < 0.06
+    assert bare[~mask].mean() > 0.12
+    assert bare[mask].mean() < 0.3
+
+
+def test_a_disc_is_outlined_in_a_few_long_arcs(disc):
+    study = Study(working_copy(disc[0], 1), 0)
+    best = trace_contours(study, np.ones_like(study.importance))[0]
+    strokes = np.array(list(arcs(best.path, 1.5)))
+    zoom = pixels_per_point(160, 120)
+    assert len(strokes) <= 20
+    assert strokes[:, LENGTH].sum() * zoom > 0.85 * 2 * np.pi * 36
+    assert np.hypot(*(strokes[:, [X, Y]] * zoom - (80.5, 60.5)).T) == pytest.approx(36, abs=1.5)
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_faithful_is_nearer_with_the_same_strokes(plan_of, cat, planner):
+    usual, faithful = (plan_of(cat, planner=planner, faithful=each) for each in (False, True))
+    assert len(faithful.strokes) <= 300
+    assert cv2.PSNR(render(faithful), cat) > cv2.PSNR(render(usual), cat) + 1
+
+
+def test_a_folder_lends_its_palette_its_tones_and_the_size_of_its_marks(plan_of, cat, tmp_path):
+    for name, cells in (("fine", 150), ("broad", 12)):
+        dabs = np.random.default_rng(0).normal((150, 180, 220), 20, (cells, cells, 3))
+        (tmp_path / name).mkdir()
+        work = Image.fromarray(dabs.clip(0, 255).astype(np.uint8)).resize((448, 448))
+        work.save(tmp_path / name / "work.png")
+    (tmp_path / "fine/broken.jpg").write_bytes(b"no picture")
+    fine, broad = (plan_of(cat, like=tmp_path / name) for name in ("fine", "broad"))
+    assert np.median(broad.strokes[:, WIDTH]) > 1.3 * np.median(fine.strokes[:, WIDTH])
+    wanted = load_manner(tmp_path / "fine")
+    usual, liked = (Manner.of(collect(render(plan))) for plan in (plan_of(cat), fine))
+    for part in ("tones", "tints"):
+        gaps = [
+            np.abs(getattr(each, part) - getattr(wanted, part)).mean() for each in (usual, liked)
+        ]
+        assert gaps[1] < 0.7 * gaps[0]
+
+
+def test_every_movement_is_shipped_and_another_name_is_refused():
+    assert len({load_manner(name).tones.tobytes() for name in MOVEMENTS}) == len(MOVEMENTS)
+    assert np.array_equal(load_manner("Post_Impressionism").marks, load_manner(MOVEMENTS[2]).marks)
+    with pytest.raises(UsageError, match="impressionism"):
+        load_manner("cubism")
