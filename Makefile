@@ -34,6 +34,7 @@ lint: .venv/installed-dev
 
 weights: .venv/installed
 	$(BIN)/python -m artjudge.eval.training.shipped $(CORPUS) weights/judges
+	$(BIN)/python -m artjudge.eval.training.realism $(CORPUS)/.. weights/realism/realism.safetensors
 	$(BIN)/python -m artjudge.painter.training $(CORPUS)/.. weights/painter
 	$(BIN)/artjudge train $(CORPUS) -o weights/painter/ddpg --planner ddpg --overwrite
 	mv weights/painter/ddpg/learning-curve.png docs/gallery/

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import Box
+from artjudge.recognizer.realism.model import Realism
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Assessment(MediumWords):
     """A letter, a chart, a blank page. It has no candidates, and is `uncertain`."""
     region: Corners | None = None
     """The work's corners, as shares of the picture's width and height, if it was cut out."""
+    realism: Realism | None = field(default=None, compare=False)
+    """None unless it was asked for."""
 
     @property
     def path(self) -> str:

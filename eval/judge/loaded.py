@@ -14,18 +14,20 @@ import numpy as np
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.extraction import assessment_of, extract, predict
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE, JudgeModel
+from artjudge.eval.judge.realism import measure_realism
+from artjudge.eval.judge.shared_picture import SharedPicture
 from artjudge.imaging.backbones.activations import Floats
-from artjudge.imaging.backbones.backbone import Passes, Runtime
+from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
 from artjudge.imaging.backbones.checkpoints import file_revision
 from artjudge.imaging.backbones.devices import AUTO
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.imaging.views import Views, squashed
+from artjudge.imaging.views import squashed
 from artjudge.recognizer.columns import extractors_of
+from artjudge.recognizer.realism.model import REALISM_BACKBONE
 from artjudge.recognizer.teaching import LESSON_FILE, Lesson
 from artjudge.weights.store import SHIPPED, Arrays
 
@@ -71,6 +73,10 @@ class Judge:
             self.name, self.media = self.lesson.name, tuple(self.lesson.media)
             self.fingerprint = file_revision(folder / LESSON_FILE)
         self.backbone = "+".join(dict.fromkeys(str(each.source) for each in backbones))
+        self._realism_backbone = next(
+            (each for each in backbones if each.source == REALISM_BACKBONE),
+            Backbone(REALISM_BACKBONE, self.runtime),
+        )
         self.cache = runtime.feature_cache()
         self.references_folder = folder / "references"
 
@@ -98,9 +104,11 @@ class Judge:
         """The judge that a taught one was built on. They share the cache."""
         return Judge(self.folder, self.runtime, taught=False) if self.lesson else self
 
-    def assess(self, pictures: Iterable[Picture]) -> Iterator[Assessment | Unreadable]:
+    def assess(
+        self, pictures: Iterable[Picture], realism: bool = False
+    ) -> Iterator[Assessment | Unreadable]:
         """In order, as each is ready."""
-        return self.map(Judge.assess_one, pictures)
+        return self.map(partial(Judge.assess_one, realism=realism), pictures)
 
     def map(
         self, work: Callable[[Judge, Picture], Made], pictures: Iterable[Picture]
@@ -114,33 +122,32 @@ class Judge:
 
         return ray_map(job, pictures, self.runtime.ray, self.runtime.device.startswith("cuda"))
 
-    def assess_one(self, picture: Picture) -> Assessment | Unreadable:
+    def assess_one(self, picture: Picture, realism: bool = False) -> Assessment | Unreadable:
         try:
             digest = picture.digest()
-            outputs = self._outputs(picture, digest)
+            shared = SharedPicture(picture, digest, _passes(), self.cache)
+            outputs = self._outputs(shared)
+            measured = measure_realism(shared, self._realism_backbone) if realism else None
         except UnreadablePictureError as error:
             return Unreadable(picture.name, str(error))
+        model = self.model
         if self.lesson:
-            model = replace(self.model, media=self.media)
-            return assessment_of(model, picture, digest, self.lesson.apply(outputs))
-        return assessment_of(self.model, picture, digest, outputs)
+            model, outputs = replace(model, media=self.media), self.lesson.apply(outputs)
+        return replace(assessment_of(model, picture, digest, outputs), realism=measured)
 
     def token_maps(self, pixels: Pixels) -> Sequence[Floats]:
         """The whole picture at 224 pixels: for each block, (cells, channels) of unit length."""
         blocks = self.extractors[0].cells(squashed(pixels), _passes()).values()
         return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-12) for each in blocks]
 
-    def _outputs(self, picture: Picture, digest: str) -> Arrays:
-        key = f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic} {digest}"
-        outputs = self.cache.get(key) if self.cache else None
-        if outputs is None:
-            views = Views(picture.load(DECODE_SIDE))
-            features = extract(views, self.model.design, self.extractors, _passes())
-            outputs = predict(self.model, features)
-            # A painter may have rewritten the file meanwhile: these are not that digest's.
-            if self.cache and picture.digest() == digest:
-                self.cache.put(key, outputs)
-        return outputs
+    def _outputs(self, shared: SharedPicture) -> Arrays:
+        def compute() -> Arrays:
+            features = extract(shared.views, self.model.design, self.extractors, shared.passes)
+            return predict(self.model, features)
+
+        return shared.cached(
+            f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic}", compute
+        )
 
 
 def _attempt(

@@ -12,17 +12,22 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.filters import Pixels, to_pixels
+from artjudge.recognizer.hardening.filters import Pixels, to_pixels
+from artjudge.recognizer.hardening.reproductions import compress, rescale
 from artjudge.recognizer.realism import cheap_changes
 from artjudge.recognizer.realism.fields import Field, blurred, smooth_noise
 from artjudge.recognizer.realism.imitations import IMITATIONS, JUNK, Maker
-from artjudge.recognizer.reproductions import compress, rescale
 
-Kind = Literal["real", "photograph", "program", "imitation", "junk", "composite"]
+Kind = Literal["real", "photograph", "program", "generative", "imitation", "junk", "composite"]
 _Choice = TypeVar("_Choice")
 
 # The mean number made from one picture: changed copies, imitations, junk and composites.
-_COUNTS = {"real": (0.25, 0.5, 0.12, 0.2), "photograph": (1, 3, 1, 0), "program": (4, 0, 0, 0)}
+_COUNTS = {
+    "real": (0.25, 0.5, 0.12, 0.2),
+    "photograph": (1, 3, 1, 0),
+    "program": (4, 0, 0, 0),
+    "generative": (4, 0, 0, 0),
+}
 _CHANGED_SHARE = 0.55  # of generated pictures
 _SIDES = (330, 640)  # short sides that sources are painted at
 _WEB_QUALITY = 86
@@ -53,7 +58,7 @@ class Example:
 
 
 def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[Example]:
-    """The picture itself first. `kind` is `real`, `photograph` or `program`."""
+    """The picture itself first. `kind` is one of the first four."""
     rng = np.random.default_rng(seed)
     changed, imitations, junk, composites = (int(mean + rng.random()) for mean in _COUNTS[kind])
     yield from _with_changes(Example(kind, pixels), changed, rng)
