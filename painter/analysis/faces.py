@@ -54,7 +54,7 @@ def find_faces(picture: Floats) -> list[Face]:
         if confirmed := _confirmed(grey, x, y, side) or large:
             left, top, size = confirmed
             if _skin_share(picture[_within(left, top, size, 0.25, 0.3, 0.5, 0.5)]) > _LEAST_SKIN:
-                eyes = tuple(_eye(grey, left, top, size, side) for side in (0.18, 0.56))
+                eyes = tuple(_eye(grey, left, top, size, side) for side in (0.12, 0.52))
                 faces.append(Face(left + size / 2, top + size / 2, size, eyes))
     return faces
 
@@ -67,7 +67,7 @@ def _confirmed(grey: Floats, x: float, y: float, side: float) -> tuple[float, fl
     close = cv2.warpAffine(
         blurred(grey, scale / 2.5), to_picture, (60, 60), None, flags, cv2.BORDER_REPLICATE
     )
-    for box in _cascade().detect_multi_scale(close, 1.08, 1, (27, 27), (48, 48), 6):
+    for box in _cascade().detect_multi_scale(close, 1.08, 1, (27, 27), (48, 48), 8):
         size = box["width"] * scale
         return max(x + (30 - box["c"]) * scale - size, 0), max(y + (box["r"] - 30) * scale, 0), size
     return None
@@ -91,7 +91,7 @@ def _skin_share(patch: Floats) -> float:
 
 def _eye(grey: Floats, left: float, top: float, size: float, side: float) -> tuple[float, float]:
     """The darkest spot near where an eye should be."""
-    rows, columns = window = _within(left, top, size, side, 0.23, 0.26, 0.24)
+    rows, columns = window = _within(left, top, size, side, 0.22, 0.36, 0.26)
     spots = blurred(grey[window], size / 10) - blurred(grey[window], size / 45)
     row, column = divmod(
         int((spots * np.outer(*map(np.hanning, spots.shape))).argmax()), len(spots[0])

@@ -229,10 +229,11 @@ class Easel(ABC):
         strokes[:, BLEND] = self._under(strokes, each.blend)
         strokes[:, LOAD] *= self._under(strokes, each.load)
         if self.recipe.fills_voids:
-            # With few strokes or little liberty, each must count, and is laid full and crisp.
+            # With few strokes, a cramped brush or little liberty, each is laid full and crisp.
             ease = (0.3 + 0.7 * self.brief.liberty) * min(
                 self.brief.strokes / self.medium.strokes, 1
             ) ** 0.25
+            ease /= self._hand(each).stretch
             strokes[:, BLEND] *= ease
             strokes[:, LOAD] = 1 - (1 - strokes[:, LOAD]) * ease
         strokes[:, LAYER], strokes[:, TOOL] = each.layer, each.tool
