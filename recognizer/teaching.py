@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,18 @@ _FLOOR = 0.001  # added to probabilities, so that one which the judge ruled out 
 _CAUTION = 0.2  # a work filed as no artwork is looked at last, so that takes a closer likeness
 
 
+class Votes(NamedTuple):
+    probabilities: Floats
+    yes: float
+    """That the picture is an artwork."""
+    no: float
+    named: float
+    """That its medium, which the judge may not know, is one that was taught."""
+
+    def familiarity(self, untaught: Floats) -> Floats:
+        return (untaught + self.yes) / (1 + self.yes + self.no)
+
+
 @dataclass(frozen=True, eq=False)
 class Lesson:
     name: str
@@ -58,22 +70,20 @@ class Lesson:
 
     def apply(self, outputs: Arrays) -> Arrays:
         """A judge's outputs for one picture, as taught."""
-        probabilities, as_artwork, as_none = self.vote(
-            outputs["embedding"], outputs["probabilities"]
-        )
-        total = 1 + as_artwork + as_none
+        votes = self.vote(outputs["embedding"], outputs["probabilities"])
         new = len(self.media) - self.probabilities.shape[1]
-        return outputs | {
-            "probabilities": probabilities,
+        taught = {
+            "probabilities": votes.probabilities,
             "patch_probabilities": np.pad(outputs["patch_probabilities"], ((0, 0), (0, new))),
-            "familiarity": (outputs["familiarity"] + as_artwork) / total,
-            "not_artwork": (outputs["not_artwork"] + as_none) / total,
+            "familiarity": votes.familiarity(outputs["familiarity"]),
+            "not_artwork": (outputs["not_artwork"] + votes.no) / (1 + votes.yes + votes.no),
         }
+        if "other_medium" in outputs:
+            taught["other_medium"] = outputs["other_medium"] / (1 + votes.named)
+        return outputs | taught
 
-    def vote(
-        self, embedding: Floats, probabilities: Floats, without: int | None = None
-    ) -> tuple[Floats, float, float]:
-        """The taught probabilities, and the votes that the picture is an artwork and is none."""
+    def vote(self, embedding: Floats, probabilities: Floats, without: int | None = None) -> Votes:
+        """`without` is an example to leave out."""
         known, new, same = np.exp(
             np.minimum(self.weights @ self.terms(embedding, probabilities), 60)
         )
@@ -86,7 +96,8 @@ class Lesson:
         # An example vouches for its like only as far as the judge had doubted it.
         as_artwork = (new * (1 - self.familiarities) ** 2 + same)[artwork].sum()
         as_none = (new * _CAUTION + same)[~artwork].sum()
-        return tally / tally.sum(), float(as_artwork), float(as_none)
+        named = (new * ~self._known + same)[artwork].sum()
+        return Votes(tally / tally.sum(), as_artwork, as_none, named)
 
     def terms(self, embedding: Floats, probabilities: Floats) -> Floats:
         """(terms, examples)."""

@@ -7,6 +7,7 @@ the test artists go through the backbone. A lesson's whitening leaves out the ar
 `--fit` prints the vote weights that suit the training artists of the given judges.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -25,7 +26,7 @@ PROLIFIC = 15
 DRAWS = 10
 TEST_FOLD = 0
 OTHERS = 60  # pictures by other artists, a draw
-OTHERS_WEIGHT = 0.5  # in the fit, beside 1 for a work by the artist
+OTHERS_WEIGHT = 0.3  # in the fit, beside 1 for a work by the artist
 
 
 @dataclass(eq=False)
@@ -127,34 +128,30 @@ class Corpus:
 
 
 def correction_row(name, corpus, artists, most, draws):
-    totals, wrong = np.zeros(9), corpus.wrong
+    total, wrong = Counter(), corpus.wrong
     for taught, own, others in corpus.corrections(artists, most, draws):
         ours, theirs = corpus.after(taught, own), corpus.after(taught, others)
         missed = ours.argmax(axis=1) != corpus.labels[own]
-        lost = (theirs.argmax(axis=1) != corpus.labels[others]).sum() - wrong[others].sum()
-        before = corpus.probabilities[own].max(axis=1).sum()
-        mended, broken = (wrong[own] & ~missed).sum(), (missed & ~wrong[own]).sum()
-        totals += [
-            wrong[own].sum(),
-            mended,
-            broken,
-            lost,
-            OTHERS,
-            len(own),
-            before,
-            ours.max(axis=1).sum(),
-            1,
-        ]
-    mistakes, mended, broken, lost, asked, works, before, after, lessons = totals
+        total.update(
+            lessons=1,
+            works=len(own),
+            mistakes=wrong[own].sum(),
+            in_reach=(wrong[own] & np.isin(corpus.labels[own], corpus.labels[taught])).sum(),
+            mended=(wrong[own] & ~missed).sum(),
+            missed=missed.sum(),
+            confidence=ours.max(axis=1).sum(),
+            lost=(theirs.argmax(axis=1) != corpus.labels[others]).sum() - wrong[others].sum(),
+        )
+    mistakes, works = total["mistakes"], total["works"]
     return (
         name,
-        f"{lessons / draws:.0f}",
+        f"{total['lessons'] / draws:.0f}",
         f"{mistakes / draws:.0f}",
-        f"{mended / mistakes:.0%}",
-        f"{(mended - broken) / mistakes:.0%}",
-        f"{100 * lost / asked:.1f}",
-        f"{before / works:.2f} / {1 - mistakes / works:.2f}",
-        f"{after / works:.2f} / {1 - (mistakes - mended + broken) / works:.2f}",
+        f"{total['in_reach'] / mistakes:.0%}",
+        f"{total['mended'] / mistakes:.0%}",
+        f"{1 - total['missed'] / mistakes:.0%}",
+        f"{100 * total['lost'] / (OTHERS * total['lessons']):.1f}",
+        f"{total['confidence'] / works:.2f}, {1 - total['missed'] / works:.2f}",
     )
 
 
@@ -228,11 +225,11 @@ def measure(corpus):
             "Taught",
             "Artists",
             "Other mistakes",
+            "In a taught medium",
             "Mended",
             "Net",
             "Points lost on others",
-            "Sure / right before",
-            "After",
+            "Confidence, accuracy",
         ),
         [
             correction_row("Prolific artists, up to 5", corpus, corpus.prolific, TAUGHT, DRAWS),

@@ -118,7 +118,7 @@ def _reading(base: Judge, seen: Assessment) -> str:
     if seen.not_artwork:
         return NOT_ARTWORK
     chances = np.array(list(seen.probabilities.values()))
-    taught = base.lesson.vote(seen.embedding, chances)[0] if base.lesson else chances
+    taught = base.lesson.vote(seen.embedding, chances).probabilities if base.lesson else chances
     return base.media[int(taught.argmax())]
 
 
@@ -199,8 +199,8 @@ def _with_new_classes(anchors: Anchors, lesson: Lesson) -> Anchors:
     scores = np.zeros((len(lesson.media), kept.sum() + len(new)))
     scores[:known, : kept.sum()] = [anchors.scores[name][kept] for name in lesson.media[:known]]
     for column, row in enumerate(new.tolist(), kept.sum()):
-        chances, yes, no = lesson.vote(lesson.embeddings[row], lesson.probabilities[row], row)
-        scores[:, column] = chances * (lesson.familiarities[row] + yes) / (1 + yes + no)
+        votes = lesson.vote(lesson.embeddings[row], lesson.probabilities[row], row)
+        scores[:, column] = votes.probabilities * votes.familiarity(lesson.familiarities[row])
     brushworks = anchors.brushwork_scores.items()
     return replace(
         anchors,
