@@ -9,10 +9,18 @@ from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.table import find_measure
+from artjudge.eval.report.paper_tables import check_table, write_table
+from artjudge.eval.report.plot import check_plot, write_plot
 from artjudge.eval.report.reports import write_comparison
 from artjudge.eval.scoring.comparison import Comparison, compare_runs
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.runs import check_run, judge_for_run, named_runs, stored_run
+from artjudge.eval.scoring.runs import (
+    check_run,
+    control_among,
+    judge_for_run,
+    named_runs,
+    stored_run,
+)
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.inputs import collect
@@ -25,10 +33,15 @@ def compare(
     runs: Sequence[Pictures | Score] | Mapping[str, Pictures | Score],
     medium: str,
     *,
-    by: str = "score",
+    by: str | None = None,
+    against: PathLike | None = None,
     references: PathLike | None = None,
     sources: Pictures | None = None,
+    lpips: bool = False,
+    realism: bool = True,
     report: PathLike | None = None,
+    table: PathLike | None = None,
+    plot: PathLike | None = None,
     judge: JudgeChoice = None,
     progress: Progress | None = None,
     **runtime: Unpack[RuntimeOptions],
@@ -39,10 +52,16 @@ def compare(
         runs: Each a folder or other pictures, a saved run's file, or a result of `score`. A mapping
             names them.
         medium: What they should pass as, such as "oil".
-        by: The measure to rank and test, by its name in JSON, or "brushwork" or "distance".
+        by: The measure to rank and test, by its name in JSON, or "brushwork" or "distance". By
+            default realism, or the score where a run has none.
+        against: One of the runs, as the control. Each other run is then tested against it alone.
         references: A set's name, a built set or a folder of pictures. A saved run keeps its own.
         sources: The photographs that were painted, paired by name. A saved run keeps its own.
+        lpips: With `sources`, also measure LPIPS. It needs VGG-16, a download of 550 MB.
+        realism: False leaves realism out, and with it the need for its backbone.
         report: An HTML file to write a self-contained page to.
+        table: A `.csv`, `.md` or `.tex` file to write a table to, with one row a run.
+        plot: A `.pdf`, `.svg` or `.png` file to plot realism against fidelity in.
         judge: A shipped judge's name, a trained judge's folder, or a loaded judge. By default the
             one that a saved run or `references` names, or else the default judge.
         progress: Called with the pictures done and the pictures in all.
@@ -55,18 +74,23 @@ def compare(
         >>> result = artjudge.compare({"ours": "out/", "theirs": "run.json"}, "oil")
         >>> print(result.ranking, result.differences[0].verdict)
     """
-    measure = find_measure(by)
+    asked = [find_measure(name) for name in (by, "lpips" * lpips) if name]
+    check_table(table)
+    check_plot(plot)
     named = named_runs(runs)
+    control = None if against is None else control_among(named, against)
     scored = {name: stored for name, run in named.items() if (stored := stored_run(run))}
     unscored = {name: run for name, run in named.items() if name not in scored}
-    if scored and (references is not None or sources is not None) and not unscored:
-        raise UsageError("--references and --sources are for folders: a saved run keeps its own.")
+    if (references is not None or sources is not None or lpips) and not unscored:
+        raise UsageError(
+            "--references, --sources and --lpips are for folders: a saved run keeps its own."
+        )
 
     if unscored or judge is not None:
         loaded = judge_for_run(
             judge, next(iter(scored.values()), None), medium, references, runtime
         )
-        scorer = Scorer.of(loaded, medium, references, progress)
+        scorer = Scorer.of(loaded, medium, references, progress, realism)
         identity, medium = JudgeId.of(loaded), scorer.medium
     else:
         first = next(iter(scored.values()))
@@ -78,12 +102,19 @@ def compare(
     originals = collect_sources(sources)
     files = [named[name] for name in scored if not isinstance(named[name], Score)]
     pictures = [picture for each in found.values() for picture in each]
-    check_outputs({"--report": report}, [*files, *pictures, *originals])
+    check_outputs({"--report": report, "--table": table}, [*files, *pictures, *originals])
     if found:
-        measure.require(f"--by {by}", scorer, bool(originals))
-        results = scorer.score_runs(list(found.values()), originals, [measure.name], progress)
+        for measure in asked:
+            measure.require(measure.label, scorer, bool(originals))
+        results = scorer.score_runs(
+            list(found.values()), originals, [e.name for e in asked], progress
+        )
         scored |= zip(found, results, strict=True)
-    result = compare_runs({name: scored[name] for name in named}, by)
+    result = compare_runs({name: scored[name] for name in named}, by, control)
     if report is not None:
-        write_comparison(report, result, found)
+        write_comparison(report, result, found, originals)
+    if table is not None:
+        write_table(table, result)
+    if plot is not None:
+        write_plot(plot, result)
     return result

@@ -28,6 +28,7 @@ def gate(
     medium: str | None = None,
     *,
     min_score: float | None = None,
+    min_realism: float | None = None,
     min_brushwork: float | None = None,
     max_distance: float | None = None,
     min_psnr: float | None = None,
@@ -36,6 +37,7 @@ def gate(
     baseline: PathLike | Score | None = None,
     references: PathLike | None = None,
     sources: Pictures | None = None,
+    realism: bool = True,
     save: PathLike | None = None,
     report: PathLike | None = None,
     junit: PathLike | None = None,
@@ -52,6 +54,7 @@ def gate(
         pictures: Files, folders, PIL images, arrays or tensors: one, or several.
         medium: What they should pass as, such as "oil".
         min_score: Floor on the score. The medium's default holds without it, with a baseline too.
+        min_realism: Floor on realism. By default one that junk cannot reach, and 0 sets none.
         min_brushwork: Floor on the brushwork score.
         max_distance: Ceiling on the reference distance.
         min_psnr: Floor on PSNR against `sources`, in dB.
@@ -60,7 +63,9 @@ def gate(
             the baseline it may be: `{"max-mse": 0.01, "margin-psnr": 0.5}`.
         baseline: A saved run or a result of `score`. Every measure that both runs have is guarded.
         references: A set's name, a built set or a folder of pictures. By default the medium's own.
-        sources: The photographs that were painted, paired by name.
+        sources: The photographs that were painted, paired by name. Each picture must then be
+            nearer to its own than to the others.
+        realism: False leaves realism and its floor out, and with it the need for its backbone.
         save: A JSON file to keep the run in.
         report: An HTML file to write a self-contained page to.
         junit: An XML file to write one test case for each check to.
@@ -89,6 +94,7 @@ def gate(
             )
         named = {
             "min-score": min_score,
+            "min-realism": min_realism,
             "min-brushwork": min_brushwork,
             "max-distance": max_distance,
             "min-psnr": min_psnr,
@@ -99,12 +105,12 @@ def gate(
 
         earlier = None if baseline is None else open_run(baseline)
         loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
-        scorer = Scorer.of(loaded, medium, references, progress)
+        scorer = Scorer.of(loaded, medium, references, progress, realism)
         found = collect(pictures)
         originals = collect_sources(config.get("sources", sources), found)
         stored = None if earlier is baseline else baseline
         check_outputs(outputs, [*found, *originals, stored, config.path])
-        checked = gather_limits(scorer, given, bool(originals))
+        checked = gather_limits(scorer, given, bool(originals), bool(earlier))
         asked = [each.measure.name for each in checked]
         if earlier:
             check_run(str(stored or "The baseline"), earlier, JudgeId.of(loaded), scorer.medium)

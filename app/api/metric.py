@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import io
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
+import torch
+from torchmetrics import Metric
+from torchmetrics.utilities import dim_zero_cat
 
-from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Pictures
 from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.undisturbed import undisturbed
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.scoring.scorer import Examined, Scorer
+from artjudge.eval.scoring.sources import with_source, with_sources
 from artjudge.imaging.arrays import is_array
 from artjudge.imaging.inputs import Picture, collect
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 
+_Batch = tuple[Sequence[Examined], bool]
 
-class MediumScore:
+
+class MediumScore(Metric):
     """`score`, gathered batch by batch: `update` with pictures, `compute`, then `reset`.
 
     It keeps a few kilobytes a picture and no pixels, and the result does not depend on how the
-    pictures were batched.
+    pictures were batched. It is a torchmetrics `Metric`: in a distributed run, every process calls
+    `compute` and gets the result for the pictures of all.
 
     Args:
         medium: What the pictures should pass as, such as "oil".
@@ -33,15 +42,23 @@ class MediumScore:
             a dark one in (0, 1).
         layout: Such as "NCHW". It is needed only for a shape that fits two.
         references: A set's name, a built set or a folder of pictures. By default the medium's own.
+        lpips: With sources, also measure LPIPS. It needs VGG-16, a download of 550 MB.
+        realism: False leaves realism out, and with it the need for its backbone.
+        sync_on_compute: False keeps each process to its own pictures.
         judge: A shipped judge's name, a trained judge's folder, or a loaded judge.
         **runtime: `backbone_dir`, `device` and `cache`, as for `load_judge`. The cache is off by
             default, as a training loop never shows one picture twice.
 
     Example:
         >>> metric = artjudge.MediumScore("watercolor", value_range=(-1, 1))
-        >>> metric.update(generator(photos))
-        >>> print(metric.compute().summary.score.value)
+        >>> metric.update(generator(photos), sources=photos)
+        >>> logger.log(metric.compute().scalars("val/"))
     """
+
+    is_differentiable = False
+    higher_is_better = True
+    full_state_update = False
+    batches: list[torch.Tensor]
 
     def __init__(
         self,
@@ -50,19 +67,70 @@ class MediumScore:
         value_range: tuple[float, float] | None = None,
         layout: str | None = None,
         references: PathLike | None = None,
+        lpips: bool = False,
+        realism: bool = True,
+        sync_on_compute: bool = True,
         judge: JudgeChoice = None,
         **runtime: Unpack[RuntimeOptions],
     ) -> None:
-        self.value_range, self.layout = value_range, layout
+        super().__init__(sync_on_compute=sync_on_compute)
+        self.value_range, self.layout, self._asked = value_range, layout, ["lpips"] * lpips
         if not isinstance(judge, Judge):
             runtime.setdefault("cache", False)
         with undisturbed():
             loaded = judge_for_references(judge, medium, references, runtime)
-            self._scorer = Scorer.of(loaded, medium, references)
+            self._scorer = Scorer.of(loaded, medium, references, realism=realism)
+        # Bytes, since only tensors are gathered. They pass between this run's processes alone.
+        self.add_state("batches", [], dist_reduce_fx="cat")
         self.reset()
 
-    def update(self, pictures: Pictures) -> None:
-        """Judge a batch. A batch that is refused adds nothing."""
+    def update(self, pictures: Pictures, sources: Pictures | None = None) -> None:
+        """Judge a batch. A batch that is refused adds nothing.
+
+        Args:
+            pictures: Tensors, arrays, PIL images or files: one, a batch or a list.
+            sources: What they were made from, which adds fidelity. They share `value_range`, and
+                are paired by position; files by name.
+        """
+        batch = self._collect(pictures)
+        originals = [] if sources is None else self._collect(sources)
+        if originals and not all(each.path for each in (*batch, *originals)):
+            if len(originals) != len(batch):
+                raise UsageError(
+                    f"Give one source for each picture: {len(batch)}, not {len(originals)}."
+                )
+            pairs = zip(batch, originals, strict=True)
+            batch = [with_source(picture, source) for picture, source in pairs]
+        else:
+            batch = with_sources(batch, originals)
+        with undisturbed():
+            examined = list(self._scorer.examine(batch, self._asked))
+        packed = bytearray(pickle.dumps((examined, bool(originals))))
+        self.batches.append(torch.frombuffer(packed, dtype=torch.uint8).to(self.device))
+
+    def forward(self, pictures: Pictures, sources: Pictures | None = None) -> Score:
+        """`update`, and give the score of this batch alone."""
+        self.update(pictures, sources)
+        return self._score(self.batches[-1])
+
+    def compute(self) -> Score:
+        """The score of every picture since the last `reset`."""
+        with self.sync_context(self.dist_sync_fn, should_sync=self.sync_on_compute):
+            return self._score(dim_zero_cat(self.batches))
+
+    def reset(self) -> None:
+        """Forget every picture."""
+        super().reset()
+        # A process that sees no batch must still send bytes, where torchmetrics would send floats.
+        self.batches.append(torch.empty(0, dtype=torch.uint8, device=self.device))
+
+    def persistent(self, mode: bool = False) -> None:
+        """The state stays out of checkpoints, which must not be able to hand it a pickle."""
+
+    def _wrap_compute(self, compute: Callable[..., Any]) -> Callable[..., Any]:
+        return compute  # torchmetrics' wrapper rebuilds the result, and refuses a frozen dataclass
+
+    def _collect(self, pictures: Pictures) -> list[Picture]:
         given: list[Any] = [pictures]
         if isinstance(pictures, Iterable) and not (isinstance(pictures, str) or is_array(pictures)):
             given = list(pictures)
@@ -71,28 +139,31 @@ class MediumScore:
                 "Floats have no clear range. State it: MediumScore(..., value_range=(0, 1)), "
                 "or value_range=(-1, 1)."
             )
-        batch: list[Picture] = []
-        for picture in collect(given, value_range=self.value_range, layout=self.layout):
-            # Numbered on from the last batch, so that every picture has a name of its own.
-            name = f"<image {len(self._seen) + len(self._unreadable) + len(batch)}>"
-            batch.append(picture if picture.path else replace(picture, name=name, relative=name))
-        with undisturbed():
-            outcomes = list(self._scorer.judge.assess(batch))
-        for each in outcomes:
-            if isinstance(each, Unreadable):
-                self._unreadable.append(each)
-            else:
-                self._seen.append(replace(each, picture=replace(each.picture, content=None)))
+        return collect(given, value_range=self.value_range, layout=self.layout)
 
-    def compute(self) -> Score:
-        """The score of every picture since the last `reset`."""
-        if not self._seen:
+    def _score(self, stored: torch.Tensor) -> Score:
+        batches = list(_unpacked(stored))
+        examined = [each for batch, _ in batches for each in batch]
+        if not examined:
             raise ArtjudgeError("No pictures have been judged. Call update() first.")
-        return self._scorer.summarise(self._seen, self._unreadable)
+        numbered = [_numbered(each, number) for number, each in enumerate(examined)]
+        with undisturbed():
+            return self._scorer.gather(numbered, any(sources for _, sources in batches))
 
-    def reset(self) -> None:
-        self._seen: list[Assessment] = []
-        self._unreadable: list[Unreadable] = []
+
+def _unpacked(stored: torch.Tensor) -> Iterator[_Batch]:
+    stream = io.BytesIO(stored.cpu().numpy().tobytes())
+    while stream.tell() < len(stored):
+        yield pickle.load(stream)
+
+
+def _numbered(examined: Examined, number: int) -> Examined:
+    """Each batch counts its pictures in memory from 0, and every picture needs its own name."""
+    if isinstance(examined, Unreadable) or examined[0].picture.path:
+        return examined
+    (seen, readings), name = examined, f"<image {number}>"
+    renamed = {"source": name} if "source" in readings else {}
+    return replace(seen, picture=Picture(name, name, None)), readings | renamed
 
 
 def _holds_floats(source: Any) -> bool:

@@ -11,6 +11,7 @@ import artjudge
 from artjudge.cli import options
 from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
+from artjudge.cli.score_options import LpipsOption, RealismOption, TableOption
 
 
 @options.with_judge_options
@@ -21,11 +22,22 @@ def command(
     ],
     medium: options.MediumOption,
     by: Annotated[
-        str, typer.Option(help="The measure to rank by: score, distance, psnr...")
-    ] = "score",
+        str | None,
+        typer.Option(metavar="MEASURE", help="Rank by realism (default), score, psnr, lpips..."),
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="RUN", help="Test each run against this control alone.")
+    ] = None,
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
+    lpips: LpipsOption = False,
+    realism: RealismOption = True,
     report: options.ReportOption = None,
+    table: TableOption = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Plot realism against fidelity: .pdf, .svg or .png."),
+    ] = None,
     as_json: JsonOption = False,
     **judging: Any,
 ) -> None:
@@ -35,12 +47,17 @@ def command(
             runs,
             medium,
             by=by,
+            against=against,
             references=references,
             sources=sources,
+            lpips=lpips,
+            realism=realism,
             report=report,
+            table=table,
+            plot=plot,
             progress=progress,
             **judging,
         )
-    show(result, as_json)
-    note_written(report)
+    show(result, as_json, wrap=True)
+    note_written(report, table, plot)
     raise typer.Exit(0 if result.complete else INCOMPLETE)

@@ -24,5 +24,5 @@ def command(
     """Paint sample photographs, score them against real works, and write a report."""
     with progress_bar("Painting and judging") as progress:
         result = artjudge.demo(output, progress=progress, **judging)
-    show(result, as_json)
+    show(result, as_json, wrap=True)
     note(f"Open the report: {result.report.resolve().as_uri()}")

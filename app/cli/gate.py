@@ -13,6 +13,7 @@ import artjudge
 from artjudge.cli import options
 from artjudge.cli.console import GATE_FAILED, INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
+from artjudge.cli.score_options import RealismOption
 
 _STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
 
@@ -47,6 +48,9 @@ def command(
     min_score: Annotated[
         float | None, _limit("Floor on the score. `artjudge references` lists the defaults.")
     ] = None,
+    min_realism: Annotated[
+        float | None, _limit("Floor on realism. The default keeps out junk, and 0 sets none.")
+    ] = None,
     baseline: Annotated[
         Path | None, _limit("Also guard every measure against this saved run.", "RUN.json")
     ] = None,
@@ -60,6 +64,7 @@ def command(
     ] = None,
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
+    realism: RealismOption = True,
     save: options.SaveOption = None,
     report: options.ReportOption = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE.xml", help="Write JUnit XML.")] = None,
@@ -79,6 +84,7 @@ def command(
             paths,
             medium,
             min_score=min_score,
+            min_realism=min_realism,
             min_brushwork=min_brushwork,
             max_distance=max_distance,
             min_psnr=min_psnr,
@@ -87,6 +93,7 @@ def command(
             baseline=baseline,
             references=references,
             sources=sources,
+            realism=realism,
             save=save,
             report=report,
             junit=junit,
@@ -94,6 +101,6 @@ def command(
             progress=progress,
             **judging,
         )
-    show(result, as_json)
+    show(result, as_json, wrap=True)
     note_written(save, report, junit, markdown)
     raise typer.Exit(_STATUS[result.outcome])

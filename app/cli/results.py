@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,8 @@ if TYPE_CHECKING:
     from artjudge.imaging.support.results import Result
 
 
-def show(result: Result, as_json: bool) -> None:
+def show(result: Result, as_json: bool, wrap: bool = False) -> None:
+    """With `wrap`, lines keep to the terminal's width in a pipe or a log too."""
     if as_json:
         print_json(result.to_dict())
     else:
@@ -19,14 +22,18 @@ def show(result: Result, as_json: bool) -> None:
             if index:
                 say("")
             if table.title:
-                say(table.title)
-            print_table(table.headers, table.rows)
-    show_notes(result)
+                say(
+                    textwrap.fill(table.title, shutil.get_terminal_size((120, 24)).columns)
+                    if wrap
+                    else table.title
+                )
+            print_table(table.headers, table.rows, wrap)
+    show_notes(result, wrap)
 
 
-def show_notes(result: Result) -> None:
+def show_notes(result: Result, wrap: bool = False) -> None:
     for text in result.notes():
-        note(text)
+        note(text, wrap)
 
 
 def note_written(*paths: Path | None) -> None:

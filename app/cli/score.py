@@ -10,6 +10,7 @@ import artjudge
 from artjudge.cli import options
 from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
+from artjudge.cli.score_options import LpipsOption, RealismOption, TableOption
 
 
 @options.with_judge_options
@@ -19,12 +20,15 @@ def command(
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
     abstraction: options.AbstractionOption = False,
+    lpips: LpipsOption = False,
+    realism: RealismOption = True,
     save: options.SaveOption = None,
     report: options.ReportOption = None,
+    table: TableOption = None,
     as_json: JsonOption = False,
     **judging: Any,
 ) -> None:
-    """Score how well pictures pass as a medium, and how near they lie to real works."""
+    """Score whether pictures read as a medium, look made by hand, and keep their sources."""
     with progress_bar("Judging") as progress:
         result = artjudge.score(
             paths,
@@ -32,11 +36,14 @@ def command(
             references=references,
             sources=sources,
             abstraction=abstraction,
+            lpips=lpips,
+            realism=realism,
+            table=table,
             save=save,
             report=report,
             progress=progress,
             **judging,
         )
-    show(result, as_json)
-    note_written(save, report)
+    show(result, as_json, wrap=True)
+    note_written(save, report, table)
     raise typer.Exit(0 if result.complete else INCOMPLETE)

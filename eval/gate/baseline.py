@@ -25,6 +25,11 @@ from artjudge.imaging.support.results import abridged, counted
 _CERTAIN, _STEADY_SHARE = 0.9995, 0.4
 _FAMILIAR, _UNFAMILIAR = 0.5, 0.1
 _NAMED_DROP = 0.1
+_SUMMARIES = {
+    "pass": "no real drop: every measure is within its margin",
+    "inconclusive": "too little evidence that nothing has dropped",
+    "fail": "a real drop",
+}
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,7 @@ class Change:
 
     def __str__(self) -> str:
         measure = MEASURES[self.measure]
-        found = f"{measure.short_name} changed by {self.estimate:{measure.change_spec}}"
-        if self.collapsed:
-            return f"{found}, and collapsed in: {abridged(self.collapsed)}."
-        if self.outcome == "fail":
-            return f"{found}: a real change for the worse."
-        within = "within" if self.outcome == "pass" else "perhaps past"
-        return f"{found}, {within} its margin of {self.margin:g}."
+        return f"{measure.short_name} changed by {self.estimate:{measure.change_spec}}"
 
 
 def change_outcome(measure: Measure, changes: Floats, margin: float, count: float) -> Outcome:
@@ -92,10 +91,8 @@ def baseline_check(
     outcome = "fail" if blank else worst(each.outcome for each in changes.values())
     faults = [each for each in changes.values() if each.outcome != "pass"]
     needed = None
-    sentences = [f"Over {counted(len(pairs), 'pair')}:", *map(str, faults)]
-    if outcome == "pass":
-        sentences.append("no real drop. Every measure is within its margin.")
-    elif outcome == "inconclusive":
+    sentences = [f"Over {counted(len(pairs), 'pair')}, {_SUMMARIES[outcome]}."]
+    if outcome == "inconclusive":
         counts = [each.pictures_needed or 0 for each in faults]
         needed = max(counts) if all(counts) else None
         sentences.append(advice(needed))
@@ -103,7 +100,9 @@ def baseline_check(
         outcome, needed = "incomplete", None
         sentences.append("Pictures are missing. Make them, or save a new baseline.")
     lists = {
-        "Collapsed into no picture at all": blank,
+        "Worse": [str(each) for each in faults if each.outcome == "fail"],
+        "Perhaps past its margin": [str(each) for each in faults if each.outcome != "fail"],
+        "Collapsed": sorted({*blank, *(name for each in faults for name in each.collapsed)}),
         "Largest drops in score": _drops(pairs),
         "Only in the baseline": lost,
         "Not in the baseline": new,

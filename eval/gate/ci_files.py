@@ -68,12 +68,12 @@ def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:
     suite = ElementTree.SubElement(root, "testsuite", counts, name="artjudge gate")
     for check, kind in zip(checks, kinds, strict=True):
         case = ElementTree.SubElement(suite, "testcase", classname="artjudge.gate", name=check.name)
-        detail = _visible(check.detail)
+        detail = visible(check.detail)
         if kind:
             ElementTree.SubElement(case, kind, type=check.outcome, message=detail).text = detail
         else:
             ElementTree.SubElement(case, "system-out").text = detail
-    ElementTree.SubElement(suite, "system-err").text = "\n".join(map(_visible, notes))
+    ElementTree.SubElement(suite, "system-err").text = "\n".join(map(visible, notes))
     ElementTree.indent(root)
     body = ElementTree.tostring(root, "unicode")
     return f'<?xml version="1.0" encoding="utf-8"?>\n{body}\n'
@@ -83,18 +83,18 @@ def markdown_summary(tables: Sequence[Table], notes: Sequence[str]) -> str:
     blocks = []
     for table in tables:
         if table.title:
-            blocks.append(f"### {_escaped(table.title)}")
+            blocks.append(f"### {markdown_text(table.title)}")
         rows = [table.headers, ["---"] * len(table.headers), *table.rows]
-        blocks.append("\n".join(f"| {' | '.join(map(_escaped, row))} |" for row in rows))
+        blocks.append("\n".join(f"| {' | '.join(map(markdown_text, row))} |" for row in rows))
     if notes:
-        blocks.append("\n".join(f"- {_escaped(note)}" for note in notes))
+        blocks.append("\n".join(f"- {markdown_text(note)}" for note in notes))
     return "\n\n".join(blocks) + "\n"
 
 
-def _escaped(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _visible(text))
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", visible(text))
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """A file name may hold characters that XML forbids, or that end a table's row."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -52,6 +52,9 @@ class Gate(Result):
         }
         return {**self.score.to_dict(), "gate": verdict}
 
+    def records(self) -> list[dict[str, Any]]:
+        return self.score.records()
+
     def tables(self) -> list[Table]:
         rows = [(each.name, each.outcome, each.detail) for each in self.checks]
         return [*self.evidence_tables(), Table(self.headline, ("Check", "Outcome", "Why"), rows)]
@@ -75,6 +78,7 @@ def decide(
     score: Score, limits: list[Limit], baseline: Score | None = None, config: str | None = None
 ) -> Gate:
     checks = [limit_check(score, each) for each in limits if each.kind != "margin"]
+    checks.sort(key=lambda each: each.name != "score")
     changes: tuple[Change, ...] = ()
     caveats = []
     if baseline:
@@ -86,6 +90,8 @@ def decide(
                 f"The baseline was judged in {baseline.arithmetic}, which this machine lacks, and "
                 f"this run in {score.arithmetic}. Save the baseline here to remove the difference."
             )
+    if any(each.of_own_source is not None for each in score.images):
+        checks.append(_own_source_check(score))
     if illegible := score.summary.illegible:
         reasons = "; ".join(f"{count:,} {why}" for why, count in illegible.items())
         detail = (
@@ -101,3 +107,13 @@ def decide(
         checks.append(Check("sources", "incomplete", detail))
     outcome = worst(each.outcome for each in checks)
     return Gate(outcome, tuple(checks), changes, score, config, tuple(caveats))
+
+
+def _own_source_check(score: Score) -> Check:
+    if not score.strays:
+        return Check("own source", "pass", "Each picture is nearer to its own than to the others.")
+    detail = (
+        f"No nearer to its own source than to the others: {abridged(score.strays)}. "
+        "Check that the painter follows its source, and that the names match."
+    )
+    return Check("own source", "fail", detail)

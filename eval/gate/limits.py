@@ -60,13 +60,22 @@ class Limit:
         return "fail" if missed else "inconclusive"
 
 
-def gather_limits(target: Target, given: list[Limit], has_sources: bool) -> list[Limit]:
+def gather_limits(
+    target: Target, given: list[Limit], has_sources: bool, has_baseline: bool = False
+) -> list[Limit]:
     """The default floors, then `given`, where the last of a kind wins. Refuses the meaningless."""
-    floors = [(measure, measure.floor(target)) for measure in MEASURES.values()]
+    floors = [(each, each.floor(target)) for each in MEASURES.values() if each.applies(target)]
     defaults = [Limit("min", measure, floor) for measure, floor in floors if floor is not None]
-    for limit in given:
+    chosen = {str(each): each for each in given}
+    zeros = {name for name, each in chosen.items() if each.value == 0}
+    if has_baseline and "min-score" in zeros:
+        defaults = []  # this asks for drops alone
+    if "min-realism" in zeros:  # photographs and junk lie around 0, on both sides
+        del chosen["min-realism"]
+        defaults = [each for each in defaults if str(each) != "min-realism"]
+    for limit in chosen.values():
         limit.measure.require(f"The limit {limit}", target, has_sources)
-    return list({str(each): each for each in (*defaults, *given)}.values())
+    return list(({str(each): each for each in defaults} | chosen).values())
 
 
 def limit_check(score: Score, limit: Limit) -> Check:

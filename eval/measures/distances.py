@@ -34,7 +34,7 @@ def _distance(space: str, pictures: PictureSet, target: Target) -> tuple[Figure,
         photographs = Anchor(value, len(target.photographs))
     real, one_artist = artist_distances(theirs, references.artists, width)
     figure = Figure(
-        **vars(distance.interval()),
+        **vars(distance.interval().within(*REFERENCE_DISTANCE.span)),
         real=real,
         photographs=photographs,
         one_artist=one_artist,
@@ -48,12 +48,13 @@ def _coverage(pictures: PictureSet, target: Target) -> tuple[Figure, Floats] | N
     if not (references := target.references):
         return None
     share, influences = coverage(pictures.features.embedding, references.features.embedding)
-    estimate = COVERAGE.estimate(share + influences, effective_count(pictures.groups))
+    count = effective_count(pictures.groups)
+    estimate = COVERAGE.estimate(share + influences, count)
     real = Anchor(expected_coverage(len(influences), len(references)), len(influences))
+    # The jackknife sees no error where nothing is covered, so allow for one picture that is real.
+    high = min(max(estimate.high, share + real.value / count), 1)
     fingerprint = references.info().fingerprint
-    return Figure(
-        share, estimate.low, estimate.high, real=real, fingerprint=fingerprint
-    ), influences
+    return Figure(share, estimate.low, high, real=real, fingerprint=fingerprint), influences
 
 
 REFERENCE_DISTANCE = SetMeasure(

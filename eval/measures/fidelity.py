@@ -11,10 +11,13 @@ from PIL import Image
 
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.measure import FIDELITY, Meter, SourceMeasure
+from artjudge.eval.measures.own_source import layout
 from artjudge.eval.stats.intervals import error_interval
+from artjudge.handcrafted.features import traits
 from artjudge.imaging.colour import Pixels
+from artjudge.imaging.views import Views
 
-_VERSION = 3  # in the cache's key: raise it when a measure changes
+_VERSION = 4  # in the cache's key: raise it when a measure changes
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
 _GRID = 16
@@ -53,11 +56,16 @@ def feature_distance(judge: Judge, painting: Pixels, source: Pixels) -> float:
     return float(np.mean([np.square(one - other).sum(axis=1).mean() / 2 for one, other in stages]))
 
 
-def at_source_size(painting: Pixels, source: Pixels) -> tuple[Pixels, Pixels]:
+def at_source_size(
+    painting: Pixels,
+    source: Pixels,
+    most_pixels: int = _MOST_PIXELS,
+    least_side: int = _SSIM_WINDOW,
+) -> tuple[Pixels, Pixels]:
     """Never at the painting's size: a small one would be spared the detail that it lacks."""
     height, width = source.shape[:2]
-    scale = min(math.sqrt(_MOST_PIXELS / (height * width)), 1)
-    size = (max(int(width * scale), _SSIM_WINDOW), max(int(height * scale), _SSIM_WINDOW))
+    scale = min(math.sqrt(most_pixels / (height * width)), 1)
+    size = (max(int(width * scale), least_side), max(int(height * scale), least_side))
 
     def resized(pixels: Pixels) -> Pixels:
         image = Image.fromarray(pixels)
@@ -78,6 +86,8 @@ def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
     return {
         **pixel_fidelity(painting, source),
         "feature_distance": feature_distance(judge, painting, source),
+        "layouts": [layout(painting), layout(source)],
+        "source_traits": traits(Views(source).patches.pixels),
         "stretched": abs(math.log(stretch)) > _STRETCH_TOLERANCE,
     }
 

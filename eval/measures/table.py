@@ -6,19 +6,23 @@ from __future__ import annotations
 from artjudge.eval.measures.abstraction import ABSTRACTION
 from artjudge.eval.measures.distances import COLOUR_TEXTURE_DISTANCE, COVERAGE, REFERENCE_DISTANCE
 from artjudge.eval.measures.fidelity import FIDELITY_MEASURES
+from artjudge.eval.measures.lpips import LPIPS
 from artjudge.eval.measures.measure import Measure
 from artjudge.eval.measures.medium import BRUSHWORK_SCORE, SCORE
+from artjudge.eval.measures.realism import REALISM
 from artjudge.imaging.support.names import choose
 
 MEASURES: dict[str, Measure] = {
     each.name: each
     for each in (
+        REALISM,
         SCORE,
         BRUSHWORK_SCORE,
         REFERENCE_DISTANCE,
         COLOUR_TEXTURE_DISTANCE,
         COVERAGE,
         *FIDELITY_MEASURES,
+        LPIPS,
         ABSTRACTION,
     )
 }

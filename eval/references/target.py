@@ -26,6 +26,8 @@ class Target:
     references: ReferenceSet | None
     photographs: ReferenceSet | None
     unreadable_references: tuple[Unreadable, ...]
+    realism: bool
+    """Whether to measure it. Beside a judge with another backbone, it costs a further pass."""
 
     @classmethod
     def of(
@@ -34,8 +36,11 @@ class Target:
         medium: str,
         references: PathLike | None = None,
         progress: Progress | None = None,
+        realism: bool = True,
     ) -> Self:
         medium = choose(medium, judge.media, "medium")
         anchors = Anchors.read(judge.references_folder)
         chosen, unreadable = find_references(judge, medium, references, progress)
-        return cls(judge, medium, anchors, chosen, own_set(judge, PHOTO), tuple(unreadable))
+        return cls(
+            judge, medium, anchors, chosen, own_set(judge, PHOTO), tuple(unreadable), realism
+        )

@@ -14,6 +14,7 @@ from skimage import data
 from artjudge.eval.collection.classification import Classification
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.report.cards import make_cards
+from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
 from artjudge.eval.report.reports import score_cards
 from artjudge.eval.scoring.result import Score, anchor_words, cell
@@ -44,10 +45,13 @@ class Demo(Result):
             "scores": {medium: score.to_dict() for medium, score in self.scores.items()},
         }
 
+    def records(self) -> list[dict[str, Any]]:
+        return [{"medium": medium, **run.scalars()} for medium, run in self.scores.items()]
+
     def tables(self) -> list[Table]:
         painted = f"Painted ({counted(len(PHOTOGRAPHS))})"
         tables = []
-        for name in ("score", "reference_distance"):
+        for name in ("realism", "score"):
             measure = MEASURES[name]
             rows = [
                 {"Medium": medium, painted: cell(figure, measure), **anchor_words(figure, measure)}
@@ -88,6 +92,7 @@ def write_page(demo: Demo) -> None:
         judge=demo.sources.judge,
         tables=demo.tables(),
         scores=demo.scores,
+        giveaways={medium: giveaways(run, (), 6) for medium, run in demo.scores.items()},
         sources=make_cards(photographs, (), total),
         paintings={medium: score_cards(run, (), total) for medium, run in demo.scores.items()},
         media=list(demo.sources.images[0].probabilities),

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from artjudge.eval.measures.table import MEASURES
+from artjudge.eval.report.giveaways import map_url
 from artjudge.imaging.support.results import counted
 
 
@@ -28,5 +29,6 @@ def _environment() -> Environment:
     environment.filters.update(
         counted=counted, figure=lambda value, spec=".2f": format(value, spec)
     )
-    environment.globals.update(measures=MEASURES, limits={})
+    environment.globals.update(measures=MEASURES, limits={}, giveaways={})
+    environment.filters.update(map_url=map_url)
     return environment

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,10 @@ from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.table import find_measure
 from artjudge.eval.references.anchors import Anchors
 from artjudge.eval.report.cards import Card, make_cards
+from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
+from artjudge.eval.report.plot import plot, plot_axes
+from artjudge.eval.report.side_by_side import side_by_side
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.stats.distributions import Distribution
@@ -24,6 +28,7 @@ from artjudge.imaging.support.results import counted
 
 _EXTREMES = 4
 _MOST_CHARTS = 6
+_GIVEAWAYS_A_RUN = 6
 
 
 def write_classification(
@@ -66,7 +71,10 @@ def write_gate(path: PathLike, result: Gate, pictures: Sequence[Picture]) -> Non
 
 
 def write_comparison(
-    path: PathLike, result: Comparison, pictures: Mapping[str, Sequence[Picture]]
+    path: PathLike,
+    result: Comparison,
+    pictures: Mapping[str, Sequence[Picture]],
+    sources: Sequence[Picture] = (),
 ) -> None:
     total = sum(len(run.images) for run in result.runs.values())
     cards = [
@@ -93,16 +101,23 @@ def write_comparison(
         ("Best", "Worst"),
         title=f"{len(result.runs)} runs compared as {result.medium}",
         judge=result.judge,
-        tables=result.tables(),
+        tables=result.tables(wide=True),
         notes=result.notes(),
         distributions=charts,
         medium=result.medium,
         comparison=result,
+        plot=base64.b64encode(plot(result, "svg")).decode(),
+        plot_axes=plot_axes(result),
+        beside=side_by_side(result, pictures, sources),
+        giveaways={
+            name: giveaways(run, pictures.get(name, ()), _GIVEAWAYS_A_RUN)
+            for name, run in result.runs.items()
+        },
     )
 
 
 def score_cards(run: Score, pictures: Sequence[Picture], total: int, name: str = "") -> list[Card]:
-    return make_cards([(each, each.score) for each in run.images], pictures, total, name)
+    return make_cards([(each, run.headline_of(each)) for each in run.images], pictures, total, name)
 
 
 def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **page: Any) -> None:
@@ -115,6 +130,7 @@ def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **pag
         distributions=run.distributions,
         medium=run.medium,
         measured=run.measured,
+        giveaways={"": giveaways(run, pictures)},
         **page,
     )
 
@@ -124,7 +140,8 @@ def _write(path: PathLike, cards: Sequence[Card], ends: tuple[str, str], **page:
     for card in cards:
         by_run.setdefault(card.run, []).append(card)
     extremes = {}
-    for run, members in by_run.items():
+    # With many runs, the pictures side by side say more than each run's extremes.
+    for run, members in by_run.items() if len(by_run) <= 3 else ():
         members.sort(key=lambda card: -card.value)
         if shown := min(_EXTREMES, len(members) // 2):
             suffix = f" of {run}" if run else ""

@@ -1,43 +1,22 @@
-"""Rank scored runs, and say which of the differences between them are real."""
+"""Rank scored runs, against each other or against a control."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import FIDELITY, Measure
 from artjudge.eval.measures.table import MEASURES, find_measure
-from artjudge.eval.scoring.result import Score, anchor_words, cell, summary_document
-from artjudge.eval.scoring.runs import PairedValues, comparable, pair_runs
-from artjudge.eval.stats.intervals import (
-    LEVEL,
-    Estimate,
-    difference,
-    effective_count,
-    paired_difference,
-)
+from artjudge.eval.scoring.differences import Difference, differences_in, shared_sources
+from artjudge.eval.scoring.result import Score, anchor_words, cell, figure_columns, summary_document
+from artjudge.eval.scoring.runs import comparable
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
+from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
 
 _OTHER_SCALES = "since the runs had different references or models"
-_PAIRED_SHARE = 0.8  # of the smaller run; under it, a few equal names are taken for chance
-
-
-@dataclass(frozen=True)
-class Difference:
-    first: str
-    second: str
-    difference: Estimate
-    """`first - second`. All of a comparison's intervals hold together with 95% confidence."""
-    pairs: int
-    """Pictures compared one to one, or 0 where the two runs were compared as wholes."""
-    winner: str | None
-    verdict: str
 
 
 @dataclass(frozen=True)
@@ -45,17 +24,45 @@ class Comparison(Result):
     judge: JudgeId
     medium: str
     by: str
+    against: str | None
+    """The control, if each run was tested against it alone."""
     runs: Mapping[str, Score] = field(repr=False)
     """Best first."""
-    differences: tuple[Difference, ...]
+    tests: Mapping[str, tuple[Difference, ...]] = field(repr=False)
+    """For each measure that every run has. Each is corrected on its own."""
 
     @property
     def ranking(self) -> tuple[str, ...]:
         return tuple(self.runs)
 
     @property
+    def differences(self) -> tuple[Difference, ...]:
+        """In the measure that the runs are ranked by."""
+        return self.tests[find_measure(self.by).name]
+
+    @property
     def complete(self) -> bool:
         return all(run.complete for run in self.runs.values())
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that any run has, less those that the runs have on different scales."""
+        shared = []
+        for name, measure in MEASURES.items():
+            having = [run for run in self.runs.values() if name in run.summary.measures]
+            shared += [measure] * comparable(having, measure)
+        return shared
+
+    @property
+    def yardstick(self) -> str:
+        """The run that `differs` speaks of: the control, or else the first."""
+        return self.against or self.ranking[0]
+
+    def differs(self, run: str, measure: Measure) -> bool:
+        return any(
+            each.winner and {each.first, each.second} == {run, self.yardstick}
+            for each in self.tests.get(measure.name, ())
+        )
 
     def to_dict(self) -> dict[str, Any]:
         ranking = [
@@ -73,20 +80,26 @@ class Comparison(Result):
             "judge": asdict(self.judge),
             "medium": self.medium,
             "by": self.by,
+            "against": self.against,
             "ranking": ranking,
             "differences": [asdict(each) for each in self.differences],
+            "tests": {name: [*map(asdict, each)] for name, each in self.tests.items()},
         }
 
-    @property
-    def measures(self) -> list[Measure]:
-        """Those that any run has, less those that the runs have on different scales."""
-        shared = []
-        for name, measure in MEASURES.items():
-            having = [run for run in self.runs.values() if name in run.summary.measures]
-            shared += [measure] * comparable(having, measure)
-        return shared
+    def records(self) -> list[dict[str, Any]]:
+        """One for each run, best first."""
+        records = []
+        for name, run in self.runs.items():
+            record: dict[str, Any] = {"run": name, "n": run.summary.files}
+            for measure in self.measures:
+                record |= figure_columns(measure.name, run.summary.measures.get(measure.name))
+                if measure.name in self.tests:
+                    record[f"{measure.name}_differs"] = self.differs(name, measure)
+            records.append(record)
+        return records
 
-    def tables(self) -> list[Table]:
+    def tables(self, wide: bool = False) -> list[Table]:
+        """A terminal has room for the intervals of `by` alone, and a `wide` page for more."""
         rows = [
             (
                 f"{each.first} - {each.second}",
@@ -98,91 +111,71 @@ class Comparison(Result):
         ]
         title = f"Differences in {self.by}, with 95% intervals"
         if len(rows) > 1:
-            title += f" corrected for {len(rows)} comparisons"
+            title += f" corrected for {len(rows)} comparisons (Holm)"
         differences = Table(title, ("Runs", "Difference", "Compared", "Verdict"), rows)
-        tables = [self._table(f"As {self.medium}, best {self.by} first", group="")]
+        heading = f"As {self.medium}, best {self.by} first. * differs from {self.yardstick}"
+        tables = [self._table(heading, "", wide)]
         if any(each.group for each in self.measures):
-            tables.append(self._table("Fidelity: a copy of the photograph would win it", FIDELITY))
+            tables.append(
+                self._table("Fidelity: a copy of the photograph would win it", FIDELITY, wide)
+            )
         return [*tables, differences]
 
     def notes(self) -> list[str]:
         notes = [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes()]
-        had = {name: None for run in self.runs.values() for name in run.summary.measures}
-        if apart := [name for name in had if MEASURES[name] not in self.measures]:
-            notes.append(f"Left out, {_OTHER_SCALES}: {', '.join(apart)}.")
+        if unpaired := [f"{e.first} and {e.second}" for e in self.differences if not e.pairs]:
+            notes.append(
+                "These runs were not painted from the same sources under the same names, so a gap "
+                f"between them may come from the subjects and not the painter: {abridged(unpaired)}"
+            )
+        for name, measure in MEASURES.items():
+            lacking = [key for key, run in self.runs.items() if name not in run.summary.measures]
+            if len(lacking) < len(self.runs) and measure not in self.measures:
+                notes.append(f"{measure.label} is left out, {_OTHER_SCALES}.")
+            elif name == "realism" and 0 < len(lacking) < len(self.runs):
+                notes.append(f"No realism for {abridged(lacking)}. Score the pictures again.")
         if len(kinds := {run.arithmetic for run in self.runs.values()} - {None}) > 1:
             notes.append(
                 f"The runs were judged in {' and '.join(sorted(map(str, kinds)))}, which alone can "
-                "move a score by 0.01. Score them on one device."
+                "move a score by 0.02. Score them on one device."
             )
         return notes
 
-    def _table(self, title: str, group: str) -> Table:
-        """All intervals would not fit across a terminal, so lesser measures show none."""
+    def _table(self, title: str, group: str, wide: bool) -> Table:
         measures = [each for each in self.measures if each.group == group]
-        by = find_measure(self.by)
         rows = []
         anchors: dict[str, dict[str, str]] = {}
         for rank, (name, run) in enumerate(self.runs.items(), 1):
             row = [f"{rank}. {name}", f"{run.summary.files:,}"]
             for measure in measures:
-                if figure := run.summary.measures.get(measure.name):
-                    anchors.setdefault(measure.name, anchor_words(figure, measure))
-                whole = measure.listed or measure is by or not figure
-                row.append(cell(figure if whole else figure.value, measure))  # type: ignore[union-attr]
+                if not (figure := run.summary.measures.get(measure.name)):
+                    row.append("")
+                    continue
+                anchors.setdefault(measure.name, anchor_words(figure, measure))
+                whole = (wide and measure.listed) or measure.short_name == self.by
+                mark = " *" * self.differs(name, measure)
+                row.append(cell(figure if whole else figure.value, measure) + mark)
             rows.append(row)
         for label in next(iter(anchors.values())):
-            if any(cells := [anchors[each.name][label] for each in measures]):
+            if any(cells := [anchors[each.name][label].partition(" ")[0] for each in measures]):
                 rows.append([label, "", *cells])
         return Table(title, ["Run", "n", *(each.label for each in measures)], rows)
 
 
-def compare_runs(runs: Mapping[str, Score], by: str) -> Comparison:
-    """The runs share a judge and a medium. Bonferroni's correction covers every pair of them."""
-    measure = find_measure(by)
+def compare_runs(
+    runs: Mapping[str, Score], by: str | None = None, against: str | None = None
+) -> Comparison:
+    """The runs share a judge and a medium. By default: realism, or the score if one lacks it."""
+    shared = [each for each in MEASURES.values() if comparable(list(runs.values()), each)]
+    measure = find_measure(by or ("realism" if MEASURES["realism"] in shared else "score"))
     for name, run in runs.items():
         if measure.name not in run.summary.measures:
             raise UsageError(f"{name} has no {by}, which needs {measure.needs}. Or use --by score.")
-    if not comparable(list(runs.values()), measure):
+    if measure not in shared:
         raise UsageError(f"Cannot rank by {by}, {_OTHER_SCALES}. Score the runs alike.")
     names = sorted(runs, key=lambda n: -measure.sign * runs[n].summary.measures[measure.name].value)
-    pairs = list(combinations(names, 2))
-    differences = []
-    for first, second in pairs:
-        interval, paired = _contrast(runs[first], runs[second], measure)
-        estimate = interval(1 - (1 - LEVEL) / len(pairs))
-        winner, verdict = None, "cannot tell"
-        if estimate.excludes_zero:
-            winner, loser = (first, second)[:: 1 if measure.sign * estimate.value > 0 else -1]
-            verdict = f"{winner} {'beats' if measure.better else 'is above'} {loser}"
-        differences.append(Difference(first, second, estimate, paired, winner, verdict))
-    best = runs[names[0]]
-    ranked = {name: runs[name] for name in names}
-    return Comparison(best.judge, best.medium, measure.short_name, ranked, tuple(differences))
-
-
-def _contrast(
-    first: Score, second: Score, measure: Measure
-) -> tuple[Callable[[float], Estimate], int]:
-    """`first - second` at any level, and how many pairs it rests on: 0 for two runs as wholes."""
-    found = PairedValues.of(first, second, pair_runs(first, second), measure)
-    reach = measure.span[1] - measure.span[0]
-    paired = found and len(found.pairs) >= _PAIRED_SHARE * min(
-        len(first.images), len(second.images)
-    )
-
-    def interval(level: float) -> Estimate:
-        if found and paired:
-            return paired_difference(found.values, level, found.count).within(-reach, reach)
-        return difference(_whole(first, measure, level), _whole(second, measure, level))
-
-    return interval, len(found.pairs) if found and paired else 0
-
-
-def _whole(run: Score, measure: Measure, level: float) -> Estimate:
-    figure = run.summary.measures[measure.name]
-    having = [each for each in run.images if run.value_of(each, measure) is not None]
-    if figure.parts or not having:
-        return figure.parts.interval(level) if figure.parts else figure
-    values = np.array([run.value_of(each, measure) for each in having])
-    return measure.estimate(values, effective_count(each.original for each in having), level)
+    pairs = [(n, against) for n in names if n != against] if against else combinations(names, 2)
+    contrasts = {(one, other): shared_sources(runs[one], runs[other]) for one, other in pairs}
+    tests = {each.name: differences_in(each, runs, contrasts) for each in shared}
+    best, ranked = runs[names[0]], {name: runs[name] for name in names}
+    return Comparison(best.judge, best.medium, measure.short_name, against, ranked, tests)

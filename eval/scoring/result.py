@@ -48,10 +48,22 @@ class Score(Result):
         return [(MEASURES[name], figure) for name, figure in self.summary.measures.items()]
 
     @property
+    def strays(self) -> list[str]:
+        return [each.path for each in self.images if each.of_own_source is False]
+
+    @property
     def title(self) -> str:
         summary = self.summary
         distinct = f" ({summary.count:,} distinct)" * (summary.count != summary.files)
         return f"{counted(summary.files)}{distinct} as {self.medium}"
+
+    @property
+    def headline(self) -> Measure:
+        """What its pictures are ranked by."""
+        return MEASURES["realism" if self.summary.realism else "score"]
+
+    def headline_of(self, picture: ScoredPicture) -> float:
+        return picture.measures.get(self.headline.name, 0)
 
     def value_of(self, picture: ScoredPicture, measure: Measure) -> float | None:
         """A picture's own value, or its pseudo-value for a measure of the whole set."""
@@ -75,22 +87,23 @@ class Score(Result):
             "distributions": [asdict(each) for each in self.distributions],
         }
 
+    def scalars(self, prefix: str = "") -> dict[str, float]:
+        """A flat dictionary for any logger: `count`, then `score`, `score_low`, `score_high`..."""
+        columns: dict[str, Any] = {"count": self.summary.count}
+        for name, figure in self.summary.measures.items():
+            columns |= figure_columns(name, figure)
+        return {prefix + key: float(value) for key, value in columns.items()}
+
+    def records(self) -> list[dict[str, Any]]:
+        """One for each picture."""
+        kept = ("path", "relative", "medium", "uncertain", "doubt", "copy_of", "source")
+        return [{**{key: getattr(e, key) for key in kept}, **e.measures} for e in self.images]
+
     def tables(self) -> list[Table]:
         return [self._pictures_table(), *self.summary_tables()]
 
     def summary_tables(self) -> list[Table]:
-        rows = [
-            (
-                TRAITS[name][0],
-                f"{each.value:.4g}",
-                f"{each.references:.4g}",
-                f"{each.gap:+z.1f} SD",
-                each.words,
-            )
-            for name, each in self.summary.traits.items()
-        ]
-        traits = Table("", ("Trait", "These", "References", "Gap", "In words"), rows)
-        return [self._measures_table(), *[traits] * bool(rows)]
+        return [self._measures_table(), *[self._traits_table()] * bool(self.summary.traits)]
 
     def notes(self) -> list[str]:
         notes = unreadable_notes(self.unreadable)
@@ -109,6 +122,7 @@ class Score(Result):
             (known, "In the references, so no evidence about new pictures"),
             (self.without_source, "No source of the same name, so left out of fidelity"),
             (stretched, "Not the shape of their source, and stretched to it for fidelity"),
+            (self.strays, "No nearer to their own source than to the others"),
             (unmeasured, "Abstraction cannot be measured"),
         ):
             if names:
@@ -122,8 +136,8 @@ class Score(Result):
     def _pictures_table(self) -> Table:
         title, listed = "", list(self.images)
         if len(listed) > _MOST_LISTED:
-            title = f"The {_MOST_LISTED} lowest scores of {len(listed):,}"
-            listed = sorted(listed, key=lambda each: each.score)[:_MOST_LISTED]
+            title = f"The {_MOST_LISTED} lowest of {len(listed):,} in {self.headline.name}"
+            listed = sorted(listed, key=self.headline_of)[:_MOST_LISTED]
         shown = [measure for measure, _ in self.measured if measure.listed]
         rows = [
             [
@@ -134,6 +148,20 @@ class Score(Result):
             for each in listed
         ]
         return Table(title, ["Picture", "Reads as", *(each.label for each in shown)], rows)
+
+    def _traits_table(self) -> Table:
+        rows = [
+            {
+                "Trait": TRAITS[name][0],
+                **({} if each.sources is None else {"Sources": f"{each.sources:.4g}"}),
+                "These": f"{each.value:.4g}",
+                "References": f"{each.references:.4g}",
+                "Gap": f"{each.gap:+z.1f} SD",
+                "In words" if each.sources is None else "Beside the sources": each.words,
+            }
+            for name, each in self.summary.traits.items()
+        ]
+        return Table("", list(rows[0]), [list(row.values()) for row in rows])
 
     def _measures_table(self) -> Table:
         rows = []
@@ -153,6 +181,11 @@ class Score(Result):
 
 def cell(value: object, measure: Measure) -> str:
     return "" if value is None else format(value, measure.spec)
+
+
+def figure_columns(name: str, figure: Figure | None) -> dict[str, float | None]:
+    ends = {name: "value", f"{name}_low": "low", f"{name}_high": "high"}
+    return {column: getattr(figure, end, None) for column, end in ends.items()}
 
 
 def anchor_words(figure: Figure, measure: Measure) -> dict[str, str]:
@@ -182,7 +215,10 @@ def summary_document(summary: Summary) -> dict[str, Any]:
 def _picture_document(picture: ScoredPicture) -> dict[str, Any]:
     document = asdict(picture)
     values = document.pop("measures")
-    fidelity = {name: document.pop(name) for name in ("source", "source_digest", "stretched")}
+    fidelity = {
+        name: document.pop(name)
+        for name in ("source", "source_digest", "stretched", "of_own_source")
+    }
     for name, measure in MEASURES.items():
         if not measure.group and not isinstance(measure, SetMeasure):
             document[name] = values.get(name)

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from artjudge.eval.judge.assessment import Patch, Unreadable
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import FIDELITY, Figure, SetMeasure
+from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TraitGap
 from artjudge.eval.references.sets import SetInfo
@@ -58,6 +59,8 @@ class _Picture(_Part):
     source: str | None = None
     source_digest: str | None = None
     stretched: bool = False
+    of_own_source: bool | None = None
+    realism_map: RealismMap | None = None
     perception: Perception | None = None
 
     @model_validator(mode="before")

@@ -22,6 +22,7 @@ from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import effective_count
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, shown
 from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, write_text
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
@@ -39,6 +40,11 @@ def open_run(run: PathLike | Score) -> Score:
     return load_run(run)
 
 
+def run_name(run: object, number: int = 1) -> str:
+    run = run[0] if isinstance(run, (list, tuple)) and len(run) == 1 else run
+    return shown(Path(run)) if isinstance(run, (str, os.PathLike)) else f"run {number}"
+
+
 def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
     """Two or more runs, each under a name of its own: its path, where it has one."""
     if isinstance(runs, (str, os.PathLike, Score)) or len(runs) < 2:
@@ -47,9 +53,31 @@ def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
         return dict(runs)
     named: dict[str, Any] = {}
     for number, run in enumerate(runs, 1):
-        name = shown(Path(run)) if isinstance(run, (str, os.PathLike)) else f"run {number}"
+        name = run_name(run, number)
         named[f"{name} ({number})" if name in named else name] = run
     return named
+
+
+def control_among(runs: Mapping[str, object], against: PathLike) -> str:
+    """The name of the run that `against` means: by its name, its path, or its path's last part."""
+    paths = {name: Path(run) for name, run in runs.items() if isinstance(run, (str, os.PathLike))}
+    wanted = os.fspath(against)
+    for found in (
+        [name for name in runs if name == wanted],
+        [
+            name
+            for name, path in paths.items()
+            if os.path.realpath(path) == os.path.realpath(wanted)
+        ],
+        [
+            name
+            for name, path in paths.items()
+            if Path(wanted).parts in [(path.name,), (path.stem,)]
+        ],
+    ):
+        if len(found) == 1:
+            return found[0]
+    return choose(wanted, runs, "run for --against:")
 
 
 def stored_run(run: object) -> Score | None:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.batches import Progress, no_picture_read
@@ -19,6 +20,8 @@ from artjudge.eval.measures.measure import (
     SetMeasure,
     SourceMeasure,
 )
+from artjudge.eval.measures.own_source import are_of_own_sources
+from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TRAITS, TraitGap
 from artjudge.eval.references.anchors import mean_anchor
@@ -70,7 +73,8 @@ class Scorer(Target):
             for each in MEASURES.values()
             if isinstance(each, SourceMeasure) and (each.name in asked or not each.on_request)
         }
-        for done, outcome in enumerate(self.judge.map(partial(examine, [*meters]), pictures), 1):
+        work = partial(examine, [*meters], self.realism)
+        for done, outcome in enumerate(self.judge.map(work, pictures), 1):
             if progress:
                 progress(done, len(pictures))
             yield outcome
@@ -99,22 +103,15 @@ class Scorer(Target):
             found = matches([each.signature for each in seen], references.features.signature)
             np.maximum.at(twins, groups, found)
             twins = twins[groups]
+        figures, influences = self._of_the_set(seen, groups, twins)
 
-        # In the order of their hashes, so that no figure depends on the order of the files.
-        order = np.argsort([each.digest for each in seen], kind="stable")
-        features = SetFeatures.of([seen[index] for index in order])
-        pictures = PictureSet(features, twins[order], groups[order].tolist())
-        figures, influences = {}, {}
-        for name, measure in MEASURES.items():
-            if isinstance(measure, SetMeasure) and (measured := measure.figure(pictures, self)):
-                figures[name] = replace(measured[0], count=len(set(pictures.groups)))
-                influences[name] = measured[1][np.argsort(order)].tolist()
-
+        reads = [(readings or {}).get(each.picture.name, {}) for each in seen]
+        own_sources = _own_sources(reads)
         images = []
         first: dict[int, int] = {}
         for index, (each, group, twin) in enumerate(zip(seen, groups, twins, strict=True)):
             original = first.setdefault(group, index)
-            read = (readings or {}).get(each.picture.name, {})
+            read = reads[index]
             images.append(
                 ScoredPicture(
                     **vars(Verdict.of(each)),
@@ -125,6 +122,8 @@ class Scorer(Target):
                     source=read.get("source"),
                     source_digest=read.get("source_digest"),
                     stretched=read.get("stretched", False),
+                    of_own_source=own_sources.get(index),
+                    realism_map=RealismMap.of(each),
                     perception=_perception(read.get("perception")),
                 )
             )
@@ -135,12 +134,7 @@ class Scorer(Target):
             if isinstance(measure, PictureMeasure) and values:
                 figures[name], distribution = self._anchored(measure, values)
                 distributions.append(distribution)
-        traits = {}
-        for name, theirs in references.features.traits.items() if references else ():
-            ours, label = features.traits[name], TRAITS[name][0]
-            traits[name] = TraitGap.of(name, ours, theirs, len(first))
-            distributions.append(Distribution.of(label, {THESE: ours, "References": theirs}))
-
+        traits, charts = self._traits(seen, reads, len(first))
         return Score(
             JudgeId.of(self.judge),
             self.medium,
@@ -149,10 +143,39 @@ class Scorer(Target):
             (*unreadable, *self.unreadable_references),
             tuple(without_source),
             Summary.of(images, figures, traits),
-            tuple(distributions),
+            (*distributions, *charts),
             self.judge.arithmetic,
             folder_to_record(self.judge),
         )
+
+    def _of_the_set(
+        self, seen: Sequence[Assessment], groups: NDArray[np.intp], twins: NDArray[np.intp]
+    ) -> tuple[dict[str, Figure], dict[str, list[float]]]:
+        """Each measure of the whole set, and each picture's influence on it."""
+        # In the order of their hashes, so that no figure depends on the order of the files.
+        order = np.argsort([each.digest for each in seen], kind="stable")
+        features = SetFeatures.of([seen[index] for index in order.tolist()])
+        pictures = PictureSet(features, twins[order], groups[order].tolist())
+        figures, influences = {}, {}
+        for name, measure in MEASURES.items():
+            if isinstance(measure, SetMeasure) and (measured := measure.figure(pictures, self)):
+                figures[name] = replace(measured[0], count=len(set(pictures.groups)))
+                influences[name] = measured[1][np.argsort(order)].tolist()
+        return figures, influences
+
+    def _traits(
+        self, seen: Sequence[Assessment], reads: Sequence[Readings], distinct: int
+    ) -> tuple[dict[str, TraitGap], list[Distribution]]:
+        paired = [index for index, read in enumerate(reads) if "source_traits" in read]
+        gaps, charts = {}, []
+        for name, theirs in self.references.features.traits.items() if self.references else ():
+            ours = np.array([each.traits[name] for each in seen])
+            sources = np.array([reads[index]["source_traits"][name] for index in paired])
+            gap = TraitGap.of(name, ours, theirs, distinct)
+            gaps[name] = gap.beside(name, ours[paired], sources, theirs) if paired else gap
+            samples = {THESE: ours, "Their sources": sources, "References": theirs}
+            charts.append(Distribution.of(TRAITS[name][0], samples))
+        return gaps, charts
 
     def _values(self, seen: Assessment, read: Readings) -> dict[str, float]:
         values = {
@@ -173,6 +196,12 @@ class Scorer(Target):
             Figure(0, 0, 0, 0, *anchors, fingerprint=measure.fingerprint()),
             Distribution.of(measure.label, samples, measure.span),  # type: ignore[arg-type]
         )
+
+
+def _own_sources(reads: Sequence[Readings]) -> dict[int, bool | None]:
+    layouts = {index: read["layouts"] for index, read in enumerate(reads) if "layouts" in read}
+    found = are_of_own_sources(*zip(*layouts.values(), strict=True)) if layouts else []
+    return dict(zip(layouts, found, strict=True))
 
 
 def _perception(read: object) -> Perception | None:

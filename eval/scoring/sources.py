@@ -54,19 +54,21 @@ def with_sources(pictures: Sequence[Picture], sources: Sequence[Picture]) -> lis
     """Each picture that has a source of the same name becomes a `Paired`."""
     paired = list(pictures)
     for ours, theirs in pair([e.relative for e in pictures], [e.relative for e in sources]):
-        picture, source = pictures[ours], sources[theirs]
-        source = replace(source, path=source.path and source.path.absolute())
-        kept = {each.name: getattr(picture, each.name) for each in fields(Picture)}
-        paired[ours] = Paired(**kept, source=source)
+        paired[ours] = with_source(pictures[ours], sources[theirs])
     return paired
 
 
+def with_source(picture: Picture, source: Picture) -> Picture:
+    kept = {each.name: getattr(picture, each.name) for each in fields(Picture)}
+    return Paired(**kept, source=replace(source, path=source.path and source.path.absolute()))
+
+
 def examine(
-    meters: Sequence[Meter], judge: Judge, picture: Picture
+    meters: Sequence[Meter], realism: bool, judge: Judge, picture: Picture
 ) -> tuple[Assessment, Readings] | Unreadable:
     """All the work on one picture. What comes back holds no pixels."""
     picture = replace(picture)  # a copy, so that what it decodes goes when this returns
-    seen = judge.assess_one(picture)
+    seen = judge.assess_one(picture, realism=realism)
     if isinstance(seen, Unreadable):
         return seen
     readings: Readings = {}

@@ -11,6 +11,7 @@ import numpy as np
 
 from artjudge.eval.judge.verdicts import Verdict
 from artjudge.eval.measures.measure import FIDELITY, Figure
+from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TraitGap
 from artjudge.eval.stats.intervals import effective_count
@@ -53,6 +54,9 @@ class ScoredPicture(Verdict, _Measured):
     source_digest: str | None = field(repr=False)
     stretched: bool
     """It differs in shape from its source, and was stretched to fit: wrong if it was cropped."""
+    of_own_source: bool | None
+    """False if it is no nearer to its own source than to the others. None without others."""
+    realism_map: RealismMap | None = field(repr=False)
     perception: Perception | None = field(repr=False)
 
     @property

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,8 +90,8 @@ def paired_difference(differences: ArrayLike, level: float = LEVEL, count: float
     """
     sample = np.asarray(differences, np.float64)
     tied = student_interval(np.append(sample, 0.0), level, (count or len(sample)) + 1)
-    mean = float(sample.mean())
-    return Estimate(mean, min(tied.low, mean), max(tied.high, mean))
+    mean, reach = float(sample.mean()), tied.high - tied.value
+    return Estimate(mean, min(tied.low, mean - reach), max(tied.high, mean + reach))
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
@@ -102,6 +102,21 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
         value - math.hypot(first.value - first.low, second.high - second.value),
         value + math.hypot(first.high - first.value, second.value - second.low),
     )
+
+
+def holm(tests: Sequence[Callable[[float], Estimate]], level: float = LEVEL) -> list[Estimate]:
+    """Holm's step-down method, from tests that each give a difference's interval at any level.
+
+    Each interval is at the level that decided it. The chance that any excludes a true zero is at
+    most `1 - level`.
+    """
+    found: dict[int, Estimate] = {}
+    undecided = list(range(len(tests)))
+    while undecided:
+        found |= {index: tests[index](1 - (1 - level) / len(undecided)) for index in undecided}
+        still = [index for index in undecided if not found[index].excludes_zero]
+        undecided = still if still != undecided else []
+    return list(found.values())
 
 
 def t_quantile(freedom: float, level: float) -> float:

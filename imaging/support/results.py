@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas
 
 SCHEMA = 1
 """Version of every JSON document that a command prints."""
@@ -31,6 +34,17 @@ class Result:
 
     def tables(self) -> list[Table]:
         raise NotImplementedError
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows of `to_frame`."""
+        document = self.to_dict()
+        return list(document.get("images", document.get("sets", [document])))
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A pandas table, with one row for each picture, or for each run of a comparison."""
+        import pandas  # the caller's own: nothing else needs it
+
+        return pandas.json_normalize(self.records())
 
     def notes(self) -> list[str]:
         """What a reader should know beside the tables."""

@@ -1,3 +1,9 @@
+import copy
+import json
+import socket
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -26,6 +32,51 @@ def test_batches_add_up_to_score_and_every_picture_counts():
     metric.reset()
     with pytest.raises(artjudge.ArtjudgeError, match="update"):
         metric.compute()
+
+
+WORKER = """
+import json, os, sys, torch, artjudge
+rank, folder = int(sys.argv[1]), sys.argv[2]
+os.environ["GLOO_SOCKET_IFNAME"] = sys.argv[3]
+torch.distributed.init_process_group("gloo", f"file://{folder}/meet", rank=rank, world_size=2)
+metric = artjudge.MediumScore("oil", value_range=(-1, 1), judge="fast", cache=True)
+pictures, sources = torch.load(f"{folder}/batch.pt")
+mine, found = slice(0, 2) if rank == 0 else slice(2, 3), []
+for takes_part in (True, rank == 0):
+    if takes_part:
+        metric.update(pictures[mine], sources[mine])
+    found.append(metric.compute().scalars())
+    metric.reset()
+print(json.dumps(found))
+"""
+
+
+def test_two_processes_gather_what_one_would(tmp_path):
+    sources = torch.cat([TENSORS, TENSORS[:1].rot90(1, (2, 3))])
+    pictures = (sources * 3).round() / 3
+    torch.save((pictures, sources), tmp_path / "batch.pt")
+    metric = artjudge.MediumScore("oil", value_range=(-1, 1), judge="fast", cache=True)
+    first_two = metric(pictures[:2], sources[:2]).scalars()
+    metric = copy.deepcopy(metric)
+    metric.update(pictures[2], sources[2])
+    result = metric.compute()
+    assert result.scalars("val/")["val/psnr"] == float(result.summary.psnr) > 20
+    assert [each.of_own_source for each in result.images] == [True] * 3
+    assert result.summary.realism and not metric.state_dict()
+    with pytest.raises(artjudge.UsageError, match="one source for each"):
+        metric.update(pictures, sources[:2])
+
+    loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
+    commands = ([sys.executable, "-c", WORKER, rank, tmp_path, loopback] for rank in "01")
+    workers = [subprocess.Popen(each, stdout=subprocess.PIPE, text=True) for each in commands]
+    try:
+        printed = [each.communicate(timeout=300)[0].splitlines()[-1] for each in workers]
+    finally:
+        for each in workers:
+            each.kill()
+    for everything, without_the_second in map(json.loads, printed):
+        assert everything == pytest.approx(result.scalars())
+        assert without_the_second == pytest.approx(first_two)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels.reading import Labelled
+from artjudge.recognizer.realism.model import Realism
 
 SIGNATURE_LENGTH = len(signature(np.zeros((8, 8, 3), np.uint8)))
 BOXES = ((0.0, 0.0, 0.5, 0.5), (0.5, 0.5, 1.0, 1.0))
@@ -38,14 +39,15 @@ class DrawnJudge:
     def references_folder(self):
         return self.folder / "references"
 
-    def draw(self, medium, count, seed=0, scores=None, names=None):
+    def draw(self, medium, count, seed=0, scores=None, names=None, realism=None):
         """Assessments of pictures of `medium`; `scores` fixes their probability of being it."""
         place = self.media.index(medium)
         random = np.random.default_rng([seed, place])
         scores = random.beta(2, 0.4, count) if scores is None else np.broadcast_to(scores, count)
         names = names or [f"{number}.png" for number in range(count)]
+        real = np.broadcast_to(0.0 + (medium != "photo") if realism is None else realism, count)
         drawn = []
-        for name, score in zip(names, scores, strict=True):
+        for name, score, level in zip(names, scores, real, strict=True):
             rest = (1 - score) / (len(self.media) - 1)
             chances = {each: score if each == medium else rest for each in self.media}
             brush = dict(zip(self.brushworks, (score, 1 - score), strict=False))
@@ -70,6 +72,7 @@ class DrawnJudge:
                     embedding=(random.normal(size=32) + 4 * np.eye(32)[place]).astype("f"),
                     colour_texture=(random.random(6) + place / 3).astype("f"),
                     signature=random.normal(size=SIGNATURE_LENGTH).astype("f"),
+                    realism=Realism(value=level, cells=level - np.tri(4, 6), box=(0, 0, 1, 1)),
                 )
             )
         return drawn
@@ -112,7 +115,8 @@ def gate_drawn(drawn_judge):
     def gate(score, baseline=None, **limits):
         given = [Limit.parse(key, value) for key, value in limits.items()]
         target = Scorer.of(drawn_judge, score.medium)
-        return decide(score, gather_limits(target, given, bool(score.summary.fidelity)), baseline)
+        chosen = gather_limits(target, given, bool(score.summary.fidelity), bool(baseline))
+        return decide(score, chosen, baseline)
 
     return gate
 

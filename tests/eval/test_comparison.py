@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from artjudge import UsageError
 from artjudge.eval.scoring.comparison import compare_runs
+from artjudge.eval.scoring.runs import control_among
 
 
 def test_runs_are_ranked_and_only_real_gaps_are_called(drawn_judge, score_drawn):
@@ -53,3 +56,48 @@ def test_a_run_of_black_pages_ranks_under_a_middling_one(drawn_judge, score_draw
     }
     for by in ("score", "distance"):
         assert compare_runs(runs, by).ranking == ("middling", "black")
+
+
+def test_a_control_is_the_only_rival_and_a_run_equals_itself(drawn_judge, score_drawn):
+    def run(realism):
+        return score_drawn(drawn_judge.draw("oil", 12, realism=realism), psnr=np.arange(12) + 15)
+
+    levels = np.linspace(0.4, 0.7, 12)
+    runs = {"full": run(levels), "ablated": run(levels - 0.05 + np.tile([0.038, -0.038], 6))}
+    runs |= {f"same {number}": runs["full"] for number in range(7)}
+    assert not any(each.winner for each in compare_runs(runs).differences)
+    result = compare_runs(runs, against="full")
+    *same, ablated = result.differences
+    assert (result.by, len(same), ablated.verdict) == ("realism", 7, "full beats ablated")
+    for differences in result.tests.values():
+        assert vars(differences[0].difference) == {"value": 0, "low": 0, "high": 0}
+
+
+def test_a_control_is_found_by_its_name_or_its_path():
+    runs = {name: name for name in ("runs/full", "old/best.json", "a/x", "b/x")}
+    assert {control_among(runs, each) for each in ("full", "runs/full/", "./runs/full")} == {
+        "runs/full"
+    }
+    assert control_among(runs, "best") == "old/best.json"
+    with pytest.raises(UsageError, match="--against"):
+        control_among(runs, "x")
+
+
+def test_runs_of_other_sources_are_not_paired_and_say_so(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 6)
+    runs = {name: score_drawn(seen, psnr=[20] * 6, source_digest=[name] * 6) for name in "AB"}
+    result = compare_runs(runs, "psnr")
+    assert result.differences[0].pairs == 0
+    assert any("not painted from the same sources" in note for note in result.notes())
+
+
+def test_runs_without_one_realism_are_ranked_by_score(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("oil", 6)
+    new, old = score_drawn(seen), score_drawn([replace(each, realism=None) for each in seen])
+    measures = {**new.summary.measures, "realism": replace(new.summary.realism, fingerprint="x")}
+    other = replace(new, summary=replace(new.summary, measures=measures))
+    for run, note in ((old, "No realism for B"), (other, "Realism is left out")):
+        result = compare_runs({"A": new, "B": run})
+        assert result.by == "score" and note in " ".join(result.notes())
+        with pytest.raises(UsageError, match="realism"):
+            compare_runs({"A": new, "B": run}, "realism")

@@ -1,9 +1,13 @@
+import pickle
+
 import numpy as np
 import pytest
 from PIL import Image
 from skimage import data, metrics
 
 from artjudge.eval.measures.fidelity import pixel_fidelity
+from artjudge.eval.scoring.sources import with_sources
+from artjudge.imaging.inputs import collect
 
 SOURCE = data.astronaut()[:256, 128:384]
 
@@ -33,3 +37,14 @@ def test_local_mse_sees_an_error_gathered_in_one_place():
     local, spread = pixel_fidelity(gathered, grey), pixel_fidelity(grey + 10, grey)
     assert local["mse"] == pytest.approx(spread["mse"], rel=1e-4)
     assert local["local_mse"] > 9 * spread["local_mse"]
+
+
+def test_a_pair_travels_whole_to_a_machine_that_cannot_see_its_files(tmp_path):
+    files = tmp_path / "cat.png", tmp_path / "cat.bmp"
+    for path, pixels in zip(files, (SOURCE[::-1], SOURCE), strict=True):
+        Image.fromarray(pixels).save(path)
+    sent = pickle.dumps(with_sources(*map(collect, files))[0].in_memory())
+    for path in files:
+        path.unlink()
+    pair = pickle.loads(sent)
+    assert (pair.load() == SOURCE[::-1]).all() and (pair.source.load() == SOURCE).all()

@@ -62,6 +62,15 @@ def test_pictures_too_small_to_judge_settle_nothing(
     assert gate_drawn(result).outcome == outcome
 
 
+def test_the_default_gate_needs_realism(drawn_judge, score_drawn, gate_drawn):
+    junk, honest = (score_drawn(drawn_judge.draw("oil", 20, 0, 0.9, realism=r)) for r in (0, 0.6))
+    assert gate_drawn(junk).outcome == gate_drawn(junk, min_score=0).outcome == "fail"
+    assert gate_drawn(honest) and gate_drawn(honest, min_realism=0.9).outcome == "fail"
+    assert gate_drawn(junk, min_realism=0) and gate_drawn(junk, junk, min_score=0)
+    assert not gate_drawn(junk, junk)
+    assert gate_drawn(score_drawn(drawn_judge.draw("photo", 20, scores=0.9), "photo"))
+
+
 def test_an_unreadable_file_never_passes(run, gate_drawn):
     score = replace(run([0.9] * 12), unreadable=(Unreadable("cut.jpg", "cut off"),))
     assert gate_drawn(score, min_score=0).outcome == "incomplete"
@@ -122,7 +131,7 @@ def test_file_names_stay_text_in_junit_and_markdown(run, gate_drawn):
     name = "<img src=x>|[a](b) *c* `d` &amp;\n\x01.png"
     gate = gate_drawn(replace(run([0.1] * 9), unreadable=(Unreadable(name, "cut"),)))
     suite = ElementTree.fromstring(junit_xml(gate.checks, gate.notes()).encode())[0]
-    assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("2", "1", "1")
+    assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("3", "1", "1")
     shown = name.replace("\n", "\\n").replace("\x01", "\\x01")
     assert shown in suite.find("testcase/error").text
 
@@ -139,7 +148,7 @@ def test_config_is_found_above_and_yields_to_arguments(tmp_path, drawn_judge):
     config = read_config(tmp_path / "deeper")
     given = [*config.limits, Limit.parse("min_score", 0)]
     limits = gather_limits(Scorer.of(drawn_judge, "oil"), given, has_sources=True)
-    assert {str(each): each.value for each in limits} == {"min-score": 0, "min-ssim": 0.4}
+    assert {str(e): e.value for e in limits}.items() >= {"min-score": 0, "min-ssim": 0.4}.items()
     assert config.get("baseline", None) == tmp_path / "run.json"
 
 

@@ -1,11 +1,15 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from artjudge.eval.stats.intervals import (
+    Estimate,
     difference,
     effective_count,
+    holm,
     paired_difference,
     score_interval,
 )
@@ -54,3 +58,18 @@ def test_one_method_is_seldom_called_different_from_itself():
     ):
         found = [compare(*each) for each in draws]
         assert np.mean([each.excludes_zero for each in found]) <= 0.06
+
+
+def test_holm_steps_down_and_stops_at_the_first_doubt():
+    def decided(*p_values):
+        tests = [lambda level, p=p: Estimate(1, (1 - level) - p, 2) for p in p_values]
+        return [each.excludes_zero for each in holm(tests)]
+
+    assert decided(0.04, 0.01, 0.02) == [True, True, True]
+    assert decided(0.04, 0.01, 0.03) == [False, True, False]
+
+
+def test_of_eight_runs_equal_to_their_control_any_is_seldom_called_different():
+    draws = np.random.default_rng(0).beta(0.8, 0.3, (1000, 9, 20))
+    found = [holm([partial(paired_difference, e - runs[0]) for e in runs[1:]]) for runs in draws]
+    assert 0.01 < np.mean([any(each.excludes_zero for each in family) for family in found]) <= 0.06

@@ -1,3 +1,5 @@
+import base64
+import io
 import json
 import os
 import re
@@ -8,7 +10,9 @@ from html import unescape
 
 import numpy as np
 import pytest
+from PIL import Image
 
+from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.reports import write_comparison, write_gate, write_score
 from artjudge.eval.scoring.comparison import compare_runs
 
@@ -52,10 +56,21 @@ def test_pages_and_notebooks_are_self_contained_and_escaped(
     assert all("Real works, unseen artists" in page and "Worst" in page for page in pages)
 
 
+def test_giveaways_are_cut_where_the_map_is_lowest(drawn_judge, score_drawn):
+    pixels, cells = np.zeros((200, 400, 3), np.uint8), np.ones((8, 8))
+    pixels[120:, 280:], cells[6:, 6:] = 255, 0.1
+    seen = [replace(e, realism=replace(e.realism, cells=cells)) for e in drawn_judge.draw("oil", 3)]
+    worst = giveaways(score_drawn(seen), [replace(each.picture, content=pixels) for each in seen])[
+        0
+    ]
+    crop = Image.open(io.BytesIO(base64.b64decode(worst.thumbnail.url.partition(",")[2])))
+    assert worst.realism == pytest.approx(0.1) and np.min(crop) > 240
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 def test_five_thousand_pictures_in_a_browser(drawn_judge, score_drawn, tmp_path):
     names = [f"{number}.png" for number in range(4999)] + [HOSTILE]
-    seen = drawn_judge.draw("oil", 5000, names=names)
+    seen = drawn_judge.draw("oil", 5000, names=names, realism=np.linspace(1, 0, 5000))
     page = tmp_path / "report.html"
     write_score(page, score_drawn(seen), with_pixels(seen))
     page.write_text(page.read_text() + READER)
@@ -71,6 +86,6 @@ def test_five_thousand_pictures_in_a_browser(drawn_judge, score_drawn, tmp_path)
     paths = [each.picture.name for each in seen]
     first, second, lowest, searched = found["shown"]
     assert (first, second, searched) == (paths[:48], paths[48:96], paths[-1:])
-    assert lowest[0] == min(seen, key=lambda each: each.score("oil")).picture.name
+    assert lowest[0] == min(seen, key=lambda each: each.realism.value).picture.name
     assert found["title"].startswith("5,000 pictures as oil")
     assert found["images"] and not found["overflows"]

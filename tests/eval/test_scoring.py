@@ -44,6 +44,14 @@ def test_slight_variations_count_once_unless_the_judge_cannot_read_them(drawn_ju
     assert score_drawn([replace(each, familiarity=0.0) for each in varied]).summary.count == 300
 
 
+def test_with_sources_traits_are_what_the_painter_changed(drawn_judge, score_drawn):
+    seen = drawn_judge.draw("pencil", 12)  # much greyer than oils, as their sources are
+    sources = [{**each.traits, "texture": each.traits["texture"] + 2} for each in seen]
+    traits = score_drawn(seen, source_traits=sources).summary.traits
+    assert (traits["saturation"].words, traits["saturation"].change) == ("no clear change", 0)
+    assert traits["texture"].words == "painted smoother"
+
+
 def test_order_changes_no_figure(drawn_judge, score_drawn):
     seen = drawn_judge.draw("oil", 15)
     forward, backward = score_drawn(seen).summary, score_drawn(seen[::-1]).summary

@@ -1,0 +1,72 @@
+"""LPIPS (Zhang et al., 2018), version 0.1 on VGG-16: torchmetrics' network, the hub's weights."""
+
+from __future__ import annotations
+
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.measures.fidelity import at_source_size
+from artjudge.eval.measures.measure import FIDELITY, Meter, SourceMeasure
+from artjudge.imaging.backbones.checkpoints import Pretrained, find_checkpoint
+from artjudge.imaging.colour import Pixels
+
+VGG = Pretrained(
+    "vgg16.tv_in1k",
+    "timm/vgg16.tv_in1k",
+    "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
+    "57b026918159a6bf",
+)
+"""torchvision's ImageNet weights, which LPIPS was fitted on."""
+
+_MOST_PIXELS = 1024**2  # a pair of this size takes 3 GB
+_LEAST_SIDE = 32  # VGG halves a picture four times
+_one_pair = threading.Lock()  # for the memory; torch spreads one pair over the cores
+
+
+@cache
+def _network(backbone_dir: Path | None, device: str) -> Any:
+    import torch  # slow to import, as is torchmetrics
+    from safetensors import safe_open
+
+    # The public wrapper can take its weights only from torchvision's server.
+    from torchmetrics.functional.image.lpips import _LPIPS
+
+    path = find_checkpoint(VGG, backbone_dir)
+    with torch.random.fork_rng(devices=[]):
+        network = _LPIPS(net="vgg", pnet_rand=True)
+    with safe_open(path, "pt") as stored:
+        names = {name: f"features.{name.partition('.')[2]}" for name in network.net.state_dict()}
+        network.net.load_state_dict({ours: stored.get_tensor(hub) for ours, hub in names.items()})
+    return network.to(device).to(memory_format=torch.channels_last)
+
+
+def _key(judge: Judge) -> str:
+    return f"lpips 1 {VGG}"
+
+
+def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, float]:
+    import torch
+
+    device = judge.runtime.device
+    pair = at_source_size(painting, source, _MOST_PIXELS, _LEAST_SIDE)
+    with _one_pair, torch.no_grad():
+        tensors = [torch.tensor(each, device=device).permute(2, 0, 1)[None] / 255 for each in pair]
+        return {"lpips": float(_network(judge.runtime.backbone_dir, device)(*tensors, False, True))}
+
+
+LPIPS = SourceMeasure(
+    name="lpips",
+    label="LPIPS",
+    better="lower",
+    span=(0, 2),
+    spec=".3f",
+    margin=0.03,
+    collapse=0.25,
+    group=FIDELITY,
+    meter=Meter(_key, _read),
+    on_request=True,
+    needs="--sources DIR and --lpips",
+)

@@ -1,0 +1,98 @@
+"""Where a run looks machine-made: a map over each picture, and its most typical such regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
+
+from artjudge.eval.measures.realism import RealismMap
+from artjudge.eval.report.thumbnails import Thumbnail, data_url, judged_picture
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.summary import ScoredPicture
+from artjudge.eval.stats.distance import Floats, squared_distances
+from artjudge.imaging.inputs import Picture
+from artjudge.imaging.support.workers import map_in_order
+
+_TINT = (230, 0, 160)  # a colour that paintings seldom have
+_CLEAR, _FULL = 0.75, 0.0  # local realism at which the tint begins, and is at its strongest
+_MOST_OPACITY = 190
+_WINDOW_SHARE = 0.25
+_MOST_PICTURES = 48
+_SHOWN = 12
+_SIDE = 224
+
+
+@dataclass(frozen=True)
+class Giveaway:
+    thumbnail: Thumbnail
+    path: str
+    realism: float
+
+
+def map_url(found: RealismMap) -> str:
+    """A picture of a few cells, which the browser stretches smoothly over the painting."""
+    strength = (_CLEAR - np.array(found.cells)) / (_CLEAR - _FULL)
+    image = Image.new("RGBA", strength.shape[::-1], _TINT)
+    image.putalpha(Image.fromarray((strength.clip(0, 1) * _MOST_OPACITY).astype(np.uint8)))
+    return data_url(image, "PNG")
+
+
+def giveaways(run: Score, pictures: Iterable[Picture], shown: int = _SHOWN) -> list[Giveaway]:
+    """Of the least real regions of each picture, those most like the others: the run's habits."""
+    given = {picture.name: picture for picture in pictures}
+    mapped = [each for each in run.images if each.realism_map and not each.copy_of]
+    sample = sorted(mapped, key=lambda each: each.digest)[:_MOST_PICTURES]
+    each_gives = min(-(-2 * shown // max(len(sample), 1)), 4)
+
+    def regions_of(seen: ScoredPicture) -> list[tuple[Image.Image, str, float]]:
+        picture = judged_picture(given, seen.path, seen.digest)
+        if picture is None or seen.realism_map is None:
+            return []
+        image = Image.fromarray(picture.load(4 * _SIDE))
+        windows = lowest_windows(seen.realism_map, each_gives)
+        return [(_square(image, centre), seen.path, value) for centre, value in windows]
+
+    regions = [region for found in map_in_order(regions_of, sample) for region in found]
+    if not regions:
+        return []
+    textures = np.array([_texture(crop) for crop, _, _ in regions])
+    textures /= textures.std(axis=0) + 1e-6
+    strangeness = np.median(squared_distances(textures, textures), axis=1)
+    typical = [regions[index] for index in np.argsort(strangeness, kind="stable")[:shown]]
+    return [Giveaway(Thumbnail.of(c), *rest) for c, *rest in sorted(typical, key=lambda e: e[2])]
+
+
+def lowest_windows(found: RealismMap, count: int) -> list[tuple[tuple[float, float], float]]:
+    """The centre, as shares, and the realism of windows that look machine-made and lie apart."""
+    cells = np.array(found.cells)
+    size = np.maximum(np.round(np.array(cells.shape) * _WINDOW_SHARE), 1).astype(int)
+    means = sliding_window_view(cells, size).mean(axis=(2, 3))
+    corner, extent = np.array(found.box[:2]), np.subtract(found.box[2:], found.box[:2])
+    windows: list[tuple[tuple[float, float], float]] = []
+    while len(windows) < count and means.min() < _CLEAR:
+        place = np.array(np.unravel_index(means.argmin(), means.shape))
+        x, y = corner + extent * ((place + size / 2) / cells.shape)[::-1]
+        windows.append(((x, y), float(means.min())))
+        (top, left), (bottom, right) = np.maximum(place - size + 1, 0), place + size
+        means[top:bottom, left:right] = np.inf
+    return windows
+
+
+def _square(image: Image.Image, centre: tuple[float, float]) -> Image.Image:
+    half = min(_WINDOW_SHARE * (image.width * image.height) ** 0.5, *image.size) / 2
+    x, y = np.clip(np.multiply(centre, image.size), half, np.subtract(image.size, half))
+    box = (x - half, y - half, x + half, y + half)
+    return image.resize((_SIDE, _SIDE), Image.Resampling.LANCZOS, box)
+
+
+def _texture(crop: Image.Image) -> Floats:
+    """How large the steps between pixels are, and how uneven, at four scales. No colour."""
+    found = []
+    for factor in (2, 4, 8, 16):
+        steps = np.hypot(*np.gradient(np.asarray(crop.convert("F").reduce(factor))))
+        found += [np.log1p(steps.mean()), steps.std() / (steps.mean() + 1)]
+    return np.array(found)
