@@ -1,12 +1,21 @@
 """Do the intervals hold? Seeded draws, with replacement, from pools of real pictures' features."""
 
+from pathlib import Path
+
 import numpy as np
 
+import artjudge
+from artjudge.eval.judge.batches import assess_all
+from artjudge.eval.measures.table import MEASURES
+from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.references.sets import SetFeatures
-from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import distance_from_means, gaussian_kernel
-from artjudge.eval.stats.intervals import difference, paired_difference, score_interval
-from benchmarks.scores.pools import held_out, parser, print_markdown
+from artjudge.eval.stats.intervals import difference, paired_difference
+from artjudge.imaging.inputs import collect
+from benchmarks.common import parser, print_table
+from benchmarks.scores.painters import PAINTERS, SEEDS, paintings, write_sources
+from benchmarks.scores.pools import known_values
 
 SIZES = (10, 20, 50, 200)
 DRAWS = 2000
@@ -31,15 +40,15 @@ def resampling_weights(random, count):
     return random.multinomial(count, np.full(count, 1 / count), RESAMPLES) / count
 
 
-def simulate_scores(pool, count):
+def simulate_means(measure, pool, count):
     """The coverage cell, and the share of false differences: unpaired, and paired."""
     random = np.random.default_rng(count)
     first, second = random.choice(pool, (2, DRAWS, count))
-    estimates = [score_interval(each) for each in first]
+    estimates, others = ([measure.estimate(e, 0) for e in draws] for draws in (first, second))
     bootstraps = np.quantile(first @ resampling_weights(random, count).T, [0.025, 0.975], axis=1).T
-    unpaired = called_different(map(difference, estimates, map(score_interval, second)))
+    unpaired = called_different(map(difference, estimates, others))
     paired = called_different(map(paired_difference, first - second))
-    return cell(estimates, bootstraps, np.mean(pool), ".2f"), unpaired, paired
+    return cell(estimates, bootstraps, np.mean(pool), measure.spec), unpaired, paired
 
 
 def others_mean(kernel):
@@ -47,7 +56,7 @@ def others_mean(kernel):
 
 
 def simulate_distances(pool, references, width, count):
-    """The coverage cell, the mean error, and the share of false differences.
+    """The coverage cell, and the share of false differences: unpaired, and paired.
 
     Without `references`, each draw is measured against another of its size from the same pool.
     """
@@ -59,66 +68,79 @@ def simulate_distances(pool, references, width, count):
         among = others_mean(gaussian_kernel(references, references, width))
         truth = within.mean() + among.mean() - 2 * across.mean()
     weights = resampling_weights(random, count)
-    estimates, bootstraps = [], []
+    estimates, bootstraps, pseudo_values = [], [], []
     for rows, columns in random.integers(len(pool), size=(DRAWS, 2, count)):
         own = within[rows][:, rows]
         if references is None:
             cross, among = within[rows][:, columns], others_mean(within[columns][:, columns])
         else:
             cross = across[rows]
-        distance, _ = distance_from_means(others_mean(own), cross.mean(1), among, cross.mean(0))
+        distance, influences = distance_from_means(
+            others_mean(own), cross.mean(1), among, cross.mean(0)
+        )
         estimates.append(distance.interval())
+        pseudo_values.append(distance.value + influences)
         pairs = (((weights @ own) * weights).sum(axis=1) * count - 1) / (count - 1)
         resampled = pairs + among.mean() - 2 * weights @ cross.mean(1)
         bootstraps.append(np.quantile(resampled, [0.025, 0.975]))
-    error = np.mean([each.value for each in estimates]) - truth
+    paired = called_different(map(paired_difference, np.diff(pseudo_values, axis=0)))
     false = called_different(map(difference, estimates, np.roll(estimates, 1)))
-    return cell(estimates, bootstraps, truth, ".3f"), error, false
+    return cell(estimates, bootstraps, truth, ".3f"), false, paired
 
 
 def main():
-    judge, real, synthetic = held_out(parser(__doc__).parse_args())
-    imitations = [each for (aim, _), group in synthetic.items() if aim == "oil" for each in group]
-    pools = {
-        "real oil as oil": (real["oil"], "oil"),
-        "real watercolor as watercolor": (real["watercolor"], "watercolor"),
-        "real pastel as oil": (real["pastel"], "oil"),
-        "photographs as oil": (real["photo"], "oil"),
-        "all oil programs as oil": (imitations, "oil"),
-        "one pencil program as pencil": (synthetic["pencil", "lu-2012-sketch-tone"], "pencil"),
+    arguments = parser(__doc__)
+    arguments.add_argument("work", type=Path, help="a folder that keeps the paintings")
+    arguments.add_argument("--judge")
+    options = arguments.parse_args()
+    judge = artjudge.load_judge(options.judge)
+    sources = write_sources(options.shared, options.work / "sources")
+    folders = {name: [paintings(name, seed, sources) for seed in SEEDS] for name in PAINTERS}
+
+    pools = known_values(("oil", "watercolor"), judge)
+    for name, (medium, _) in PAINTERS.items():
+        runs = [artjudge.score(e, medium, sources=sources, judge=judge) for e in folders[name]]
+        for measure in ("realism", "score", "psnr", "ssim", "mse"):
+            values = [each.measures[measure] for run in runs for each in run.images]
+            pools[measure, name] = values
+            pools.setdefault((measure, "all four painters"), []).extend(values)
+    means = {
+        f"{name}, {kind}": [simulate_means(MEASURES[name], pools[name, kind], n) for n in SIZES]
+        for name, kind in sorted(pools, key=lambda key: list(MEASURES).index(key[0]))
+        if name == "realism" or kind not in ("pencil", "plain", "loose-grey")
     }
-    scores, distances = {}, {}
-    for name, (seen, medium) in pools.items():
-        scorer, features = Scorer.of(judge, medium), SetFeatures.of(seen).embedding
-        width, references = scorer.anchors.widths["embedding"], scorer.references.features.embedding
-        pool = [each.score(medium) for each in seen]
-        scores[name] = [simulate_scores(pool, count) for count in SIZES]
-        distances[name] = [simulate_distances(features, references, width, n) for n in SIZES]
-    oils = Scorer.of(judge, "oil").references.features.embedding
+
+    target = Target.of(judge, "oil")
+    width, oils = target.anchors.widths["embedding"], target.references.features.embedding
+    features = {name: own_set(judge, name).features for name in ("watercolor", "pastel", "photo")}
+    for name in ("oil", "plain"):
+        features[f"the {name} painter"] = SetFeatures.of(
+            assess_all(judge, collect(folders[name]), None)[0]
+        )
+    distances = {
+        f"distance to oils, {name}": [
+            simulate_distances(each.embedding, oils, width, n) for n in SIZES
+        ]
+        for name, each in features.items()
+    }
     itself = [simulate_distances(oils, None, width, count) for count in SIZES]
-    distances["two samples of the oil references"] = itself
 
     sizes = [f"n={count}" for count in SIZES]
     print(f"Judge: {judge.name} {judge.version}. Cells: coverage, width (a bootstrap's coverage)\n")
-    for title, results in (("Score", scores), ("Reference distance", distances)):
-        rows = [[name, *(each[0] for each in row)] for name, row in results.items()]
-        print_markdown([title, *sizes], rows)
-
-    def worst(results, field):
-        return [
-            f"{max(each[field] for each in column):.1%}"
-            for column in zip(*results.values(), strict=True)
-        ]
-
-    print_markdown(
-        ["Two samples of one pool", *sizes],
+    results = means | distances | {"distance, two samples of oils": itself}
+    print_table(["Drawn from", *sizes], [[k, *(e[0] for e in row)] for k, row in results.items()])
+    rows = [
         [
-            ["called different by score, unpaired", *worst(scores, 1)],
-            ["called different by score, paired", *worst(scores, 2)],
-            ["called different by distance", *worst(distances, 2)],
-            ["mean distance between them (oil)", *(f"{each[1]:z.4f}" for each in itself)],
-        ],
-    )
+            f"{kind}, {how}",
+            *(
+                f"{max(e[field] for e in column):.1%}"
+                for column in zip(*found.values(), strict=True)
+            ),
+        ]
+        for kind, found in (("A mean", means), ("The distance", distances))
+        for field, how in ((1, "unpaired"), (2, "paired"))
+    ]
+    print_table(["Two samples of one pool are called different", *sizes], rows)
 
 
 if __name__ == "__main__":

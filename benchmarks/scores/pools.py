@@ -6,6 +6,8 @@ from pathlib import Path
 
 from artjudge.eval.judge.batches import assess_all
 from artjudge.eval.judge.loaded import load_judge
+from artjudge.eval.measures.table import MEASURES
+from artjudge.eval.references.target import Target
 from artjudge.imaging.labels.reading import read_labels
 
 
@@ -25,6 +27,17 @@ def held_out(options):
     for row, each in zip(rows, seen, strict=True):
         (real[row.label] if row.split == "test" else synthetic[row.label, row.artist]).append(each)
     return judge, real, synthetic
+
+
+def known_values(media, judge=None):
+    """The out-of-fold values that are shipped as anchors, by (measure, kind of picture)."""
+    judge, found = load_judge(judge), {}
+    for medium in media:
+        target = Target.of(judge, medium)
+        found["score", f"real {medium}"], photographs = MEASURES["score"].known(target)
+        found.setdefault(("score", f"photographs as {media[0]}"), photographs)
+    real, photographs = MEASURES["realism"].known(target)
+    return found | {("realism", "real works"): real, ("realism", "photographs"): photographs}
 
 
 def print_markdown(headers, rows):
