@@ -13,7 +13,7 @@ from artjudge.eval.measures.measure import Measure, SourceMeasure
 from artjudge.eval.measures.table import MEASURES, find_measure
 from artjudge.eval.references.target import Target
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.stats.intervals import Estimate
+from artjudge.eval.stats.intervals import Estimate, student_interval
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import plain_name
 from artjudge.imaging.support.results import abridged, counted
@@ -98,9 +98,10 @@ def limit_check(score: Score, limit: Limit) -> Check:
     side = "below" if limit.kind == "min" else "above"
     if outcome != "inconclusive":
         detail = f"{found} {'clears' if outcome == 'pass' else f'is {side}'} {bound}."
-    elif len(values) > figure.count and limit.outcome(measure.estimate(values, 0)) == "fail":
-        # Copies are no evidence for a painter, but each bad one is a bad picture that it made.
-        outcome, detail = "fail", f"{found} is {side} {bound}. Only copies widen its interval."
+    elif len(values) >= _FEWEST_FOR_SPREAD and limit.outcome(student_interval(values)) == "fail":
+        # Copies, and the allowance for rare pictures not yet seen, widen an interval so that a pass
+        # is safe. They are no reason to ask for more pictures of a painter that plainly misses.
+        outcome, detail = "fail", f"{found} is {side} {bound}, by more than these pictures vary."
     else:
         needed = pictures_needed(lambda n: limit.outcome(measure.estimate(values, n)), figure.count)
         way = limit.outcome(Estimate(figure.value, figure.value, figure.value))

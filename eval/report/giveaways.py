@@ -18,7 +18,8 @@ from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.workers import map_in_order
 
 _TINT = (230, 0, 160)  # a colour that paintings seldom have
-_CLEAR, _FULL = 0.75, 0.0  # local realism at which the tint begins, and is at its strongest
+_CLEAR = 0.8  # local realism above which nothing is pointed at
+_LEAST_SPAN = 0.15  # so that the noise in an even map is not shown at full strength
 _MOST_OPACITY = 190
 _WINDOW_SHARE = 0.25
 _MOST_PICTURES = 48
@@ -35,7 +36,10 @@ class Giveaway:
 
 def map_url(found: RealismMap) -> str:
     """A picture of a few cells, which the browser stretches smoothly over the painting."""
-    strength = (_CLEAR - np.array(found.cells)) / (_CLEAR - _FULL)
+    # Only the worse half: on a fixed scale, a program's whole picture would be tinted alike.
+    cells = np.array(found.cells)
+    top = min(float(np.median(cells)), _CLEAR)
+    strength = (top - cells) / max(top - cells.min(), _LEAST_SPAN)
     image = Image.new("RGBA", strength.shape[::-1], _TINT)
     image.putalpha(Image.fromarray((strength.clip(0, 1) * _MOST_OPACITY).astype(np.uint8)))
     return data_url(image, "PNG")

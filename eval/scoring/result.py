@@ -153,9 +153,9 @@ class Score(Result):
         rows = [
             {
                 "Trait": TRAITS[name][0],
-                **({} if each.sources is None else {"Sources": f"{each.sources:.4g}"}),
-                "These": f"{each.value:.4g}",
-                "References": f"{each.references:.4g}",
+                **({} if each.sources is None else {"Sources": _trait(each.sources)}),
+                "These": _trait(each.value),
+                "References": _trait(each.references),
                 "Gap": f"{each.gap:+z.1f} SD",
                 "In words" if each.sources is None else "Beside the sources": each.words,
             }
@@ -210,6 +210,10 @@ def summary_document(summary: Summary) -> dict[str, Any]:
         "traits": {name: asdict(each) for name, each in summary.traits.items()},
         "doubts": summary.doubts,
     }
+
+
+def _trait(value: float) -> str:
+    return format(value, ",.0f" if value >= 1000 else ".1f")
 
 
 def _picture_document(picture: ScoredPicture) -> dict[str, Any]:

@@ -34,9 +34,10 @@ def followed(tmp_path_factory, cli_path):
 def test_the_ablations_reach_the_table_the_plot_and_the_report(followed):
     folder, printed = followed
     assert "best realism first" in printed[1] and "3 comparisons (Holm)" in printed[1]
-    rows = re.findall(r"^runs/(\S+) & 4 & ", (folder / "ablations.tex").read_text(), re.M)
+    rows = re.findall(r"^runs/(\S+) & 6 & ", (folder / "ablations.tex").read_text(), re.M)
     assert sorted(rows) == ["full", r"no\_detail", r"no\_direction", r"no\_texture"]
     assert rows.index("full") < rows.index(r"no\_detail")
+    assert "runs/full beats runs/no_d" in printed[1]
     assert (folder / "ablations.pdf").read_bytes().startswith(b"%PDF")
     page = (folder / "ablations.html").read_text()
     assert all(part in page for part in ("Side by side", "What gives it away", 'class="map"'))

@@ -66,6 +66,8 @@ def test_the_default_gate_needs_realism(drawn_judge, score_drawn, gate_drawn):
     junk, honest = (score_drawn(drawn_judge.draw("oil", 20, 0, 0.9, realism=r)) for r in (0, 0.6))
     assert gate_drawn(junk).outcome == gate_drawn(junk, min_score=0).outcome == "fail"
     assert gate_drawn(honest) and gate_drawn(honest, min_realism=0.9).outcome == "fail"
+    crude = drawn_judge.draw("oil", 12, 0, 0.9, realism=[0.1, 0.15, 0.21] * 4)
+    assert gate_drawn(score_drawn(crude), min_realism=0.2).outcome == "fail"
     assert gate_drawn(junk, min_realism=0) and gate_drawn(junk, junk, min_score=0)
     assert not gate_drawn(junk, junk)
     assert gate_drawn(score_drawn(drawn_judge.draw("photo", 20, scores=0.9), "photo"))
