@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 from PIL import Image
 
@@ -17,12 +15,17 @@ class Views:
     def __init__(self, pixels: Pixels) -> None:
         self.pixels = pixels
         self._bounds = content_bounds(pixels)
+        # Not `cached_property`, which in Python 3.11 would make the threads take turns.
+        self._whole: Pixels | None = None
+        self._patches: Patches | None = None
 
-    @cached_property
+    @property
     def whole(self) -> Pixels:
         """(224, 224, 3): all of the content."""
-        top, bottom, left, right = self._bounds
-        return squashed(self.pixels[top:bottom, left:right])
+        if self._whole is None:
+            top, bottom, left, right = self._bounds
+            self._whole = squashed(self.pixels[top:bottom, left:right])
+        return self._whole
 
     @property
     def box(self) -> Box:
@@ -30,9 +33,10 @@ class Views:
         (top, bottom, left, right), (height, width) = self._bounds, self.pixels.shape[:2]
         return left / width, top / height, right / width, bottom / height
 
-    @cached_property
+    @property
     def patches(self) -> Patches:
-        return cut_patches(self.pixels, self._bounds)
+        self._patches = self._patches or cut_patches(self.pixels, self._bounds)
+        return self._patches
 
 
 def squashed(pixels: Pixels) -> Pixels:

@@ -45,6 +45,10 @@ class Extractor:
         """How many leading features come from the network's first layer."""
         return sum(self.gram_sizes[: DESCRIPTORS[self.column.descriptor].stem])
 
+    @property
+    def pooled(self) -> bool:
+        return DESCRIPTORS[self.column.descriptor].pooled
+
     def describe(self, views: Pixels, passes: Passes | None = None) -> NDArray[np.float16]:
         """(n, features) from (n, 224, 224, 3)."""
         cache = self.backbone.runtime.feature_cache()
@@ -52,7 +56,9 @@ class Extractor:
         found = [cache.get(key) if cache else None for key in keys]
         rows = {index: entry["features"] for index, entry in enumerate(found) if entry}
         missing = [index for index in range(len(views)) if index not in rows]
-        run = (passes or Passes()).of(self.backbone, views[missing], self.column.blocks)
+        run = (passes or Passes()).of(
+            self.backbone, views[missing], () if self.pooled else self.column.blocks
+        )
         for index, activations in zip(missing, run, strict=True):
             rows[index] = self.features(activations)
             if cache and self.keep_features:

@@ -51,6 +51,8 @@ class Descriptor:
     """From a view's activations, and the prepared cells of each block that is read."""
     stem: int = 0
     """How many leading Grams come from the network's first layer."""
+    pooled: bool = False
+    """The summary ends with SigLIP's unit embedding, so every block is run."""
 
     def cells(self, activations: Activations, blocks: Sequence[int]) -> dict[int, Floats]:
         return {b: self.prepare(activations.tokens[b]) for b in blocks or activations.stages}
@@ -75,7 +77,14 @@ def _moments(activations: Activations, cells: dict[int, Floats]) -> list[Floats]
     ]
 
 
+def _means_and_embedding(activations: Activations, cells: dict[int, Floats]) -> list[Floats]:
+    assert activations.embedding is not None
+    unit = activations.embedding / np.linalg.norm(activations.embedding)
+    return [*(each.mean(axis=0) for each in cells.values()), unit]
+
+
 DESCRIPTORS = {
     "grams+last-layer": Descriptor(np.asarray, _last_layer, stem=1),
     "grams+moments": Descriptor(standardised, _moments),
+    "grams+means+embedding": Descriptor(standardised, _means_and_embedding, pooled=True),
 }

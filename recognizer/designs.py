@@ -6,7 +6,7 @@ all the patches, and a design may add others: another view, or another backbone.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -15,12 +15,14 @@ from artjudge.imaging.backbones.checkpoints import (
     DINOV2_BASE,
     DINOV2_SMALL,
     PINNED,
+    SIGLIP,
     Pretrained,
     pretrained,
 )
 from artjudge.recognizer.model import Vote
 
-PREPARATIONS = ("trim",)
+FIND_WORK = "find-work-1"
+PREPARATIONS = (FIND_WORK, "trim")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Column:
     blocks: tuple[int, ...] = ()
     """From 1. Without any, five that span the network."""
     gram_channels: int = 64
+    weight: float = field(default=1, repr=False)
+    """In training, beside the other columns. It does not shape the features."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Design:
     """What is done to a picture before its views are cut."""
     handcrafted: str = "colour+glcm"
     """The features that the brushwork tree reads beside the backbone's."""
+    lookalikes: tuple[str, ...] = ()
+    """Media that a photograph of the work hardly tells apart: each counts in the others' score."""
+    names_non_artworks: bool = False
+    """Whether `medium` may be `not_artwork`."""
 
     def with_backbone(self, source: Pretrained) -> Design:
         """With other weights in every column that has a backbone of that name."""
@@ -56,16 +64,28 @@ class Design:
         return replace(self, columns=tuple(columns))
 
 
+_WHOLE = Column(PINNED[SIGLIP], "whole", "grams+means+embedding", (8, 10, 12), 80)
+_PATCHES = replace(_WHOLE, view="patches", blocks=(4, 6, 8, 10), weight=3)
+# What every judge that is fitted today has.
+_CURRENT = Design(
+    (), preparation=(FIND_WORK, "trim"), lookalikes=("oil", "acrylic"), names_non_artworks=True
+)
+
+
 def _papers_design(source: Pretrained) -> Design:
-    return Design((Column(source, "patches", "grams+last-layer"),), "most-confident")
+    columns = (Column(source, "patches", "grams+last-layer"),)
+    return replace(_CURRENT, columns=columns, vote="most-confident")
 
 
 DESIGNS = {
+    "siglip": replace(_CURRENT, columns=(_WHOLE, _PATCHES), patches=2),
+    "siglip-small": replace(_CURRENT, columns=(_WHOLE,), patches=0),
+    "densenet121": _papers_design(PINNED[DENSENET_121]),
     "dinov2": Design((Column(PINNED[DINOV2_BASE], "patches", "grams+moments", (6, 8), 112),)),
     "fast": Design(
         (Column(PINNED[DINOV2_SMALL], "patches", "grams+moments", (6, 8), 96),), patches=3
     ),
-    "densenet": _papers_design(PINNED[DENSENET_121]),
+    "densenet": Design(_papers_design(PINNED[DENSENET_121]).columns, "most-confident"),
 }
 
 

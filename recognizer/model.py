@@ -12,6 +12,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.recognizer.text_prior import TextPrior
+
 Floats = NDArray[np.floating[Any]]
 Vote = Literal["most-confident", "mean"]
 
@@ -33,6 +35,8 @@ class Prediction:
     familiarity: float
     not_artwork: float
     """The probability that it is neither an artwork nor a photograph."""
+    other_medium: float
+    """The probability that it is in a medium that the judge has no class for."""
     embedding: NDArray[np.float32]
 
 
@@ -47,27 +51,41 @@ class Recognizer:
     """(features + 1, media + 1): the last row is the bias, the last column "no artwork". Its rows
     for the Grams and for the last layer are the paper's two linear layers, averaged."""
     calibration: Floats
-    """(media + 1, media): voted scores, and 1, to logits."""
+    """(scores + 1, media): the voted scores of the head and of the text, and 1, to logits."""
     ood_calibration: Floats
     """Slope and offset from the "no artwork" score to log-odds."""
     whitening: Floats
     novelty_ramp: Floats
     """Lengths of a whitened embedding at which familiarity starts to fall, and is gone."""
+    text: TextPrior | None = None
+    space: Floats | None = None
+    """(768 + 1, 768): from SigLIP's embedding of the whole picture to the judge's own."""
 
     def predict(self, features: Floats, vote: Vote) -> Prediction:
         standard = (features - self.centre) * self.scale
         scores = affine(standard, self.head)
-        embedding = embed(standard.mean(axis=0))
-        log_odds = np.polyval(self.ood_calibration, scores[:, -1].mean())
-        artwork, not_artwork = softmax(np.array([0, log_odds]))
-        usual = np.interp(np.linalg.norm(embedding @ self.whitening), self.novelty_ramp, (1, 0))
+        sketch = embedding = embed(standard.mean(axis=0))
+        artwork = _complement(np.polyval(self.ood_calibration, scores[:, -1].mean()))
+        usual = np.interp(np.linalg.norm(sketch @ self.whitening), self.novelty_ramp, (1, 0))
+        scores, known = scores[:, :-1], 1.0
+        if self.text and self.space is not None:
+            scores = np.hstack([scores, self.text.scores(features)])
+            known, by_text = map(_complement, self.text.log_odds(features))
+            artwork *= by_text
+            embedding = affine(self.text.embeddings(features)[0, 0], self.space).astype(np.float32)
         return Prediction(
-            softmax(affine(voted(scores[:, :-1], vote), self.calibration)),
-            softmax(affine(scores[:, :-1], self.calibration)),
-            float(artwork * usual),
-            float(not_artwork),
-            embedding,
+            probabilities=softmax(affine(voted(scores, vote), self.calibration)),
+            patch_probabilities=softmax(affine(scores, self.calibration)),
+            familiarity=float(artwork * usual),
+            not_artwork=1 - artwork,
+            other_medium=1 - known,
+            embedding=embedding,
         )
+
+
+def _complement(log_odds: Any) -> float:
+    """The probability of the opposite."""
+    return float(softmax(np.array([0, log_odds]))[0])
 
 
 def voted(scores: Floats, vote: Vote) -> Floats:

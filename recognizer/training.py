@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from sklearn.covariance import LedoitWolf
 
 from artjudge.imaging.labels.reading import Labelled
+from artjudge.imaging.support.names import plain_name
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import fit_calibration, fit_ood_calibration
 from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted
+from artjudge.recognizer.prompts import read_prompts
 from artjudge.recognizer.ridge import Rows, fit_heads
-
-Layout = Sequence[Sequence[int]]
-"""For each column, the lengths of its Grams and then of its summary."""
+from artjudge.recognizer.space import fit_space
+from artjudge.recognizer.text_prior import WIDTH, TextPrior, fit_text_prior
 
 ALWAYS_FITTED = 0
 """The fold of pictures that every head learns from, and that nothing is measured on."""
@@ -31,14 +32,28 @@ _PENALTY = 0.25
 _GRAM_SHARE = 0.6
 _STAGE_SIGMA = 0.8
 _HEAD_BALANCE = 0.5
-_PRIOR_BALANCE = 0.1
+_PRIOR_BALANCE = 0.3
 # Each as a multiple of its picture's own weight.
 _DRIFT_WEIGHT = 2.0
 _FILTERED_WEIGHT = 1.0
 _NON_ARTWORK_WEIGHT = 0.5
 # Solving takes cubic time, so more pictures than this are fitted in parts, and the heads averaged.
-_MOST_AT_ONCE = 2000
+_MOST_AT_ONCE = 2500
 _NOVELTY_QUANTILE, _NOVELTY_REACH = 0.995, 1.5
+
+
+@dataclass(frozen=True)
+class ColumnLayout:
+    """How one column's features are laid out in a row."""
+
+    sizes: Sequence[int]
+    """Of each Gram matrix, and then of the summary."""
+    weight: float = 1
+    pooled: bool = False
+    """The summary ends with SigLIP's embedding."""
+
+
+Layout = Sequence[ColumnLayout]
 
 
 @dataclass(frozen=True)
@@ -81,6 +96,9 @@ def fit_recognizer(
     labels, folds = problem.labels[unseen], problem.folds[unseen]
     scores = [affine(problem.standard(each.patches), heads[_fold(each)]) for each in measured]
     votes = np.array([voted(each[:, :-1], vote) for each in scores])
+    text, space = _fit_text(examples, media, layout)
+    if text:
+        votes = np.hstack([votes, [text.scores(each.patches).mean(axis=0) for each in measured]])
     of_works = np.array([each[:, -1].mean() for each in scores])
     of_negatives = [
         affine(problem.standard(patch), heads[fold])[-1]
@@ -92,12 +110,35 @@ def fit_recognizer(
 
     def without(fold: int) -> Recognizer:
         kept = folds != fold
-        calibration = fit_calibration(votes[kept], labels[kept], priors[kept])
+        calibration = fit_calibration(votes[kept], labels[kept], priors[kept], len(media))
         return Recognizer(
-            problem.centre, problem.scale, heads[fold], calibration, ood, whitenings[fold], ramp
+            problem.centre,
+            problem.scale,
+            heads[fold],
+            calibration,
+            ood,
+            whitenings[fold],
+            ramp,
+            text,
+            space,
         )
 
     return FittedRecognizer(without(_NO_FOLD), {f: without(f) for f in heads if f != _NO_FOLD})
+
+
+def _fit_text(
+    examples: Sequence[Example], media: Sequence[str], layout: Layout
+) -> tuple[TextPrior | None, Floats | None]:
+    """The text prior and the embedding's space, for a design that has SigLIP's embeddings."""
+    ends = np.cumsum([sum(column.sizes) for column in layout])
+    starts = [end - WIDTH for end, column in zip(ends, layout, strict=True) if column.pooled]
+    if not starts:
+        return None, None
+    means = np.array([each.patches.mean(axis=0, dtype=np.float32) for each in examples])
+    drift = np.concatenate([each.drift for each in examples])
+    names = [plain_name(name) for name in media]
+    text = fit_text_prior(starts, means, drift, names, *read_prompts())
+    return text, fit_space(text.embeddings(means)[:, 0], text.embeddings(drift)[:, 0])
 
 
 class _Problem:
@@ -164,9 +205,12 @@ def _fold(example: Example) -> int:
 
 def feature_scale(deviations: Floats, layout: Layout) -> Floats:
     """So that a picture's squared length is 1, shared out among columns, stages and summaries."""
-    stages = [stage_weights(len(sizes) - 1) ** 2 for sizes in layout]
-    shares = np.concatenate([[*_GRAM_SHARE * s / s.sum(), 1 - _GRAM_SHARE] for s in stages])
-    shares, sizes = shares / len(layout), np.concatenate(layout)
+    shares = []
+    for column in layout:
+        stages = stage_weights(len(column.sizes) - 1) ** 2
+        weight = column.weight / sum(each.weight for each in layout)
+        shares += [*weight * _GRAM_SHARE * stages / stages.sum(), weight * (1 - _GRAM_SHARE)]
+    sizes = np.concatenate([column.sizes for column in layout])
     parts = np.split(deviations, np.cumsum(sizes)[:-1])
     # A feature that hardly varied in training must not be magnified without bound.
     floored = np.concatenate([np.maximum(part, 0.1 * part.mean() + 1e-6) for part in parts])

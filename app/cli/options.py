@@ -22,7 +22,7 @@ JudgeOption = Annotated[
     typer.Option(
         "--judge",
         metavar="NAME|DIR",
-        help="A shipped judge (densenet, fast), or a folder from `artjudge train`.",
+        help="A shipped judge, such as siglip-small, or a folder from `artjudge train`.",
         rich_help_panel=_JUDGE,
     ),
 ]

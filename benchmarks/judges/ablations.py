@@ -1,17 +1,19 @@
 """What each part of a recognizer is worth: `python -m benchmarks.judges.ablations CORPUS JUDGE`.
 
-Plain ridge heads on the four media, out of fold, with no hardening and no calibration.
+Plain ridge heads on the four media, out of fold, with no hardening and no calibration. The judge
+has one column, as `densenet` does.
 """
 
 import sys
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from sklearn.metrics import f1_score
 
-from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE
+from artjudge.eval.training.fitting import feature_layout
+from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.support.workers import map_in_order
+from artjudge.imaging.views import squashed
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.ridge import Rows, fit_heads
 from artjudge.recognizer.training import feature_scale
@@ -22,17 +24,18 @@ PENALTY = 0.25
 
 def main(corpus: Path, name: str) -> None:
     judge = caching_judge(name)
-    backbone = judge.network
+    (column,) = judge.extractors
+    layout = feature_layout([column])
     examples = [each.example for each in training_features(corpus, judge)]
     examples = [each for each in examples if each.work.label in FOUR]
     works = [each.work for each in examples]
     labels = np.array([FOUR.index(work.label) for work in works])
     by_artist = np.array([work.fold for work in works])
-    grams = sum(backbone.gram_sizes)
+    grams = sum(column.gram_sizes)
 
     def macro_f1(features, part=slice(None), folds=by_artist):
         features = np.asarray(features, np.float32)
-        scale = feature_scale(features.std(axis=0), backbone.gram_sizes)
+        scale = feature_scale(features.std(axis=0), layout)
         values = ((features - features.mean(axis=0)) * scale)[:, part]
         values /= np.sqrt((values**2).sum(axis=1).mean())
         values = np.column_stack([values, np.ones(len(values), np.float32)])
@@ -44,9 +47,7 @@ def main(corpus: Path, name: str) -> None:
         return float(f1_score(labels, verdicts, average="macro"))
 
     def whole(work):
-        image = Image.fromarray(work.picture.load(DECODE_SIDE))
-        small = image.resize((PATCH_SIDE, PATCH_SIDE), Image.Resampling.BICUBIC)
-        return backbone.describe(np.asarray(small)[None])[0]
+        return column.describe(squashed(work.picture.load(DECODE_SIDE))[None])[0]
 
     means = [each.patches.mean(axis=0, dtype=np.float32) for each in examples]
     views = {"whole picture": list(map_in_order(whole, works)), "patches": means}

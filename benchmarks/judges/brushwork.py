@@ -16,7 +16,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from artjudge.eval.judge.extraction import brushwork_input, extract
+from artjudge.eval.judge.extraction import extract
 from artjudge.eval.judge.loaded import load_judge
 from artjudge.handcrafted.features import FAMILIES, colour_texture_features
 from artjudge.handcrafted.training import fit_tree
@@ -24,6 +24,7 @@ from artjudge.handcrafted.tree import BRUSHWORKS
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.patches import DECODE_SIDE, cut_patches
 from artjudge.imaging.support.workers import map_in_order
+from artjudge.imaging.views import Views
 from artjudge.recognizer.balance import balanced_weights
 
 CLASS_POWER = 0.5  # as in training a judge
@@ -41,13 +42,13 @@ class Works:
     def __init__(self, corpus, judge):
         def measure(work):
             pixels = work.picture.load(DECODE_SIDE)
-            return extract(pixels, judge.network, judge.model.design.patches)
+            return extract(Views(pixels), judge.model.design, judge.extractors)
 
         rows = read_labels(corpus)
         self.rows = [row for row in rows if row.split == "train" and row.label in BRUSHWORKS]
         features = list(map_in_order(measure, self.rows))
         self.handcrafted = np.array([each.handcrafted for each in features])
-        self.learned = np.array([brushwork_input(each) for each in features])
+        self.learned = np.array([each.for_brushwork for each in features])
         self.levels = np.array([BRUSHWORKS.index(row.label) for row in self.rows])
         self.artists = np.array([row.artist for row in self.rows])
         self.folds = np.array([row.fold for row in self.rows])

@@ -15,13 +15,13 @@ SIX = (*FOUR, "ink", "photo")
 
 def caching_judge(name: str) -> Judge:
     judge = load_judge(name, device="cpu")
-    judge.network = replace(judge.network, keep_features=True)
+    judge.extractors = [replace(each, keep_features=True) for each in judge.extractors]
     return judge
 
 
 def training_features(corpus: Path, judge: Judge) -> list[Measured]:
     works = choose_training_set(read_labels(corpus), judge.media, None).works
-    return measure(works, judge.network, judge.model.design, None)
+    return measure(works, judge.model.design, judge.extractors, None)
 
 
 def split_rows(corpus: Path, split: str) -> list[Labelled]:

@@ -1,9 +1,11 @@
-"""`classify` beside the plain way: `python -m benchmarks.speed.judge_speed CORPUS [COUNT]`.
+"""`classify` beside the plain way: `python -m benchmarks.speed.judge_speed CORPUS [options]`.
 
 The peer is DenseNet-161 in float32 on four patches a picture. Its weights are random, which does
 not change its speed. Every figure is of a whole process, start-up included.
+`--released PROGRAM` names the `artjudge` of 0.1.0, for the cold start.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+PROGRAM = Path(sys.executable).with_name("artjudge")
 PEER = """
 import sys, numpy, timm, torch
 from PIL import Image
@@ -34,21 +37,61 @@ def timed(command: list, cache: str) -> tuple[float, float, float]:
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main(corpus: str, count: str = "200") -> None:
-    paths = sorted(Path(corpus).glob("test/*/*.jpg"), key=lambda path: path.name)[: int(count)]
-    program = Path(sys.executable).with_name("artjudge")
-    print("| Run | Seconds | CPU s a picture | MiB | Times the peer's speed | Second run |")
+def print_folder(paths: list[Path], cache: str) -> None:
+    print("| Run | Seconds | CPU s a picture | MiB | Times the peer: clock, CPU | Second run, s |")
+    peer, peers_cpu, memory = timed([sys.executable, "-c", PEER, *paths], cache)
+    print(f"| peer | {peer:.1f} | {peers_cpu / len(paths):.2f} | {memory:.0f} | | |", flush=True)
+    for judge in ("siglip", "siglip-small"):
+        command = [PROGRAM, "classify", "--json", "--device", "cpu", "--judge", judge, *paths]
+        (first, cpu, memory), (second, _, _) = timed(command, cache), timed(command, cache)
+        print(
+            f"| {judge} | {first:.1f} | {cpu / len(paths):.2f} | {memory:.0f} "
+            f"| {peer / first:.1f}, {peers_cpu / cpu:.1f} | {second:.1f} |",
+            flush=True,
+        )
+
+
+def print_cold_starts(paths: list[Path], programs: list[Path], cache: str) -> None:
+    """One new picture a process. The very first run also quantises the backbone."""
+    print("| Program | First run, s | CPU s | Later runs, s | CPU s | 24 megapixels, s | CPU s |")
+    large = Path(cache, "large.jpg")
+    enlarge = "from PIL import Image; import sys; "
+    enlarge += "Image.open(sys.argv[1]).resize((6000, 4000), 3).save(sys.argv[2], quality=92)"
+    subprocess.run([sys.executable, "-c", enlarge, paths[0], large], check=True)
+    for program in programs:
+        command = [program, "classify", "--json", "--device", "cpu"]
+        first, *later, scan = (timed([*command, path], cache)[:2] for path in (*paths, large))
+        figures = " | ".join(f"{value:.2f}" for value in (*first, *sorted(later)[1], *scan))
+        print(f"| {program} | {figures} |", flush=True)
+
+
+def print_calls(paths: list[Path]) -> None:
+    """With a loaded judge: one call a picture, over one call for all."""
+    import artjudge
+
+    judge, spent = artjudge.load_judge(device="cpu", cache=False), []
+    for calls in ([paths[:2]], [paths], paths):  # the first loads the backbone
+        start = time.perf_counter(), time.process_time()
+        for each in calls:
+            artjudge.classify(each, judge=judge)
+        spent.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+    clock, cpu = (single / together for together, single in zip(*spent[1:], strict=True))
+    print(f"One call a picture takes {clock:.2f} times as long, and {cpu:.2f} times the CPU time")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--released", type=Path, nargs="*", default=[])
+    options = parser.parse_args()
+    paths = sorted(options.corpus.glob("test/*/*.jpg"), key=lambda path: path.name)
     with tempfile.TemporaryDirectory() as cache:
-        peer, cpu, memory = timed([sys.executable, "-c", PEER, *paths], cache)
-        print(f"| peer | {peer:.1f} | {cpu / len(paths):.2f} | {memory:.0f} | 1 | |")
-        for judge in ("fast", "dinov2"):
-            command = [program, "classify", "--json", "--device", "cpu", "--judge", judge, *paths]
-            (first, cpu, memory), (second, _, _) = timed(command, cache), timed(command, cache)
-            print(
-                f"| {judge} | {first:.1f} | {cpu / len(paths):.2f} | {memory:.0f} "
-                f"| {peer / first:.1f} | {second:.1f} s, {first / second:.0f} times as fast |"
-            )
+        print_cold_starts(paths[-4:], [PROGRAM, *options.released], cache)
+        if options.count:
+            print_folder(paths[: options.count], cache)
+    print_calls(paths[:16])
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

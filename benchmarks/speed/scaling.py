@@ -39,14 +39,14 @@ def jpeg(number):
 
 def prepare_folder(folder, count, distinct, judge):
     from artjudge.eval.judge.extraction import extract
-    from artjudge.eval.judge.loaded import load_judge
     from artjudge.imaging.decode import decode
+    from artjudge.imaging.views import Views
+    from benchmarks.judges.folds import caching_judge
 
     repeated = [jpeg(number) for number in range(distinct)]
-    loaded = load_judge(judge)
-    loaded.network.keep_features = True
+    loaded = caching_judge(judge)
     for content in repeated:
-        extract(decode(content), loaded.network, loaded.model.design.patches)
+        extract(Views(decode(content)), loaded.model.design, loaded.extractors)
     for number in range(count):
         is_repeat = distinct and FRESH <= number < count - FRESH
         content = repeated[number % distinct] if is_repeat else jpeg(distinct + number)

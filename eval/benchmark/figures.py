@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.verdicts import JudgeId
@@ -24,6 +25,13 @@ class ConfidentVerdicts:
 
 
 @dataclass(frozen=True)
+class CandidateSets:
+    coverage: float
+    """The share of pictures whose label is among their `candidates`."""
+    mean_size: float
+
+
+@dataclass(frozen=True)
 class OtherClass:
     """A label that was not measured: how often its pictures are misfiled with confidence."""
 
@@ -38,6 +46,7 @@ class Benchmark(Result):
     medium: Accuracy
     brushwork: Accuracy | None
     sure: ConfidentVerdicts
+    candidates: CandidateSets
     by_era: dict[str, Accuracy]
     others: tuple[OtherClass, ...]
     unreadable: tuple[Unreadable, ...]
@@ -61,6 +70,8 @@ class Benchmark(Result):
             ("Accuracy", f"{self.medium.accuracy}"),
             ("Not marked uncertain", f"{self.sure.share:.0%}"),
             ("Accuracy on those", sure),
+            ("Candidates hold the label", f"{self.candidates.coverage:.0%}"),
+            ("Candidates a picture", f"{self.candidates.mean_size:.2f}"),
             ("Calibration error", f"{self.medium.calibration_error:.3f}"),
         ]
         return [*tables, Table("", ("Medium verdicts", ""), figures)]
@@ -93,6 +104,10 @@ def summarise(
         medium_accuracy(known, names),
         brushwork_accuracy(known, [n for n in known[0][1].brushwork_probabilities if n in names]),
         ConfidentVerdicts(len(sure) / len(known), sum(sure) / len(sure) if sure else None),
+        CandidateSets(
+            fmean(row.label in seen.candidates for row, seen in known),
+            fmean(len(seen.candidates) for _, seen in known),
+        ),
         {era: medium_accuracy(eras[era], names) for era in sorted(eras) if len(eras) > 1},
         tuple(OtherClass(n, len(o), sum(o) / len(o)) for n, o in sorted(others.items())),
         tuple(unreadable),

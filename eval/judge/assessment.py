@@ -55,7 +55,7 @@ class Assessment(MediumWords):
     digest: str
     """Hash of the file's bytes, or of the pixels given."""
     medium: str
-    """The best guess, `uncertain` or not."""
+    """The best guess, `uncertain` or not: one of the judge's media, or `not_artwork`."""
     probabilities: Mapping[str, float]
     """Calibrated, for each medium that the judge knows, given that it is one of them. Sums to 1."""
     familiarity: float
@@ -84,6 +84,8 @@ class Assessment(MediumWords):
     """The work's corners, as shares of the picture's width and height, if it was cut out."""
     realism: Realism | None = field(default=None, compare=False)
     """None unless it was asked for."""
+    lookalikes: tuple[str, ...] = ()
+    """The judge's media that count in one another's score, such as oil and acrylic."""
 
     @property
     def path(self) -> str:
@@ -107,8 +109,9 @@ class Assessment(MediumWords):
         return self.doubt is not None
 
     def score(self, medium: str) -> float:
-        """Probability that the picture is `medium`, from 0 to 1."""
-        return self.probabilities[medium] * self.familiarity
+        """Probability that the picture is `medium` or a lookalike of it, from 0 to 1."""
+        counted = self.lookalikes if medium in self.lookalikes else (medium,)
+        return min(sum(self.probabilities[each] for each in counted), 1.0) * self.familiarity
 
 
 @dataclass(frozen=True)

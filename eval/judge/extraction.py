@@ -8,19 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.judge.assessment import Assessment, Corners
 from artjudge.eval.judge.model import JudgeModel, Limits
 from artjudge.handcrafted.features import HANDCRAFTED, traits
 from artjudge.imaging.backbones.backbone import Passes
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import most_textured
 from artjudge.imaging.views import Views
 from artjudge.recognizer.columns import Extractor, describe
-from artjudge.recognizer.designs import Design
+from artjudge.recognizer.designs import FIND_WORK, Design
+from artjudge.recognizer.model import NOT_ARTWORK, PHOTO
 from artjudge.weights.store import Arrays
 
 _TRAITS = ("saturation", "colour_temperature", "texture")
+_SMALLEST_WORK = 180  # pixels; part of `FIND_WORK`
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,48 @@ def predict(model: JudgeModel, features: PictureFeatures) -> Arrays:
     }
 
 
+def find_work(design: Design, picture: Picture, pixels: Pixels) -> tuple[Corners, Pixels] | None:
+    """Where the design looks for it: the corners and pixels of a work large enough to judge."""
+    if FIND_WORK not in design.preparation:
+        return None
+    from artjudge.imaging import region  # imports OpenCV
+
+    if corners := region.find_work(pixels):
+        crop = region.crop_work(picture, pixels, corners)
+        return (corners, crop) if min(crop.shape[:2]) >= _SMALLEST_WORK else None
+    return None
+
+
+def judge_picture(
+    model: JudgeModel,
+    extractors: Sequence[Extractor],
+    picture: Picture,
+    whole: Views,
+    passes: Passes,
+) -> Arrays:
+    """`predict` for the work that the picture shows."""
+
+    def outputs_of(views: Views) -> Arrays:
+        return predict(model, extract(views, model.design, extractors, passes))
+
+    if found := find_work(model.design, picture, whole.pixels):
+        from artjudge.imaging.region import box_in_picture
+
+        corners, crop = found
+        outputs = outputs_of(Views(crop))
+        # By its outline alone, a window or a screen cannot be told from a painting.
+        if (
+            model.media[outputs["probabilities"].argmax()] != PHOTO
+            and outputs["not_artwork"] <= 0.5
+        ):
+            return outputs | {
+                "region": np.array(corners),
+                "boxes": np.array([box_in_picture(box, corners) for box in outputs["boxes"]]),
+                "signature": signature(whole.pixels),
+            }
+    return outputs_of(whole)
+
+
 def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arrays) -> Assessment:
     def named(names: tuple[str, ...], values: NDArray[np.floating]) -> dict[str, float]:
         return dict(zip(names, values.tolist(), strict=True))
@@ -82,13 +127,14 @@ def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arr
     not_artwork = outputs["not_artwork"].item() > 0.5
     brushworks = named(model.brushworks, outputs["brushwork"])
     familiarity = outputs["familiarity"].item()
+    named_so = not_artwork and model.design.names_non_artworks
     return Assessment(
         picture=picture,
         digest=digest,
-        medium=medium,
+        medium=NOT_ARTWORK if named_so else medium,
         probabilities=probabilities,
         familiarity=familiarity,
-        doubt=_doubt(model.limits, outputs),
+        doubt=_doubt(model.limits, outputs, named_so),
         patch_boxes=tuple(map(tuple, outputs["boxes"].tolist())),
         patch_probabilities=tuple(named(model.media, p) for p in outputs["patch_probabilities"]),
         brushwork=max(brushworks, key=brushworks.__getitem__, default=None),
@@ -100,18 +146,24 @@ def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arr
         signature=outputs["signature"],
         candidates=() if not_artwork else candidates,
         not_artwork=not_artwork,
+        region=tuple(map(tuple, outputs["region"].tolist())) if "region" in outputs else None,
+        lookalikes=model.lookalikes,
     )
 
 
-def _doubt(limits: Limits, outputs: Arrays) -> str | None:
+def _doubt(limits: Limits, outputs: Arrays, not_artwork: bool) -> str | None:
     side, aspect = outputs["extent"]
     familiarity = outputs["familiarity"].item()
     if side < limits.side:
         return "too small to show its marks"
+    if not_artwork:
+        return "not an artwork"
     if familiarity < limits.familiarity:
         return "unlike any artwork or photograph in training"
     if aspect > limits.aspect:
         return "too long for four patches to cover"
+    if outputs["other_medium"].item() > 0.5:
+        return "may be in a medium that the judge does not know"
     if familiarity * outputs["probabilities"].max() < limits.confidence:
         return "a close call"
     return None

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypedDict, TypeVar
 import numpy as np
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
-from artjudge.eval.judge.extraction import assessment_of, extract, predict
+from artjudge.eval.judge.extraction import assessment_of, judge_picture
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE, JudgeModel
 from artjudge.eval.judge.realism import measure_realism
 from artjudge.eval.judge.shared_picture import SharedPicture
@@ -31,12 +31,12 @@ from artjudge.recognizer.realism.model import REALISM_BACKBONE
 from artjudge.recognizer.teaching import LESSON_FILE, Lesson
 from artjudge.weights.store import SHIPPED, Arrays
 
-DEFAULT_JUDGE = "dinov2"
+DEFAULT_JUDGE = "siglip"
 
 Made = TypeVar("Made")
 
 # In the cache's key: raise it when decoding is mended, or when an entry gains a field.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _THREAD = threading.local()
 
 
@@ -51,6 +51,7 @@ class Judge:
         fingerprint: The hash of its file. Figures from two fingerprints cannot be compared.
         backbone: The backbone's name and revision.
         media, brushworks: The classes that it knows.
+        lookalikes: Media that count in one another's score.
         arithmetic: `int8`, `float32` or `float16`. They differ by up to 0.02 in a mean score.
         cache: The feature cache, or None.
         references_folder: Where its reference sets are.
@@ -65,6 +66,7 @@ class Judge:
         self.runtime, self.arithmetic = backbones[0].runtime, backbones[0].arithmetic
         self.name, self.version = model.name, model.version
         self.media, self.brushworks = model.media, model.brushworks
+        self.lookalikes = model.lookalikes
         self.fingerprint = self._revision = file_revision(folder / MODEL_FILE)
         self.lesson = Lesson.read(folder) if taught and (folder / LESSON_FILE).exists() else None
         if self.lesson:
@@ -141,12 +143,11 @@ class Judge:
         return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-12) for each in blocks]
 
     def _outputs(self, shared: SharedPicture) -> Arrays:
-        def compute() -> Arrays:
-            features = extract(shared.views, self.model.design, self.extractors, shared.passes)
-            return predict(self.model, features)
-
         return shared.cached(
-            f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic}", compute
+            f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic}",
+            lambda: judge_picture(
+                self.model, self.extractors, shared.picture, shared.views, shared.passes
+            ),
         )
 
 

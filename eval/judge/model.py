@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from artjudge.eval.judge.migration import judge_from_version_1
 from artjudge.handcrafted.features import HANDCRAFTED
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
@@ -17,6 +19,7 @@ from artjudge.recognizer.columns import Reductions, reduction_arrays, reductions
 from artjudge.recognizer.descriptors import DESCRIPTORS
 from artjudge.recognizer.designs import PREPARATIONS, Column, Design
 from artjudge.recognizer.model import Recognizer
+from artjudge.recognizer.text_prior import TextPrior
 from artjudge.weights.store import Arrays, read_model, write_model
 
 MODEL_FILE = "judge.safetensors"
@@ -59,12 +62,19 @@ class JudgeModel:
     def brushworks(self) -> tuple[str, ...]:
         return self.tree.classes if self.tree else ()
 
+    @property
+    def lookalikes(self) -> tuple[str, ...]:
+        return tuple(name for name in self.design.lookalikes if name in self.media)
+
     def write(self, folder: Path) -> None:
         plain = ("name", "version", "tuned", "media", "brushworks")
         header = {name: getattr(self, name) for name in plain}
         header |= {"design": asdict(self.design), "limits": asdict(self.limits)}
         parts = {
-            "recognizer": vars(self.recognizer),
+            "recognizer": {
+                k: a for k, a in vars(self.recognizer).items() if isinstance(a, np.ndarray)
+            },
+            "text": vars(self.recognizer.text) if self.recognizer.text else {},
             "colour_scale": vars(self.colour_scale),
             "tree": self.tree.to_arrays() if self.tree else {},
             **{f"reductions/{n}": reduction_arrays(r) for n, r in enumerate(self.reductions)},
@@ -79,13 +89,15 @@ class JudgeModel:
             header, arrays = read_model(path, _KIND, migrations=_MIGRATIONS)
             design, brushworks = _design(header.pop("design")), tuple(header.pop("brushworks"))
             columns = (_part(arrays, f"reductions/{n}") for n in range(len(design.columns)))
-            tree = _part(arrays, "tree")
+            tree, text = _part(arrays, "tree"), _part(arrays, "text")
             return cls(
                 design=design,
                 media=tuple(header.pop("media")),
                 limits=Limits(**header.pop("limits")),
                 reductions=tuple(map(reductions_from, columns)),
-                recognizer=Recognizer(**_part(arrays, "recognizer")),
+                recognizer=Recognizer(
+                    **_part(arrays, "recognizer"), text=TextPrior(**text) if text else None
+                ),
                 colour_scale=ProbabilityNormalisation(**_part(arrays, "colour_scale")),
                 tree=BrushworkTree.from_arrays(brushworks, tree) if brushworks else None,
                 **header,

@@ -90,13 +90,14 @@ class Anchors:
         """The gate's default: midway from real works of `medium` to the class most taken for it.
 
         A class that the judge mostly files under `medium` sets no bar, since real works could not
-        clear it either. Photographs always do.
+        clear it either; nor does a lookalike, which has the same score. Photographs always do.
         """
         own = self.scores[medium][self.rows(medium)]
         rival = 0.0
         for label in self.scores:
             rows = self.rows(label)
-            if label != medium and rows.sum() >= _FEWEST_RIVALS:
+            alike = np.array_equal(self.scores[label], self.scores[medium])
+            if not alike and rows.sum() >= _FEWEST_RIVALS:
                 mistaken, known = (self.scores[name][rows].mean() for name in (medium, label))
                 if label == PHOTO or mistaken <= _ABSORBED * known:
                     rival = max(rival, mistaken)

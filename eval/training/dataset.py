@@ -18,7 +18,7 @@ from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureErro
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.results import abridged
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.recognizer.model import PHOTO
+from artjudge.recognizer.model import NOT_ARTWORK, PHOTO
 
 FOLDS = 5
 FEWEST_IN_CLASS = 3
@@ -110,7 +110,7 @@ def _held_back(row: Labelled) -> bool:
 
 
 def _media(rows: Sequence[Labelled], classes: Sequence[str] | None) -> tuple[str, ...]:
-    found = sorted({row.label for row in rows if _trains(row)})
+    found = sorted({row.label for row in rows if _trains(row)} - {NOT_ARTWORK})
     media = tuple(dict.fromkeys(choose(name, found, "class") for name in classes or found))
     if not 2 <= len(media) <= MOST_CLASSES:
         raise UsageError(

@@ -12,25 +12,39 @@ import numpy as np
 
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.batches import Progress
-from artjudge.eval.judge.extraction import PictureFeatures, assessment_of, extract, predict
+from artjudge.eval.judge.extraction import (
+    PictureFeatures,
+    assessment_of,
+    extract,
+    find_work,
+    judge_picture,
+    predict,
+)
 from artjudge.eval.judge.model import JudgeModel, Limits
 from artjudge.eval.training.dataset import TrainingSet
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.training import fit_tree
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree
-from artjudge.imaging.backbones.backbone import Runtime
+from artjudge.imaging.backbones.backbone import Passes, Runtime
 from artjudge.imaging.colour import Pixels
+from artjudge.imaging.copies import signature
 from artjudge.imaging.labels.reading import Labelled
-from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE
+from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE, most_textured
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
 from artjudge.recognizer.balance import balanced_weights
-from artjudge.recognizer.calibration import confidence_floor
+from artjudge.recognizer.calibration import candidate_floor, confidence_floor
 from artjudge.recognizer.columns import Extractor, describe, extractors_of
 from artjudge.recognizer.designs import Design
 from artjudge.recognizer.hardening import examples as made
 from artjudge.recognizer.model import PHOTO, Floats
-from artjudge.recognizer.training import ALWAYS_FITTED, Example, Layout, fit_recognizer
+from artjudge.recognizer.training import (
+    ALWAYS_FITTED,
+    ColumnLayout,
+    Example,
+    Layout,
+    fit_recognizer,
+)
 
 HeldOut = list[tuple[Labelled, Assessment]]
 
@@ -58,17 +72,18 @@ def train_judge(
 ) -> tuple[JudgeModel, HeldOut, HeldOut]:
     """The judge; each work as assessed without its fold; and the unlabelled pictures."""
     extractors = [
-        replace(each, keep_features=True).fitted(_sample(data.works, each.column.view))
+        replace(each, keep_features=True).fitted(
+            _sample(data.works, each.column.view, design.patches)
+        )
         for each in extractors_of(design, runtime, tuned=tuned)
     ]
     measured = measure(data.works, design, extractors, progress)
     model, held_out = cross_validate(measured, data.media, design, extractors, name)
 
     def assess(row: Labelled) -> tuple[Labelled, Assessment]:
-        features = extract(Views(row.picture.load(DECODE_SIDE)), design, extractors)
-        return row, assessment_of(
-            model, row.picture, row.picture.digest(), predict(model, features)
-        )
+        views = Views(row.picture.load(DECODE_SIDE))
+        outputs = judge_picture(model, extractors, row.picture, views, Passes())
+        return row, assessment_of(model, row.picture, row.picture.digest(), outputs)
 
     return model, held_out, list(map_in_order(assess, data.unlabelled))
 
@@ -80,19 +95,25 @@ def cross_validate(
     extractors: Sequence[Extractor],
     name: str,
 ) -> tuple[JudgeModel, HeldOut]:
-    """The judge, with the confidence floor that its held-out verdicts call for, and those."""
+    """The judge, with the floors that its held-out verdicts call for, and those."""
     model, without_fold = fit_models(measured, media, design, extractors, name)
     measured = [each for each in measured if each.example.work.fold != ALWAYS_FITTED]
     works = [each.example.work for each in measured]
     outputs = [predict(without_fold[each.example.work.fold], each.features) for each in measured]
-    probabilities = np.array([each["probabilities"] * each["familiarity"] for each in outputs])
-    right = np.array(media)[probabilities.argmax(axis=1)] == [w.label for w in works]
-    confidence, folds = probabilities.max(axis=1), np.array([work.fold for work in works])
+    probabilities = np.array([each["probabilities"] for each in outputs])
+    labels = np.array([media.index(work.label) for work in works])
+    right, folds = probabilities.argmax(axis=1) == labels, np.array([work.fold for work in works])
+    trusted = [each["familiarity"] * (each["other_medium"] <= 0.5) for each in outputs]
+    confidence = probabilities.max(axis=1) * trusted
 
     def floored(fold: int | None) -> JudgeModel:
-        """A fold's own verdicts must not choose the floor that they are then measured by."""
+        """A fold's own verdicts must not choose the floors that they are then measured by."""
         kept = folds != fold
-        return replace(model, limits=Limits(confidence_floor(confidence[kept], right[kept])))
+        limits = Limits(
+            confidence=confidence_floor(confidence[kept], right[kept]),
+            candidate=candidate_floor(probabilities[kept], labels[kept]),
+        )
+        return replace(model, limits=limits)
 
     marking = {fold: floored(fold) for fold in without_fold}
     return floored(None), [
@@ -101,11 +122,18 @@ def cross_validate(
     ]
 
 
-def _sample(works: Sequence[Labelled], view: str) -> Pixels:
+def _sample(works: Sequence[Labelled], view: str, count: int) -> Pixels:
     """Views to fit channel reductions on: by content, so that the order of files does not count."""
     chosen = sorted((work.picture for work in works), key=lambda picture: picture.digest())
     views = enumerate(Views(each.load(DECODE_SIDE)) for each in chosen[:_REDUCTION_SAMPLE])
-    return np.stack([v.whole if view == "whole" else v.patches.pixels[n % 4] for n, v in views])
+    return np.stack(
+        [
+            v.whole
+            if view == "whole"
+            else v.patches.pixels[most_textured(v.patches, count)[n % count]]
+            for n, v in views
+        ]
+    )
 
 
 def measure(
@@ -117,10 +145,18 @@ def measure(
     def one(work: Labelled) -> Measured:
         digest, pixels = work.picture.digest(), work.picture.load(DECODE_SIDE)
         seed = made.seed_of(digest)
+        whole = signature(pixels)
+        if work.label != PHOTO and (found := find_work(design, work.picture, pixels)):
+            pixels = found[1]
         features = extract(Views(pixels), design, extractors)
+        features.plain["signature"] = whole
         place = seed % len(features.learned)
-        poorer = Views(made.reproduced(pixels, seed))
-        drift = describe(poorer, features.patch_numbers[place : place + 1], extractors)
+        # In a mirror image, each patch is found in its neighbour's place.
+        mirrored = seed // 4 % 2
+        poorer = Views(made.reproduced(pixels, seed)[:, :: -1 if mirrored else 1])
+        drift = describe(
+            poorer, [n ^ mirrored for n in features.patch_numbers[place:][:1]], extractors
+        )
         copies = made.filtered(pixels, seed) if work.label == PHOTO else ()
         filtered = [_one_row(copy, seed + n, extractors) for n, (_, copy) in enumerate(copies)]
         example = Example(
@@ -151,7 +187,10 @@ def _one_row(pixels: Pixels, seed: int, extractors: Sequence[Extractor]) -> Floa
 
 def feature_layout(extractors: Sequence[Extractor]) -> Layout:
     blank = np.zeros((1, PATCH_SIDE, PATCH_SIDE, 3), np.uint8)
-    return [[*e.gram_sizes, e.describe(blank).size - sum(e.gram_sizes)] for e in extractors]
+    sizes = [[*e.gram_sizes, e.describe(blank).size - sum(e.gram_sizes)] for e in extractors]
+    return [
+        ColumnLayout(s, e.column.weight, e.pooled) for s, e in zip(sizes, extractors, strict=True)
+    ]
 
 
 def fit_models(
@@ -161,7 +200,7 @@ def fit_models(
     extractors: Sequence[Extractor],
     name: str,
 ) -> tuple[JudgeModel, dict[int | None, JudgeModel]]:
-    """The judge, and one without each fold. Their confidence floor is still to be set."""
+    """The judge, and one without each fold. Their limits are still to be set."""
     examples = [each.example for each in measured]
     negatives = negative_features(extractors, len(measured))
     fitted = fit_recognizer(examples, negatives, media, feature_layout(extractors), design.vote)

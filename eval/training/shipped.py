@@ -1,7 +1,7 @@
 """Fit the shipped judges: `python -m artjudge.eval.training.shipped CORPUS FOLDER [JUDGE...]`.
 
 Each is one run of `artjudge train`, into FOLDER/JUDGE. Features are cached, so a run that is cut
-off resumes.
+off resumes. With no JUDGE named: the table of prompts, and every judge that is not released.
 """
 
 from __future__ import annotations
@@ -13,22 +13,27 @@ from artjudge.eval.training.run import Training, run_training
 from artjudge.imaging.backbones.backbone import Runtime
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.errors import UsageError
-from artjudge.recognizer.designs import DESIGNS
+from artjudge.recognizer.designs import DESIGNS, design_for
+from artjudge.recognizer.prompts import PROMPTS_FILE, write_prompts
 
 RELEASED = ("dinov2", "fast", "densenet")
 """Frozen: a refit would differ by rounding, and so change the fingerprint that users cite."""
 
 _NINE = ("oil", "watercolor", "pastel", "pencil", "ink", "photo", "marker", "print", "charcoal")
+_TWELVE = (*_NINE, "acrylic", "gouache", "digital")
 
 
 def fit_shipped_judge(corpus: Path, folder: Path, name: str) -> Training:
     if name in RELEASED and (folder / name).exists():
         raise UsageError(f"{folder / name} is a released judge. Fit it in another folder.")
-    rows = read_labels(corpus)
-    return run_training(rows, _NINE, DESIGNS[name], Runtime(device="cpu"), folder / name)
+    rows, classes = read_labels(corpus), _NINE if name in RELEASED else _TWELVE
+    design, runtime = design_for(name), Runtime(device="cpu")
+    return run_training(rows, classes, design, runtime, folder / name, compare=False)
 
 
 if __name__ == "__main__":
     corpus, folder, *names = sys.argv[1:]
+    if not names:
+        write_prompts(Path(folder) / PROMPTS_FILE.name)
     for name in names or [each for each in DESIGNS if each not in RELEASED]:
         print(fit_shipped_judge(Path(corpus), Path(folder), name).judge)

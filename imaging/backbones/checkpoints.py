@@ -72,8 +72,16 @@ def find_checkpoint(
     `NAME/model.safetensors`, or is the weights file itself. Without one, the weights come from the
     hub's cache, or else from the hub.
     """
-    given = _given(folder)
-    path = _in_folder(source, given) if given else _from_hub(source, [source.file])
+    if given := _given(folder):
+        return verified(_in_folder(source, given), source, cache)
+    # The hub's client takes a fifth of a cold start to import, so its answer is remembered.
+    key = f"place {source}"
+    known = cache.get(key) if cache else None
+    path = Path(os.fsdecode(known["path"].tobytes())) if known else None
+    if not (path and path.is_file()):
+        path = _from_hub(source, [source.file])
+        if cache:
+            cache.put(key, {"path": np.frombuffer(bytes(path), np.uint8)})
     return verified(path, source, cache)
 
 

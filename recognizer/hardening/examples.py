@@ -24,9 +24,9 @@ def reproduced(pixels: Pixels, seed: int) -> Pixels:
 
 
 def filtered(pixels: Pixels, seed: int) -> Iterator[tuple[list[str], Pixels]]:
-    """The picture under each family of filters, at times with a second on top, and their names."""
+    """The picture under every second family of filters, at times with another, and their names."""
     names, pixels = list(FAMILIES), _at_web_size(pixels)
-    for number, name in enumerate(names):
+    for number, name in list(enumerate(names))[seed % 2 :: 2]:
         rng = np.random.default_rng([_FILTER, seed, number])
         used, changed = [name], FAMILIES[name](pixels, rng)
         if rng.random() < 0.3:

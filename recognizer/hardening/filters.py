@@ -103,6 +103,26 @@ def overlay_texture(pixels: Pixels, rng: Generator) -> Pixels:
     return to_pixels(pixels * (1 + texture) if rng.random() < 0.6 else pixels + 150 * texture)
 
 
+def warp(pixels: Pixels, rng: Generator) -> Pixels:
+    """Waves, frosted glass or a swirl: bent lines, which could pass for a hand."""
+    height, width = pixels.shape[:2]
+    y, x = np.indices((height, width), np.float32)
+    kind, length = rng.integers(5), 1.5 * 12 ** rng.random()
+    if kind < 2:
+        moves = length * rng.uniform(0.15, 0.6) * np.sin(np.array([y, x]) / length + rng.random())
+    elif kind < 4:
+        moves = np.array(
+            [rng.uniform(1, 2) * length**0.5 * grain(y.shape, length / 2, rng) for _ in "xy"]
+        )
+    else:
+        place = x - width / 2 + 1j * (y - height / 2)
+        angle = rng.uniform(-2, 2) * np.exp(-(np.abs(place / min(height, width)) ** 2) * 8)
+        moved = place * (np.exp(1j * angle) - 1)
+        moves = np.array([moved.real, moved.imag])
+    across, down = (np.array([x, y]) + moves).astype(np.float32)
+    return np.asarray(cv2.remap(pixels, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT))
+
+
 def grain(shape: tuple[int, ...], sigma: float, rng: Generator) -> NDArray[np.float32]:
     """Noise of unit deviation, `sigma` pixels coarse."""
     noise = cv2.GaussianBlur(rng.standard_normal(shape, np.float32), (0, 0), sigma)
@@ -120,4 +140,5 @@ FAMILIES: dict[str, Filter] = {
     "greyscale": to_grey,
     "colour cast": cast_colour,
     "texture overlay": overlay_texture,
+    "warp": warp,
 }

@@ -19,11 +19,11 @@ def reproduce(pixels: Pixels, rng: Generator) -> Pixels:
     """The same work as another website might show it."""
     if rng.random() < 0.15:
         pixels = sign(pixels, rng)
-    if rng.random() < 0.15:
+    if rng.random() < 0.25:
         pixels = frame(pixels, rng)
     change = rng.random()
     if change < 0.6:
-        side = min(*pixels.shape[:2], 1.25 * WORKING_SIDE) * rng.uniform(0.5, 0.9)
+        side = min(*pixels.shape[:2], 1.25 * WORKING_SIDE) * rng.uniform(0.45, 0.9)
         kernel = Image.Resampling(int(rng.integers(1, 4)))
         pixels = rescale(pixels, side / min(pixels.shape[:2]), kernel)
     if change > 0.3:

@@ -11,6 +11,7 @@ from skimage import color, data, feature
 
 import artjudge
 from artjudge.eval.judge.loaded import load_judge
+from artjudge.imaging.inputs import collect
 
 SIX = {"oil", "watercolor", "pastel", "pencil", "ink", "photo"}
 
@@ -20,7 +21,7 @@ def probabilities(pictures, **options):
     return np.array([list(each.probabilities.values()) for each in images])
 
 
-@pytest.mark.parametrize("name", ["dinov2", "fast", "densenet"])
+@pytest.mark.parametrize("name", ["siglip", "siglip-small", "dinov2", "fast", "densenet"])
 def test_each_shipped_judge_knows_a_photograph_and_has_its_references(name):
     judge = load_judge(name)
     assert set(judge.media) >= SIX
@@ -54,16 +55,45 @@ def test_a_verdict_does_not_depend_on_order_threads_or_the_cache(monkeypatch):
     assert np.array_equal(together, backwards[::-1])
 
 
-def test_what_is_no_artwork_is_uncertain_and_scores_low_for_every_medium(tmp_path):
+def test_what_is_no_artwork_is_called_so_and_scores_low_for_every_medium(tmp_path):
     rng = np.random.default_rng(0)
     Image.fromarray(rng.integers(0, 256, (480, 480, 3), np.uint8)).save(tmp_path / "noise.png")
     Image.new("RGB", (500, 500), "white").save(tmp_path / "blank.png")
     chart = Figure()
     chart.subplots().plot(rng.normal(size=(40, 3)).cumsum(axis=0))
     chart.savefig(tmp_path / "chart.png")
+    Image.fromarray(data.page()).save(tmp_path / "text.png")
+    Image.fromarray(data.text()).save(tmp_path / "handwriting.png")
     for verdict in artjudge.classify(tmp_path).images:
-        assert verdict.uncertain
+        assert (verdict.medium, verdict.candidates, verdict.uncertain) == ("not_artwork", (), True)
         assert verdict.familiarity * max(verdict.probabilities.values()) < 0.1
+
+
+def test_candidates_are_the_likeliest_media_and_acrylic_counts_as_oil(shared):
+    judge = load_judge()
+    pictures = collect(sorted((shared / "corpus/test/acrylic").iterdir())[:6])
+    assessed = list(judge.assess(pictures))
+    assert len(judge.media) == 12
+    assert any(each.words in ("oil or acrylic", "acrylic or oil") for each in assessed)
+    for each in assessed:
+        ranked = sorted(each.probabilities, key=each.probabilities.get, reverse=True)
+        assert each.candidates == tuple(ranked[: len(each.candidates)])
+        both = each.probabilities["oil"] + each.probabilities["acrylic"]
+        assert each.score("oil") == each.score("acrylic") == pytest.approx(both * each.familiarity)
+
+
+def test_a_work_on_a_wall_is_judged_alone_and_a_photograph_on_it_is_not_cut_out(shared):
+    work = Image.open(min((shared / "corpus/test/oil").iterdir())).resize((560, 440))
+    walls = [Image.fromarray(data.brick()).convert("RGB").resize((1000, 800), 3) for _ in "12"]
+    for wall, hung in zip(
+        walls, (work, Image.fromarray(data.coffee()).resize(work.size)), strict=True
+    ):
+        wall.paste(ImageOps.expand(hung, 20, "saddlebrown"), (200, 160))
+    alone, painting, photograph = artjudge.classify([work, *walls]).images
+    assert painting.medium == alone.medium
+    assert painting.region[0] == pytest.approx((0.22, 0.225), abs=0.03)
+    assert all(patch.box[0] > 0.19 for patch in painting.patches)
+    assert photograph.region is None
 
 
 def test_a_filtered_photograph_is_still_a_photograph():
@@ -87,7 +117,7 @@ def test_without_network_or_backbone_the_error_says_what_to_download(run_cli, tm
     offline = {"HF_HUB_OFFLINE": 1, "HF_HUB_CACHE": tmp_path / "hub"}
     result = run_cli("classify", tmp_path / "cat.png", "--no-cache", env=offline)
     assert result.returncode == 3
-    assert "https://huggingface.co/timm/vit_base" in result.stderr
+    assert "https://huggingface.co/google/siglip-base-patch16-224/resolve/7fd15f06" in result.stderr
     assert "--backbone-dir" in result.stderr
 
 

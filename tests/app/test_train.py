@@ -48,6 +48,7 @@ def trained(tmp_path_factory, run_cli):
 def test_a_judge_of_the_users_own_classes_classifies_and_scores(trained, run_cli, tmp_path):
     pictures, judge, document = trained
     assert document["cross_validation"]["medium"]["macro_f1"]["value"] > 0.9
+    assert (document["recommended"], document["beside_shipped"]) == (True, None)
     unseen = Image.fromarray(data.immunohistochemistry()).filter(STYLES["outline"])
     unseen.save(tmp_path / "new.png")
     judged = json.loads(run_cli("classify", tmp_path, "--judge", judge, "--json").stdout)
@@ -55,6 +56,23 @@ def test_a_judge_of_the_users_own_classes_classifies_and_scores(trained, run_cli
     assert judged["judge"]["fingerprint"] == document["judge"]["fingerprint"]
     scored = run_cli("score", pictures / "outline", "--medium", "outline", "--judge", judge)
     assert scored.returncode == 0, scored.stderr
+
+
+def test_a_judge_that_is_worse_than_the_shipped_one_is_not_recommended(
+    shared, tmp_path, few_non_artworks
+):
+    for medium in ("watercolor", "pencil"):
+        (tmp_path / "few" / medium).mkdir(parents=True)
+        for path in sorted((shared / "corpus/test" / medium).iterdir())[:4]:
+            (tmp_path / "few" / medium / path.name).symlink_to(path)
+    result = artjudge.train(tmp_path / "few", tmp_path / "judge", backbone="siglip-small")
+    assert result.beside_shipped.classes == ("pencil", "watercolor")
+    assert not result.recommended
+    assert "Keep the shipped judge" in result.notes()[-1]
+    (verdict,) = artjudge.classify(
+        tmp_path / "few/pencil" / path.name, judge=tmp_path / "judge"
+    ).images
+    assert verdict.medium == "pencil"
 
 
 def test_benchmark_writes_its_plots_and_says_when_it_was_trained_on(trained, run_cli, tmp_path):

@@ -8,14 +8,14 @@ from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.recognizer import training
 from artjudge.recognizer.balance import balanced_weights
-from artjudge.recognizer.calibration import confidence_floor, fit_calibration
+from artjudge.recognizer.calibration import candidate_floor, confidence_floor, fit_calibration
 from artjudge.recognizer.model import affine, embed, softmax, voted
 from artjudge.recognizer.ridge import Rows, fit_heads
 from artjudge.recognizer.training import Example, fit_recognizer, stage_weights
 
 MEDIA = ("oil", "ink", "pencil")
 WIDTH = 300
-LAYOUT = [(100, 100, 100)]
+LAYOUT = [training.ColumnLayout((100, 100, 100))]
 
 
 def work(label, artist="", fold=1):
@@ -105,7 +105,7 @@ def test_calibration_recovers_the_true_probabilities():
     scores = rng.normal(0, 0.3, (4000, 3))
     truth = softmax(6 * scores + [0.5, 0, 0])
     labels = (rng.random((4000, 1)) > truth.cumsum(axis=1)).sum(axis=1)
-    fitted = softmax(affine(scores, fit_calibration(scores, labels, np.ones(4000))))
+    fitted = softmax(affine(scores, fit_calibration(scores, labels, np.ones(4000), 3)))
     assert np.abs(fitted - truth).mean() < 0.015
 
 
@@ -113,6 +113,24 @@ def test_the_confidence_floor_keeps_out_the_verdicts_that_are_often_wrong():
     confidence = np.linspace(0.3, 1, 200)
     assert 0.75 < confidence_floor(confidence, confidence > 0.8) < 0.8
     assert confidence_floor(confidence, confidence < 0.6) == 1
+
+
+def test_candidates_hold_the_truth_nine_times_in_ten_on_new_pictures():
+    rng = np.random.default_rng(0)
+    table = rng.dirichlet([0.15] * 12, 6000)
+    labels = (rng.random((6000, 1)) > table.cumsum(axis=1)).sum(axis=1)
+    floor = candidate_floor(table[:3000], labels[:3000])
+    chosen = (table >= floor) | (table == table.max(axis=1, keepdims=True))
+    assert 0.89 < chosen[np.arange(6000), labels][3000:].mean() < 0.92
+
+
+def test_calibration_gives_each_set_of_scores_its_own_temperature():
+    rng = np.random.default_rng(0)
+    scores = rng.normal(0, 0.3, (4000, 6))
+    truth = softmax(6 * scores[:, :3] + 2 * scores[:, 3:])
+    labels = (rng.random((4000, 1)) > truth.cumsum(axis=1)).sum(axis=1)
+    fitted = softmax(affine(scores, fit_calibration(scores, labels, np.ones(4000), 3)))
+    assert np.abs(fitted - truth).mean() < 0.02
 
 
 def test_a_prolific_artist_counts_for_less_and_classes_count_alike():
