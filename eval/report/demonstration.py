@@ -92,6 +92,7 @@ def write_page(demo: Demo) -> None:
         judge=demo.sources.judge,
         tables=demo.tables(),
         scores=demo.scores,
+        realism=next(iter(demo.scores.values())).summary.realism,
         giveaways={medium: giveaways(run, (), 6) for medium, run in demo.scores.items()},
         sources=make_cards(photographs, (), total),
         paintings={medium: score_cards(run, (), total) for medium, run in demo.scores.items()},

@@ -29,6 +29,6 @@ def _environment() -> Environment:
     environment.filters.update(
         counted=counted, figure=lambda value, spec=".2f": format(value, spec)
     )
-    environment.globals.update(measures=MEASURES, limits={}, giveaways={})
+    environment.globals.update(measures=MEASURES, limits={}, giveaways={}, realism=None)
     environment.filters.update(map_url=map_url)
     return environment

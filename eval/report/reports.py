@@ -106,6 +106,7 @@ def write_comparison(
         distributions=charts,
         medium=result.medium,
         comparison=result,
+        realism=result.runs[result.ranking[0]].summary.realism,
         plot=base64.b64encode(plot(result, "svg")).decode(),
         plot_axes=plot_axes(result),
         beside=side_by_side(result, pictures, sources),
@@ -130,6 +131,7 @@ def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **pag
         distributions=run.distributions,
         medium=run.medium,
         measured=run.measured,
+        realism=run.summary.realism,
         giveaways={"": giveaways(run, pictures)},
         **page,
     )

@@ -46,7 +46,7 @@ def test_a_toy_measure_is_scored_saved_gated_compared_and_reported(
     write_comparison(tmp_path / "compare.html", comparison, {})
     for page in tmp_path.glob("*.html"):
         assert format(loud.summary.gaudiness, ".1f") in page.read_text()
-        assert f"Gaudiness {loud.images[0].gaudiness:.1f}" in page.read_text()
+        assert f"Gaudiness&nbsp;{loud.images[0].gaudiness:.1f}" in page.read_text()
 
     monkeypatch.delitem(MEASURES, "gaudiness")
     assert open_run(tmp_path / "run.json").summary.score == quiet.summary.score
