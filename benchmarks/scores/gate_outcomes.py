@@ -1,49 +1,64 @@
 """What the default gate makes of each medium's test works, gated as each medium."""
 
+from collections import defaultdict
+
 import numpy as np
 
+import artjudge
 from artjudge.eval.gate.decision import decide
 from artjudge.eval.gate.limits import gather_limits
 from artjudge.eval.scoring.scorer import Scorer
-from artjudge.eval.stats.intervals import score_interval
-from benchmarks.scores.pools import held_out, parser, print_markdown
+from artjudge.imaging.labels.reading import read_labels
+from benchmarks.common import parser, print_table
 
-MEDIA = ("oil", "watercolor", "pastel", "pencil", "ink")
+MEDIA = ("oil", "watercolor", "pastel", "pencil", "ink", "marker")
+OTHERS = ("photo", "print", "charcoal", "acrylic", "gouache", "digital")
 SIZES = (10, 20, 50)
-DRAWS = 2000
+DRAWS = 1000
 
 
-def pass_rate(scores, count, threshold):
-    draws = np.random.default_rng(0).choice(scores, (DRAWS, count))
-    return np.mean([score_interval(each).low >= threshold for each in draws])
+def pass_rate(run, limits, count):
+    draws = np.random.default_rng(0).integers(len(run.images), size=(DRAWS, count))
+    passed = np.ones(DRAWS, bool)
+    for limit in limits:
+        values = np.array([each.measures[limit.measure.name] for each in run.images])
+        passed &= [limit.outcome(limit.measure.estimate(e, 0)) == "pass" for e in values[draws]]
+    return passed.mean()
 
 
 def main():
-    judge, real, _ = held_out(parser(__doc__).parse_args())
-    kinds = (*MEDIA, "photo")
-    further = ("marker", "print", "charcoal")
-    outcomes, rates = [], []
+    arguments = parser(__doc__)
+    arguments.add_argument("--judge")
+    options = arguments.parse_args()
+    judge, real = artjudge.load_judge(options.judge), defaultdict(list)
+    rows = read_labels(options.shared / "corpus")
+    rows = [row for row in rows if row.split == "test" and row.label in MEDIA + OTHERS]
+    for row, seen in zip(rows, judge.assess([e.picture for e in rows], realism=True), strict=True):
+        real[row.label].append(seen)
+
+    columns, rates = [], []
     for medium in MEDIA:
         scorer = Scorer.of(judge, medium)
-        threshold = scorer.anchors.threshold(medium)
-        row = [medium, threshold]
-        for kind in (*kinds, *further):
-            score = scorer.summarise(real[kind])
-            outcome = decide(score, gather_limits(scorer, [], has_sources=False)).outcome
-            row.append(f"{score.summary.score.value:.2f} {outcome}".replace("pass", "**pass**"))
-        outcomes.append(row)
-        scores = {kind: [each.score(medium) for each in real[kind]] for kind in kinds}
-        own = scores.pop(medium)
-        wrong = max(pass_rate(each, n, threshold) for each in scores.values() for n in SIZES)
-        rates.append(
-            [medium, *(f"{pass_rate(own, n, threshold):.0%}" for n in SIZES), f"{wrong:.1%}"]
-        )
-    print(f"Judge: {judge.name} {judge.version}\n")
-    print_markdown(
-        ["Gated as", "Default", *(f"{k} ({len(real[k])})" for k in (*kinds, *further))], outcomes
-    )
+        limits = gather_limits(scorer, [], has_sources=False)
+        runs = {kind: scorer.summarise(real[kind]) for kind in MEDIA + OTHERS}
+        cells = [f"{e.summary.score.value:.2f} {decide(e, limits).outcome}" for e in runs.values()]
+        floor = scorer.anchors.threshold(medium)
+        columns.append([floor, *(each.replace("pass", "**pass**") for each in cells)])
+        wrong = {
+            kind: max(pass_rate(runs[kind], limits, count) for count in SIZES)
+            for kind in (*MEDIA, "photo")
+            if kind != medium
+        }
+        worst = max(wrong, key=wrong.get)
+        own = [f"{pass_rate(runs[medium], limits, count):.0%}" for count in SIZES]
+        rates.append([medium, *own, f"{wrong[worst]:.1%}" + f" ({worst})" * bool(wrong[worst])])
+    print(f"Judge: {judge.name} {judge.fingerprint}\n")
+    names = ["Default `--min-score`", *(f"{kind} ({len(real[kind])})" for kind in runs)]
+    realism = ["", *(f"{each.summary.realism.value:z.2f}" for each in runs.values())]
+    headers = ["Test pictures", "Realism", *(f"As {medium}" for medium in MEDIA)]
+    print_table(headers, zip(names, realism, *columns, strict=True))
     headers = [f"Real works pass, n={count}" for count in SIZES]
-    print_markdown(["Gated as", *headers, "Other media of these five, or photographs, pass"], rates)
+    print_table(["Gated as", *headers, "Another of these media, or photographs, pass"], rates)
 
 
 if __name__ == "__main__":
