@@ -24,6 +24,7 @@ ANCHORS_FILE = "judge.anchors.safetensors"
 _KIND = "table of anchors"
 _FOLDS = 5
 _FEWEST_RIVALS = 3
+_HEADROOM = 0.2  # of the way from the rival's score to that of real works
 _ABSORBED = 2  # times the score that a class gets as itself
 
 
@@ -46,6 +47,8 @@ class Anchors:
     brushwork_scores: Mapping[str, Floats]
     widths: Mapping[str, float]
     """For `embedding` and `colour_texture`."""
+    midway: bool = False
+    """The default floors of 0.1.0's judges, which they keep: midway from rival to real works."""
 
     @classmethod
     def of(cls, judge: Judge, held_out: Sequence[tuple[str, Assessment]]) -> Anchors:
@@ -71,13 +74,15 @@ class Anchors:
         rows = iter(arrays["scores"].astype(np.float64))
         scores = {name: next(rows) for name in header["media"]}
         brushwork_scores = {name: next(rows) for name in header["brushworks"]}
-        return cls(arrays["labels"], scores, brushwork_scores, header["widths"])
+        midway = header.get("midway", True)
+        return cls(arrays["labels"], scores, brushwork_scores, header["widths"], midway)
 
     def write(self, folder: Path) -> None:
         header = {
             "media": list(self.scores),
             "brushworks": list(self.brushwork_scores),
             "widths": self.widths,
+            "midway": self.midway,
         }
         scores = np.array([*self.scores.values(), *self.brushwork_scores.values()], np.float16)
         write_model(folder / ANCHORS_FILE, _KIND, header, {"labels": self.labels, "scores": scores})
@@ -87,7 +92,9 @@ class Anchors:
         return self.labels == (list(self.scores).index(label) if label in self.scores else -1)
 
     def threshold(self, medium: str) -> float:
-        """The gate's default: midway from real works of `medium` to the class most taken for it.
+        """The gate's default: half of what real works get, and above the class most taken for them.
+
+        It can lie close over that rival, since only an interval's lower end passes.
 
         A class that the judge mostly files under `medium` sets no bar, since real works could not
         clear it either; nor does a lookalike, which has the same score. Photographs always do.
@@ -103,7 +110,8 @@ class Anchors:
                     rival = max(rival, mistaken)
         # Where a judge cannot tell the two apart, it is better that neither passes than both.
         real = max(own.mean(), rival) if len(own) else 1.0
-        return round(float(real + rival) / 2, 2)
+        over_rival = rival + (real - rival) * (0.5 if self.midway else _HEADROOM)
+        return round(float(max(real / 2, over_rival)), 2)
 
 
 def mean_anchor(values: Floats) -> Anchor | None:

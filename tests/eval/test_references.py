@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from artjudge import UsageError
+from artjudge import UsageError, load_judge
 from artjudge.eval.references.anchors import Anchors
 from artjudge.eval.references.folders import list_own_sets
 from artjudge.eval.scoring.scorer import Scorer
@@ -17,7 +17,7 @@ def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):
     listed = {each.name: each for each in list_own_sets(drawn_judge).sets}
     assert set(listed) == {"oil", "pencil", "photo", "post-impressionism"}
     assert (listed["oil"].count, listed["oil"].artists) == (120, 12)
-    assert listed["oil"].threshold == pytest.approx((5 / 6 + 1 / 12) / 2, abs=0.03)
+    assert listed["oil"].threshold == pytest.approx(5 / 6 / 2, abs=0.03)
 
 
 def test_a_class_that_the_judge_cannot_see_sets_no_bar_unless_it_is_photographs():
@@ -25,7 +25,12 @@ def test_a_class_that_the_judge_cannot_see_sets_no_bar_unless_it_is_photographs(
         scores = {"pencil": np.repeat([0.7, 0.6], 3), rival: np.repeat([0.1, 0.2], 3)}
         return Anchors(np.repeat([0, 1], 3), scores, {}, {}).threshold("pencil")
 
-    assert (threshold("charcoal"), threshold("photo")) == (0.35, 0.65)
+    assert (threshold("charcoal"), threshold("photo")) == (0.35, 0.62)
+
+
+def test_released_judges_keep_their_floors():
+    floors = {each.name: each.threshold for each in list_own_sets(load_judge("dinov2")).sets}
+    assert [floors[name] for name in ("oil", "watercolor", "pencil")] == [0.49, 0.46, 0.38]
 
 
 @pytest.mark.parametrize("count", [2, 4])
