@@ -23,7 +23,8 @@ from artjudge.imaging.support.results import abridged, counted
 # level is strict since a dozen measures are tried, and a new seed must pass them all. A
 # seed can also move every picture alike, as through the paper's grain.
 _CERTAIN, _STEADY_SHARE = 0.9995, 0.4
-_FAMILIAR, _UNFAMILIAR = 0.5, 0.1
+# A blank page or noise has none at all. A loose painting's swings from 0.6 to 0.04 with the seed.
+_FAMILIAR, _UNFAMILIAR = 0.5, 0.002
 _NAMED_DROP = 0.1
 _SUMMARIES = {
     "pass": "no real drop: every measure is within its margin",

@@ -71,7 +71,7 @@ class DrawnJudge:
                     },
                     embedding=(random.normal(size=32) + 4 * np.eye(32)[place]).astype("f"),
                     colour_texture=(random.random(6) + place / 3).astype("f"),
-                    signature=random.normal(size=SIGNATURE_LENGTH).astype("f"),
+                    signature=(random.normal(size=SIGNATURE_LENGTH) / 8).astype("f"),
                     realism=Realism(value=level, cells=level - np.tri(4, 6), box=(0, 0, 1, 1)),
                 )
             )

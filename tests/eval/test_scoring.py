@@ -37,10 +37,12 @@ def test_copies_count_in_a_mean_and_only_widen_its_interval(drawn_judge, score_d
     assert padded.images[-1].copy_of == seen[0].picture.name
 
 
-def test_slight_variations_count_once_unless_the_judge_cannot_read_them(drawn_judge, score_drawn):
+def test_slight_variations_of_one_scene_are_one_picture(drawn_judge, score_drawn):
     seen = drawn_judge.draw("oil", 300)
-    varied = [replace(each, embedding=seen[0].embedding + each.embedding / 20) for each in seen]
+    one_manner = [replace(each, embedding=seen[0].embedding + each.embedding / 20) for each in seen]
+    varied = [replace(e, signature=2 * seen[0].signature + e.signature / 5) for e in one_manner]
     assert score_drawn(varied[:-2] + seen[-2:]).summary.count == 3
+    assert score_drawn(one_manner).summary.count == 300
     assert score_drawn([replace(each, familiarity=0.0) for each in varied]).summary.count == 300
 
 
