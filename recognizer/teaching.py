@@ -27,8 +27,8 @@ NO_MEDIUM = -1
 # The logarithm of a vote is one of these rows times `Lesson.terms`. Each lesson stores them, so its
 # verdicts never change. `benchmarks.judges.teaching --fit` fits the first two.
 VOTE_WEIGHTS = (
-    (-1.7, 11.7, 5.3, 1.22, -0.45, -0.57, 0, -0.45),  # for a medium that the judge knows
-    (-2.8, 11.7, 3.9, 0, 0, 0, -1.3, -0.85),  # for a new class, or for what is no artwork
+    (-0.41, 9.5, 4.28, 1.31, -0.67, -0.42, 0, -0.96),  # for a medium that the judge knows
+    (-2.55, 17.92, 8.92, 0, 0, 0, -2.38, -0.58),  # for a new class, or for what is no artwork
     (-19.5, 30, 0, 0, 0, 0, 0, 0),  # besides: the example itself, or its copy, takes its label
 )
 

@@ -2,8 +2,7 @@
 
     python -m benchmarks.judges.teaching ../shared [--judge NAME] [--fit]
 
-A shipped judge's references hold each training picture's features and out-of-fold scores, so only
-the test artists go through the backbone. A lesson's whitening leaves out the artist's fold.
+A training artist is judged without their fold, which a lesson's whitening leaves out too.
 `--fit` prints the vote weights that suit the training artists of the given judges.
 """
 
@@ -14,12 +13,11 @@ from functools import cache
 import numpy as np
 from scipy.optimize import minimize
 
-import artjudge
-from artjudge.eval.references.anchors import Anchors
-from artjudge.eval.references.own_sets import own_set
+from artjudge.eval.training.fitting import cross_validate
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.recognizer.teaching import VOTE_WEIGHTS, Lesson, whitening_of
 from benchmarks.common import parser, print_table
+from benchmarks.judges.folds import caching_judge, training_features
 
 TAUGHT = 5
 PROLIFIC = 15
@@ -27,6 +25,11 @@ DRAWS = 10
 TEST_FOLD = 0
 OTHERS = 60  # pictures by other artists, a draw
 OTHERS_WEIGHT = 0.3  # in the fit, beside 1 for a work by the artist
+
+
+def out_of_fold(judge, shared):
+    measured = training_features(shared / "corpus", judge)
+    return cross_validate(measured, judge.media, judge.model.design, judge.extractors, "")[1]
 
 
 @dataclass(eq=False)
@@ -45,25 +48,20 @@ class Corpus:
         for row in rows:
             works.setdefault(row.artist, []).append(row.label)
         prolific = [a for a, media in works.items() if len(media) >= PROLIFIC and len({*media}) > 1]
-        features = {}
-        for references in (own_set(judge, medium) for medium in judge.media):
-            features |= zip(references.pictures, references.features.embedding, strict=True)
-        kept = [row for row in rows if row.picture.relative in features]
-        anchors = Anchors.read(judge.references_folder)
-        assert [judge.media.index(row.label) for row in kept] == anchors.labels.tolist()
-        scores = np.array(list(anchors.scores.values())).T + 1e-7
-        embeddings = [features[row.picture.relative] for row in kept]
-        probabilities = [*scores / scores.sum(axis=1, keepdims=True)]
-        folds = [row.fold for row in kept]
         tested = [r for r in rows if r.split == "test" and r.artist in prolific and with_test]
-        tested = [row for row in tested if row.label in judge.media]
-        for seen in judge.assess([row.picture for row in tested]):
-            embeddings.append(seen.embedding)
-            probabilities.append(list(seen.probabilities.values()))
-            folds.append(TEST_FOLD)
-        labels = [judge.media.index(row.label) for row in kept + tested]
-        artists = [row.artist for row in kept + tested]
-        return cls(*map(np.array, (labels, artists, folds, embeddings, probabilities)), prolific)
+        judged = zip(tested, judge.assess([row.picture for row in tested]), strict=True)
+        columns = [
+            (
+                judge.media.index(row.label),
+                row.artist,
+                row.fold or TEST_FOLD,
+                seen.embedding,
+                list(seen.probabilities.values()),
+            )
+            for row, seen in (*out_of_fold(judge, shared), *judged)
+            if row.label in judge.media
+        ]
+        return cls(*map(np.array, zip(*columns, strict=True)), prolific)
 
     @property
     def wrong(self):
@@ -90,7 +88,9 @@ class Corpus:
 
     def after(self, taught, asked):
         lesson = self.lesson(taught)
-        return np.array([lesson.vote(self.embeddings[n], self.probabilities[n])[0] for n in asked])
+        return np.array(
+            [lesson.vote(self.embeddings[n], self.probabilities[n]).probabilities for n in asked]
+        )
 
     def others(self, taught, random):
         """Pictures of the lesson's fold, or of any for a test artist, by other artists."""
@@ -248,9 +248,7 @@ def main():
     arguments.add_argument("--judge", nargs="+", default=["default"])
     arguments.add_argument("--fit", action="store_true")
     options = arguments.parse_args()
-    corpora = [
-        Corpus.of(artjudge.load_judge(j), options.shared, not options.fit) for j in options.judge
-    ]
+    corpora = [Corpus.of(caching_judge(j), options.shared, not options.fit) for j in options.judge]
     if options.fit:
         fit(corpora)
     else:

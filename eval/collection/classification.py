@@ -37,7 +37,7 @@ class Classified(Verdict):
 
     @property
     def note(self) -> str:
-        doubt = self.doubt if self.not_artwork else self.doubt and f"uncertain: {self.doubt}"
+        doubt = self.doubt and self.doubt != self.words and f"uncertain: {self.doubt}"
         decided = "decided" + f", not {self.judged_as}" * (self.judged_as != self.medium)
         parts = [decided if self.decided else doubt, self.copy_of and f"copy of {self.copy_of}"]
         return "; ".join(filter(None, parts))
@@ -83,7 +83,13 @@ class Classification(Result):
 
     def tables(self) -> list[Table]:
         rows = [
-            (each.path, each.words, f"{each.probability:.2f}", each.brushwork_words, each.note)
+            (
+                each.path,
+                each.words,
+                "" if each.not_artwork else f"{each.probability:.2f}",
+                each.brushwork_words,
+                each.note,
+            )
             for each in self.images
         ]
         headers = ("Picture", "Medium", "Probability", "Brushwork", "Note")

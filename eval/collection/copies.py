@@ -1,18 +1,20 @@
 """Find the best version of each picture in a collection, while its verdicts stream.
 
-A picture is a copy of a better one of its shape and layout if their fine detail agrees, or if the
-judge's features barely differ, as after a thin crop or a change of brightness. A better version
-may come later in the stream. Headers tell which files could be one, a small decode tells which of
-those have the layout, and only these few are judged ahead of their turn.
+A picture is a copy of a better one of its shape and layout if their signatures agree. A thin crop
+or a change of brightness defeats those, so pairs with near features are aligned and compared too.
+
+A better version may come later in the stream. Headers tell which files could be one, a small decode
+tells which of those have the layout, and only these few are judged ahead of their turn.
 """
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import islice
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
@@ -32,8 +34,10 @@ if TYPE_CHECKING:
 
 _ASPECT_TOLERANCE = 0.06  # in the logarithm
 _LAYOUT_TOLERANCE = 0.4  # a layout's length is 1
-_FEATURE_TOLERANCE = 0.45  # of the median distance between two works
+_FEATURE_TOLERANCE = 0.5  # of the median distance between two works
 _LEAST_FAMILIARITY = 0.5  # below it, as for noise, features do not tell pictures apart
+_LEAST_CORRELATION = 0.75  # cropped copies get 0.9, and two paintings of one source under 0.5
+_MOST_ALIGNED = 3
 _PREVIEW_SIDE = 128
 
 
@@ -94,9 +98,22 @@ class CopyFinder:
         theirs = self._features[alike]
         gaps = np.linalg.norm(theirs["embedding"] - own["embedding"], axis=1)
         near = (gaps < _FEATURE_TOLERANCE * self._width) & theirs["familiar"] & own["familiar"]
-        same = alike[near | (matches(theirs["signature"], [own["signature"]]) >= 0)]
-        better = (other for other in same.tolist() if self._outranks(other, index))
+        same = matches(theirs["signature"], [own["signature"]]) >= 0
+        better = [other for other in alike[same].tolist() if self._outranks(other, index)]
+        if not better:
+            nearest = alike[near][np.argsort(gaps[near], kind="stable")].tolist()
+            suspects = islice((e for e in nearest if self._outranks(e, index)), _MOST_ALIGNED)
+            better = [other for other in suspects if self._same_marks(other, index)]
         return max(better, key=lambda other: self._header(other)[1], default=None)
+
+    def _same_marks(self, *pair: int) -> bool:
+        def correlate() -> NDArray[np.float64]:
+            from artjudge.imaging.alignment import SIDE, detail_correlation  # imports OpenCV
+
+            return np.array([detail_correlation(*(self._pictures[e].load(SIDE) for e in pair))])
+
+        found = self._cached(f"marks {self._features['digest'][[*pair]].tolist()}", correlate)
+        return found is not None and found.item() >= _LEAST_CORRELATION
 
     def _outranks(self, other: int, index: int) -> bool:
         (their_aspect, their_rank), (aspect, rank) = self._header(other), self._header(index)
@@ -131,17 +148,21 @@ class CopyFinder:
 
     def _preview(self, index: int) -> Signatures | None:
         picture = self._pictures[index]
-        store = self._judge.cache if picture.path else None
-        key = f"preview {picture.path and picture.path.absolute()!r} {self._stamps[index]}"
-        if store and (kept := store.get(key)):
-            return kept["signature"]
+        key = picture.path and f"layout {picture.path.absolute()!r} {self._stamps[index]}"
+        return self._cached(key, lambda: signature(picture.load(_PREVIEW_SIDE)))
+
+    def _cached(self, key: str | None, compute: Callable[[], NDArray[Any]]) -> NDArray[Any] | None:
+        """None where a picture cannot be read."""
+        store = self._judge.cache
+        if key and store and (kept := store.get(ascii(key))):
+            return kept["value"]
         try:
-            found = signature(picture.load(_PREVIEW_SIDE))
+            value = compute()
         except UnreadablePictureError:
             return None
-        if store:
-            store.put(key, {"signature": found})
-        return found
+        if key and store:
+            store.put(ascii(key), {"value": value})
+        return value
 
     def _set_layout(self, index: int, found: Signatures) -> None:
         self._layouts[index] = layout = layouts(found)[0]

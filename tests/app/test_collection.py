@@ -69,6 +69,12 @@ def test_copies_point_to_the_best_version_in_every_output(run_cli, estate, judge
     assert rows.returncode == 0 and "more.zip" in rows.stderr
 
 
+def test_two_paintings_of_one_source_are_no_copies(tmp_path):
+    for seed in (1, 2):
+        artjudge.paint(SAMPLES / "sources/rocket.jpg", tmp_path / f"{seed}.png", seed=seed)
+    assert artjudge.classify(tmp_path).summary.copies == 0
+
+
 def test_a_stream_judges_ahead_only_what_may_be_a_better_version(estate, judge, monkeypatch):
     asked, assess_one = [], judge.assess_one
     monkeypatch.setattr(judge, "assess_one", lambda p: asked.append(p.relative) or assess_one(p))

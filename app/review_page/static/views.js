@@ -143,10 +143,11 @@ function drawEmpty() {
 }
 
 export function verdict(card) {
-  const line = card.doubt ? `Uncertain: ${card.doubt}` : `Sure, at ${percent(card.probability)}`;
+  const doubt = card.doubt === card.words ? "Such as a letter, a chart or a blank page" : `Uncertain: ${card.doubt}`;
+  const line = card.doubt ? doubt : `Sure, at ${percent(card.probability)}`;
   const decided = card.label === card.medium ? "Accepted" : `Corrected from ${className(card.medium)}`;
   const words = card.label ? className(card.label) : card.words;
-  return [element(words.length > 22 ? "h2.long" : "h2", { title: words }, words), element(`p.standing.${standing(card)}`, {}, card.label ? decided : line)];
+  return [element(words.length > 22 ? "h2.long" : "h2", { title: words }, words), element(`p.standing.${standing(card)}`, { title: line }, card.label ? decided : line)];
 }
 
 export function choice(name, key, share, marked) {
