@@ -27,9 +27,12 @@ NO_MEDIUM = -1
 # The logarithm of a vote is one of these rows times `Lesson.terms`. Each lesson stores them, so its
 # verdicts never change. `benchmarks.judges.teaching --fit` fits the first two.
 VOTE_WEIGHTS = (
-    (-0.41, 9.5, 4.28, 1.31, -0.67, -0.42, 0, -0.96),  # for a medium that the judge knows
-    (-2.55, 17.92, 8.92, 0, 0, 0, -2.38, -0.58),  # for a new class, or for what is no artwork
-    (-19.5, 30, 0, 0, 0, 0, 0, 0),  # besides: the example itself, or its copy, takes its label
+    # For a medium that the judge knows.
+    (-1.27, 10.92, -7.2, 4.76, 0.72, -0.35, -0.17, -0.16, -0.99, 1.33, -0.42),
+    # For a new class, or for what is no artwork.
+    (-3.27, 12.23, 0, 8.82, 0, 0, 0, -1.66, 0, 0, -0.27),
+    # Besides: the example itself, or its copy, takes its label.
+    (-19.5, 30, 0, 0, 0, 0, 0, 0, 0, 0, 0),
 )
 
 _KIND = "lesson"
@@ -101,17 +104,31 @@ class Lesson:
 
     def terms(self, embedding: Floats, probabilities: Floats) -> Floats:
         """(terms, examples)."""
-        logs = np.log(probabilities + _FLOOR)
-        labels = np.where(self._known, self.labels, 0)
-        terms = np.ones((8, len(labels)))
-        terms[1] = self._directions @ self._direction(embedding)
-        terms[2] = np.log(np.sqrt(self.probabilities) @ np.sqrt(probabilities) + 1e-9)
-        terms[3] = logs[labels]
-        terms[4] = np.log(self.probabilities[np.arange(len(labels)), labels] + _FLOOR)
-        terms[5] = logs[self.probabilities.argmax(axis=1)]
-        terms[6] = logs.max()
-        terms[7] = np.log(len(labels))
-        return terms
+        logs, guess = np.log(probabilities + _FLOOR), probabilities.argmax()
+        labels, (roots, their_logs, their_guesses) = (
+            np.where(self._known, self.labels, 0),
+            self._judged,
+        )
+        likeness = self._directions @ self._direction(embedding)
+        terms = (
+            1,
+            likeness,
+            likeness * np.abs(likeness),
+            np.log(roots @ np.sqrt(probabilities) + 1e-9),  # how alike the judge found the two
+            logs[labels],  # how likely the example's label is here
+            their_logs[np.arange(len(labels)), labels],  # and was there
+            logs[their_guesses],
+            logs[guess],
+            their_guesses == guess,
+            guess in self.labels,
+            np.log(len(labels)),
+        )
+        return np.array(np.broadcast_arrays(*terms))
+
+    @cached_property
+    def _judged(self) -> tuple[Floats, Floats, NDArray[np.intp]]:
+        chances = self.probabilities
+        return np.sqrt(chances), np.log(chances + _FLOOR), chances.argmax(axis=1)
 
     @cached_property
     def _known(self) -> NDArray[np.bool_]:

@@ -24,7 +24,9 @@ PROLIFIC = 15
 DRAWS = 10
 TEST_FOLD = 0
 OTHERS = 60  # pictures by other artists, a draw
-OTHERS_WEIGHT = 0.3  # in the fit, beside 1 for a work by the artist
+OTHERS_WEIGHT = 0.2  # in the fit, beside 1 for a work by the artist
+ONE_MEDIUM_WEIGHT = 0.1  # any correction helps an artist of one medium, so those teach little
+CAUTION = (0.4, 1.0)  # off each first weight: spoiling a right verdict is worse than missing one
 
 
 def out_of_fold(judge, shared):
@@ -110,6 +112,21 @@ class Corpus:
                 taught = random.permutation(mistakes)[:most]
                 yield taught, np.setdiff1d(own, taught), self.others(taught, random)
 
+    def reviews(self, artists):
+        """The same where the least sure third of an artist's works is labelled, right or wrong."""
+        random = np.random.default_rng(0)
+        for artist in artists:
+            own = np.flatnonzero(self.artists == artist)
+            own = own[np.argsort(self.probabilities[own].max(axis=1))]
+            if third := len(own) // 3:
+                yield own[:third], own[third:], self.others(own[:third], random)
+
+    def halves(self):
+        """Half of a fold to teach, right or wrong, and the rest."""
+        random = np.random.default_rng(0)
+        for fold in np.unique(self.folds[self.folds != TEST_FOLD]):
+            yield np.array_split(random.permutation(np.flatnonzero(self.folds == fold)), 2)
+
     def new_classes(self, draws):
         """The same for a medium whose probability is struck out, with the corpus as it then is."""
         random = np.random.default_rng(0)
@@ -127,9 +144,9 @@ class Corpus:
                     yield corpus, taught, np.setdiff1d(own, taught), self.others(taught, random)
 
 
-def correction_row(name, corpus, artists, most, draws):
+def correction_row(name, corpus, episodes, draws):
     total, wrong = Counter(), corpus.wrong
-    for taught, own, others in corpus.corrections(artists, most, draws):
+    for taught, own, others in episodes:
         ours, theirs = corpus.after(taught, own), corpus.after(taught, others)
         missed = ours.argmax(axis=1) != corpus.labels[own]
         total.update(
@@ -156,12 +173,8 @@ def correction_row(name, corpus, artists, most, draws):
 
 
 def half_taught_row(corpus):
-    """Half of each fold is labelled, right or wrong, as in a review. The rest is measured."""
-    random, asked, after = np.random.default_rng(0), [], []
-    for fold in np.unique(corpus.folds[corpus.folds != TEST_FOLD]):
-        taught, rest = np.array_split(random.permutation(np.flatnonzero(corpus.folds == fold)), 2)
-        asked.append(rest)
-        after.append(corpus.after(taught, rest))
+    asked = [rest for _, rest in corpus.halves()]
+    after = [corpus.after(taught, rest) for taught, rest in corpus.halves()]
     asked, row = np.concatenate(asked), []
     for chances in (corpus.probabilities[asked], np.concatenate(after)):
         right, sure = chances.argmax(axis=1) == corpus.labels[asked], chances.max(axis=1)
@@ -183,17 +196,18 @@ def new_class_row(corpus):
     return f"{np.mean(found):.0%}", f"{np.mean(taken):.0%}", f"{100 * np.mean(lost):.1f}"
 
 
-def fitted(episodes, start):
+def fitted(episodes, start, caution):
     """The weights under which the true labels are likeliest. Those that start at 0 stay there."""
     terms, agrees, priors, weights = [], [], [], []
     for corpus, taught, own, others in episodes:
         lesson = corpus.lesson(taught)
+        weight = 1 if len({*corpus.labels[taught], *corpus.labels[own]}) > 1 else ONE_MEDIUM_WEIGHT
         for number in (*own, *others[: 2 * len(own)]):
             chances, label = corpus.probabilities[number], corpus.labels[number]
             terms.append(lesson.terms(corpus.embeddings[number], chances).T)
             agrees.append(lesson.labels == label)
             priors.append(1e-4 + (chances[label] if label < len(chances) else 0))
-            weights.append(1 if number in own else OTHERS_WEIGHT)
+            weights.append(weight if number in own else OTHERS_WEIGHT)
     owners = np.repeat(np.arange(len(terms)), [len(each) for each in terms])
     terms, agrees = np.concatenate(terms) * (np.array(start) != 0), np.concatenate(agrees)
     weights = np.array(weights)
@@ -204,22 +218,25 @@ def fitted(episodes, start):
         slopes = votes * weights[owners] * (1 / total[owners] - agrees / right[owners])
         return weights @ np.log(total / right), slopes @ terms
 
-    return minimize(loss, start, jac=True, method="L-BFGS-B").x.round(2).tolist()
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
+    best[0] -= caution
+    return best.round(2).tolist()
 
 
 def fit(corpora):
-    known = (
-        (corpus, *episode)
-        for corpus in corpora
-        for most in (2, TAUGHT)
-        for episode in corpus.corrections(np.unique(corpus.artists), most, 3)
-    )
-    print(fitted(known, VOTE_WEIGHTS[0]))
-    print(fitted((e for each in corpora for e in each.new_classes(2 * DRAWS)), VOTE_WEIGHTS[1]))
+    known, new = [], []
+    for corpus in corpora:
+        for most in (1, 3, TAUGHT):
+            known += [(corpus, *e) for e in corpus.corrections(np.unique(corpus.artists), most, 2)]
+        known += [(corpus, *each) for each in corpus.reviews(np.unique(corpus.artists))]
+        known += [(corpus, taught, rest[:60], rest[:0]) for taught, rest in corpus.halves()]
+        new += corpus.new_classes(2 * DRAWS)
+    for episodes, start, caution in zip((known, new), VOTE_WEIGHTS, CAUTION, strict=False):
+        print(fitted(episodes, start, caution))
 
 
 def measure(corpus):
-    rest = np.setdiff1d(corpus.artists, corpus.prolific)
+    prolific, rest = corpus.prolific, np.setdiff1d(corpus.artists, corpus.prolific)
     print_table(
         (
             "Taught",
@@ -232,9 +249,17 @@ def measure(corpus):
             "Confidence, accuracy",
         ),
         [
-            correction_row("Prolific artists, up to 5", corpus, corpus.prolific, TAUGHT, DRAWS),
-            correction_row("Prolific artists, 1", corpus, corpus.prolific, 1, DRAWS),
-            correction_row("Other artists, up to 2", corpus, rest, 2, 3),
+            correction_row(
+                "Prolific artists, up to 5",
+                corpus,
+                corpus.corrections(prolific, TAUGHT, DRAWS),
+                DRAWS,
+            ),
+            correction_row(
+                "Prolific artists, 1", corpus, corpus.corrections(prolific, 1, DRAWS), DRAWS
+            ),
+            correction_row("Prolific artists, a third", corpus, corpus.reviews(prolific), 1),
+            correction_row("Other artists, up to 2", corpus, corpus.corrections(rest, 2, 3), 3),
         ],
     )
     print_table(("Accuracy", "Calibration error", "After", "After"), [half_taught_row(corpus)])
