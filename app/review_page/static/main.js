@@ -79,6 +79,7 @@ const actions = {
   help: () => $("help-dialog").showModal(),
   export: () => $("export-dialog").showModal(),
   open: () => filter({ show: "open", medium: "", search: "" }),
+  all: () => filter({ show: "all" }),
   "select-page"() {
     if (store.grid) store.selected = new Set(pageIds());
     draw();

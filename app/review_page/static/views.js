@@ -138,6 +138,7 @@ function drawEmpty() {
   let text = ["The end of this list", `${counted(open)} still to review.`, "open", "Go to them"];
   if (!store.ids.length) text = ["No picture matches", "Try another filter, class or search.", "open", "Show what is left to review"];
   if (!open && (store.ids.length || store.filters.show === "open")) text = ["All settled", "Export the table or the sorted folders, or teach the judge for next time.", "export", "Export"];
+  if (!store.ids.length && store.filters.search && store.filters.show !== "all") text = ["No picture matches", `None under ${FILTERS[store.filters.show]}.`, "all", "Search all pictures"];
   if (judging && !open) text = ["Judging…", "Pictures appear here as they are judged."];
   update("empty", text, () => [element("h2", {}, text[0]), element("p", {}, text[1]), text[2] && element("button.primary", { "data-action": text[2] }, text[3])]);
 }
