@@ -37,8 +37,8 @@ def repeat_groups(seen: Sequence[Assessment], width: float) -> NDArray[np.intp]:
     leaders = np.arange(len(seen))
     leads = np.ones(len(places), bool)
     for start in range(0, len(places), _BLOCK):
-        # Every pair, as one product in single precision: some hundred multiplications each, where judging
-        # one picture takes tens of billions.
+        # Every pair, as one product in single precision: some hundred multiplications each, where
+        # judging one picture takes tens of billions.
         block, earlier = slice(start, start + _BLOCK), slice(start + _BLOCK)
         closeness = features[block] @ features[earlier].T - halves[earlier]
         near = closeness > halves[block, None] - (_NEAR * width) ** 2 / 2
