@@ -73,11 +73,16 @@ def main():
     headers = ["Realism before", "Realism", "Of real works", "Gap closed", "Distance before"]
     print_table(["Medium", *headers, "Distance", "Face error before", "Face error"], compared)
 
-    liked = []
+    liked, half = [], sources[::2]
     for movement in options.like:
-        artjudge.paint(sources, root / movement, like=movement)
+        artjudge.paint(half, root / movement, like=movement)
         runs = (
-            artjudge.score(root / name, "oil", references=movement, judge=judge)
+            artjudge.score(
+                [root / name / f"{each.key}.png" for each in half],
+                "oil",
+                references=movement,
+                judge=judge,
+            )
             for name in ("oil", movement)
         )
         liked.append([movement, *(f"{run.summary.distance.value:.3f}" for run in runs)])

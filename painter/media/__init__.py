@@ -36,11 +36,11 @@ class Medium:
 
 MEDIA = {
     "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.2),
-    "watercolor": Medium(2600, watercolor.recipe, Paper),
+    "watercolor": Medium(1100, watercolor.recipe, Paper),
     "pencil": Medium(3500, pencil.recipe, SmoothPaper),
     "pastel": Medium(2200, pastel.recipe, TonedPaper),
     "ink": Medium(2400, ink.recipe, SmoothPaper),
-    "marker": Medium(2200, marker.recipe, SmoothPaper),
+    "marker": Medium(1300, marker.recipe, SmoothPaper),
 }
 
 

@@ -53,7 +53,7 @@ def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
             here = frame.grain * 0.37 + tuft * clamp(stroke[WIDTH] / 4, 0.8, 4.0) / _TUFTS
             thirst = stroke[BLEND] * clamp(0.17 + 0.17 * noise(table, here, 11.0), 0.0, 1.0)
             # Paint is never mixed quite through.
-            streak, tinge = 0.018 * noise(table, here, 23.0), 0.012 * noise(table, here, 37.0)
+            streak, tinge = 0.022 * noise(table, here, 23.0), 0.012 * noise(table, here, 37.0)
             for station in range(_STATIONS + 1):
                 way = station / _STATIONS
                 across = (2 * tuft / _TUFTS - 1) * frame.half_width
@@ -100,11 +100,11 @@ def _load(
     light = (stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3
     # Lights are laid on thick. Darks are thin, and the bristles scratch through them.
     body = (
-        (0.05 + 0.6 * light * light)
-        * (1.15 - stroke[BLEND])
+        (0.1 + 0.7 * light * light)
+        * (1.3 - stroke[BLEND])
         * math.exp(0.7 * noise(table, origin, 3.0))
     )
-    body *= clamp(width / 5, 0.3, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
+    body *= clamp(width / 4, 0.4, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
     thin = worked * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
     dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.45 * noise(table, origin, 7.0), 0.0, 1.5)
     # One flank is pressed into the wet paint beside it, the other is left crisp.
@@ -128,17 +128,15 @@ def _load(
             for channel in range(3):
                 colour = carried[station, int(tuft), channel]
                 colour += (carried[station, int(tuft) + 1, channel] - colour) * (tuft - int(tuft))
-                track[lane, station, channel] = colour * (1 + 0.014 * worked * bristle)
+                track[lane, station, channel] = colour * (1 + 0.02 * worked * bristle)
             # The brush ploughs paint to its rim, and leaves most where it lands.
-            track[lane, station, _HEIGHT] = (
-                body * (1.3 - way) * (1 + 0.5 * side**4 + 0.25 * bristle)
-            )
+            track[lane, station, _HEIGHT] = body * (1.3 - way) * (1 + 0.5 * side**4 + 0.3 * bristle)
             inside = share * frame.half_width * flare - abs(offset + waver)
             track[lane, station, _SIDE] = inside / (1 + soft * (1 + 0.7 * flank * side)) + 0.5
             ragged = bristle * (0.2 + 0.5 * way) + 0.3 * flank * side
             track[lane, station, _END] = (frame.margin - 1) * ragged
             track[lane, station, _SUPPLY] = 2.6 - dry * (0.55 + 0.6 * way * way) * (
-                4.2 - 0.7 * bristle
+                4.0 - 0.9 * bristle
             )
             track[lane, station, _COVER] = clamp(1 - thin * (1 - 0.7 * bristle), 0.0, 1.0)
 
@@ -166,7 +164,7 @@ def _brush(
         worked = stroke[BLEND] * rough
         blunt, bite = (
             np.float32(1 / (1 + 0.7 * worked**2 * frame.half_width)),
-            np.float32(clamp(2 * worked, 0.0, 0.6)),
+            np.float32(clamp(1.5 * worked, 0.0, 0.5)),
         )
         # A broad, soft stroke changes little from pixel to pixel, so a block of them shares it.
         step = 1 + int(zoom / 4.5) if worked > 0.15 and stroke[WIDTH] > 6 else 1
@@ -238,8 +236,9 @@ def _light(
             rise = 0.6 * (paint[y, right, _HEIGHT] - paint[y, left, _HEIGHT])
             rise += 0.8 * (below[x, _HEIGHT] - above[x, _HEIGHT])
             slope = rise * zoom / (2 * reach)
-            slope += 0.2 * clamp(1 - 2 * paint[y, x, _HEIGHT], 0.3, 1.0) * weave[y, x]
+            slope += 0.18 * clamp(1 - 1.2 * paint[y, x, _HEIGHT], 0.4, 1.0) * weave[y, x]
             slope /= 1 + abs(slope)
+            gleam = 0.14 * clamp(slope - 0.25, 0.0, 1.0)
             for channel in range(3):
-                value = paint[y, x, channel] * (1 + 0.1 * slope) + 0.04 * slope
+                value = paint[y, x, channel] * (1 + 0.13 * slope) + 0.04 * slope + gleam
                 picture[y, x, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)

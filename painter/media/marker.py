@@ -26,32 +26,32 @@ _IN_HAND = 14
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried = targets.worked(study, 0.55)
+    carried = targets.worked(study, 0.4)
     colour = saturated(
-        targets.exposed(study, 0.62),
+        targets.exposed(study, 0.66),
         1 + 0.7 * study.liberty * (1 - 0.7 * study.attention.faces)[..., None],
     )
     goal = absorbance(np.minimum(colour * 1.05, 1)) * (carried > 0.4)[..., None]
-    goal = 1.9 * np.tanh(goal / 1.9)
+    goal = 1.5 * np.tanh(goal / 1.5)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
-    local = study.spread(goal * np.minimum(1, 0.5 / depth), 16, 0.25)
-    first = _flattened(local) * (depth > 0.1)
+    local = study.spread(goal * np.minimum(1, 0.42 / depth), 16, 0.25)
+    first = _flattened(local) * (depth > 0.16)
     left = np.maximum(goal - first, 0)
     second = _flattened(left) * (left.mean(axis=2, keepdims=True) > 0.2)
     hinted = targets.hints(study) * carried
     marks = targets.flat(study, 1.5) * ramp(targets.accents(study) * hinted, 0.45, 0.8)[..., None]
-    line = drawn(targets.outlines(study, carried, 0.3), 1.7, 1, 0.9, study.seed)
+    line = drawn(targets.outlines(study, carried, 0.3), 1.5, 1, 0.9, study.seed)
     slant, middle, fine = targets.slants(study), study.directions(3), study.directions(1.2)
-    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True, covers=True)
+    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True)
     passes = [
-        fill(1, 12, first, slant, (12, 36), (1.5, 5), 0.15),
-        fill(1, 20, first, middle, (3, 8), (1.5, 9)),
-        fill(2, 10, second, slant, (6, 18), (1.5, 6), 0.2),
-        fill(2, 18, second, fine, (2, 6), (1.5, 9)),
-        drawing(Role.DRAWING, 3, 28, targets.flat(study, 2.6), line, Tool.PEN),
-        form_pass(3, 12, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
+        fill(1, 14, first, slant, (9, 30), (2, 6), 0.12, covers=True),
+        fill(1, 6, first, middle, (4, 7.4), (2.5, 10), focus=study.importance**2),
+        fill(2, 9, second, slant + 0.25, (5, 14), (2, 7), 0.2, covers=True),
+        fill(2, 9, second, fine, (2.2, 6), (2, 10), focus=study.importance**2),
+        drawing(Role.DRAWING, 3, 22, targets.flat(study, 2.4), line, Tool.PEN),
+        form_pass(3, 9, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
     ]
-    return Recipe((0.96, 0.958, 0.95), goal, passes, strongest=2.6)
+    return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=2.6)
 
 
 def _flattened(dye: Floats) -> Floats:

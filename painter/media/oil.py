@@ -21,7 +21,8 @@ _SIENNA = np.array([0.62, 0.38, 0.2], np.float32)
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
     free = study.liberty * (1 - 0.8 * study.attention.faces)
-    plain = mixed(study.simple, study.picture, 0.45 + 0.55 * targets.hints(study))
+    behind = targets.portrait(study) * (1 - study.attention.subject) * study.liberty
+    plain = mixed(study.simple, study.picture, (0.45 + 0.55 * targets.hints(study)) * (1 - behind))
     paint = mixed(plain, np.exp(-limited(absorbance(plain), study.importance, 5)), 0.5)
     # No paint is as black or as white as a screen.
     goal = mixed(plain, targets.broken(study, paint, 0.018).clip(_DARKEST, _LIGHTEST), free)
@@ -35,8 +36,8 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         study.directions(1.3, 0.3),
     )
     # Where the picture is calm, strokes melt together. Where it is busy, each stands by itself.
-    lost = np.clip(0.45 + 0.55 * study.calm - 0.6 * study.importance, 0.15, 1)
-    scatter = (0.045 - 0.027 * study.calm) * (0.5 + 0.5 * study.liberty)
+    lost = np.clip(0.45 + 0.55 * study.calm - 0.5 * study.importance, 0.2, 1)
+    scatter = (0.045 - 0.02 * study.calm) * (0.5 + 0.5 * study.liberty)
     # The subject is built of distinct planes, and the smallest brush is kept for its features.
     scatter = np.maximum(scatter, 0.04 * study.liberty * study.attention.subject)
     small = (

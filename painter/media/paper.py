@@ -102,7 +102,7 @@ def _rub(lead: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band
 
 @compiled
 def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    """Flat bands of dye. Where one runs over another, or the tip rests, the paper takes more."""
+    """Flat bands of dye. The paper takes more where two overlap, and none where they part."""
     zoom, outline, templates, table, rough = tools
     colour = np.empty(3)
     for index in range(len(strokes)):
@@ -137,7 +137,7 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
                     (along * frame.half_length + shift) / frame.half_length * (1 - 0.12 * rough),
                     across,
                 )
-                inside = (inside if inside < end else end) + 0.1 * zoom * tooth[row, column]
+                inside = (inside if inside < end else end) + 0.2 * zoom * tooth[row, column]
                 alpha = clamp(inside + 0.5, 0.0, 1.0)
                 if alpha == 0:
                     continue
@@ -148,15 +148,15 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
                     if 0.5 < place < bands - 0.5
                     else 9.0
                 )
-                lap = 0.75 + 0.6 * noise(table, origin + 3.1 * int(place + 0.5), ahead * 0.02)
-                amount = 0.86 + 0.05 * noise(table, here + across / zoom * 0.9, ahead * 0.02)
-                amount += 0.05 * noise(table, here, 9.0) + 0.02 * tooth[row, column]
-                amount += 0.34 * clamp((lap - seam) * zoom, 0.0, 1.0)
-                amount += 0.2 * clamp(1 - end / zoom / 2.5, 0.0, 1.0)
+                lap = 0.5 + 0.8 * noise(table, origin + 3.1 * int(place + 0.5), ahead * 0.02)
+                amount = 0.8 + 0.11 * noise(table, here + across / zoom * 0.9, ahead * 0.02)
+                amount += 0.07 * noise(table, here, 9.0) + 0.07 * tooth[row, column]
+                amount += (0.5 if lap > 0 else -0.8) * clamp((abs(lap) - seam) * zoom, 0.0, 1.0)
+                amount += 0.35 * clamp(1 - end / zoom / 2.5, 0.0, 1.0)
                 for channel in range(3):
                     new, old = colour[channel] * amount, dye[row, column, channel]
                     dye[row, column, channel] += alpha * (
-                        new + 0.3 * (old if old < new else new) - old
+                        new + 0.5 * (old if old < new else new) - old
                     )
 
 

@@ -16,7 +16,8 @@ _WARM, _GREEN = np.array([[1.0, 0.1, -1.1], [-0.5, 0.6, -0.3]], np.float32)
 HATCHING_ANGLE = -0.95
 
 
-def _portrait(study: Study) -> float:
+def portrait(study: Study) -> float:
+    """How far the picture is a portrait, from 0 to 1."""
     return min(float(study.attention.faces.mean()) * 25, 1)
 
 
@@ -27,11 +28,11 @@ def worked(study: Study, reach: float) -> Floats:
     more `reach`, 0 to 1, in empty places too. It gives out unevenly before the edge of the sheet.
     """
     seen = study.attention
-    portrait = _portrait(study)
-    near = study.soften(np.maximum(seen.subject, (1 - 0.8 * portrait) * study.structure), 28)
+    sitter = portrait(study)
+    near = study.soften(np.maximum(seen.subject, (1 - 0.8 * sitter) * study.structure), 28)
     uneven = 0.55 * study.wander(90, 5) + 0.6 * study.streaks(16, 6)
-    setting = ramp(2 * near + reach * (1 - 0.75 * portrait) + 0.14 * uneven, 0.25, 0.8)
-    setting *= ramp(study.inset + 12 * uneven + 14 * (reach + study.structure), 18, 58)
+    setting = ramp(2 * near + reach * (1 - 0.2 * sitter) + 0.14 * uneven, 0.25, 0.8)
+    setting *= ramp(study.inset + 12 * uneven + 26 * reach + 14 * study.structure, 18, 58)
     subject = seen.subject * ramp(study.inset + 7 * uneven, 0, 26)
     carried = np.maximum(study.spread(np.maximum(setting, subject), 9, 0.3), seen.faces)
     return 1 - study.liberty * (1 - carried)
@@ -54,7 +55,7 @@ def outlines(study: Study, carried: Floats | float, least: float) -> list[Contou
     """The contours that are worth at least this. The inside of a face is modelled, not outlined."""
     inside = ramp(study.soften(study.attention.faces, 6), 0.8, 1)
     # A line may run on over bare paper, though not far from a portrait.
-    wanted = carried + (1 - carried) * 0.4 * (1 - _portrait(study))
+    wanted = carried + (1 - carried) * 0.4 * (1 - portrait(study))
     found = trace_contours(study, wanted * (1 - 0.8 * inside) * ramp(study.inset, 4, 16))
     return [contour for contour in found if contour.worth > least]
 
@@ -107,7 +108,7 @@ def exposed(study: Study, key: float) -> Floats:
     """
     picture = study.simple
     brightest = np.percentile(picture[::4, ::4], 99, axis=(0, 1)).astype(np.float32)
-    brightest = np.maximum(brightest, max((0.93 + 0.07 * _portrait(study)) * brightest.max(), 0.7))
+    brightest = np.maximum(brightest, max((0.93 + 0.07 * portrait(study)) * brightest.max(), 0.7))
     picture = np.minimum(picture / brightest, 1)
     gamma = np.log(key) / np.log(np.clip(picture.mean(), 0.2, key))
     lifted = saturated(np.asarray(picture ** float(gamma**0.7)), float(gamma**-0.4))

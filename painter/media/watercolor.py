@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
-from artjudge.painter.analysis.colour import absorbance, saturated
+from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.analysis.study import Study, mixed
 from artjudge.painter.media import targets
 from artjudge.painter.media.lines import drawn
@@ -15,74 +15,82 @@ from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, mass
 from artjudge.painter.media.pigments import limited
 from artjudge.painter.strokes.plan import Floats, Tool
 
+_COOL = np.array([0.9, 0.2, -1.1], np.float32)  # toward ultramarine from sienna, as absorbance
+
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried, care = targets.worked(study, 0.65), ramp(study.importance, 0.3, 0.85)
-    light = mixed(targets.exposed(study, 0.62), study.simple, 0.3 * study.attention.faces)
-    goal = absorbance(np.minimum(saturated(light, 1.15) * 1.04, 1))
-    # Darks keep their colour and their modelling, where a camera lets them go dead.
-    depth = goal.mean(axis=2) + 0.15
-    goal *= ((depth / study.soften(depth, 25)) ** (0.3 * study.liberty))[..., None]
-    goal += (
-        targets.drift(study, 45)
-        * np.minimum(goal, 0.6)
-        * (0.11 * study.liberty * (1 - care))[..., None]
+    carried, seen, liberty = targets.worked(study, 0.55), study.attention, study.liberty
+    care = np.maximum(seen.features, 1 - liberty)
+    light = mixed(targets.exposed(study, 0.62), study.simple, 0.15 * seen.faces)
+    goal = absorbance(np.minimum(light * 1.02, 1))
+    # Darks are kept transparent and coloured: grey is taken out of them, and the hue stays.
+    grey = goal.min(axis=2, keepdims=True)
+    goal -= liberty * (1 - seen.features[..., None]) * (grey - 1.7 * np.tanh(grey / 1.7))
+    # Lights are pushed toward the paper and darks deepened, each against what lies around it.
+    depth = goal.mean(axis=2) + 0.1
+    goal *= ((depth / study.soften(depth, 18)) ** (0.35 * liberty * (1 - 0.5 * seen.faces)))[
+        ..., None
+    ]
+    # The setting is kept pale, the more so behind a portrait.
+    behind = (
+        (0.1 + 0.3 * targets.portrait(study))
+        * (1 - seen.subject)
+        * ramp(study.importance, 0.55, 0.1)
     )
-    goal = mixed(goal, limited(goal, study.importance, 4), study.liberty)
-    # The setting is kept pale, and a wash is never even.
-    thinning = (
-        0.72 + 0.33 * ramp(study.importance, 0.1, 0.55) + 0.1 * study.streaks(22, 1) * (1 - care)
-    )
-    thinning = 1 + study.liberty * (
-        thinning * ramp(carried, 0.2, 0.3) * (0.55 + 0.45 * carried) - 1
-    )
-    goal = 2.3 * np.tanh(np.maximum(goal * thinning[..., None], 0) / 2.3)
+    thinning = (1 - behind) * ramp(carried, 0.2, 0.3) * (0.7 + 0.3 * carried)
+    goal *= (1 + liberty * (thinning - 1))[..., None]
+    goal = mixed(goal, limited(goal, study.importance, 4), liberty)
     depth = goal.mean(axis=2)
-    broad, middle, fine = study.directions(9, 0.25), study.directions(3), study.directions(1)
+    broad, middle, fine = (
+        study.directions(9, 0.25),
+        study.directions(3),
+        study.directions(1),
+    )
     laid = np.zeros_like(goal)
 
-    def wash(start: float, end: float, reach: float) -> Floats:
+    def wash(start: float, end: float, reach: float, stream: int) -> Floats:
         """One shape, wherever the picture is darker than `start`, whose colours run together."""
-        shape = (mixed(study.soften(depth, 1.6), depth, care) > start).astype(np.float32)[..., None]
+        shape = (mixed(study.soften(depth, 1.8), depth, care) > start).astype(np.float32)[..., None]
         wanted = np.maximum(goal * np.minimum(1, end / (depth + 1e-6))[..., None] - laid, 0) * shape
-        spread = study.spread(np.dstack([wanted, shape]), reach, 0.5)
-        glaze = mixed(spread[..., :3] / (spread[..., 3:] + 1e-4), wanted, 0.7 * care) * shape
+        spread = study.spread(np.dstack([wanted, shape]), reach, 0.45)
+        glaze = mixed(spread[..., :3] / (spread[..., 3:] + 1e-4), wanted, 0.8 * care) * shape
         laid[:] += glaze
-        return glaze
+        # The brush is charged now with more of the warm paint, now of the cool, now with water.
+        free = liberty * (1 - 0.3 * seen.faces)
+        lean = (
+            (0.2 * free * study.wander(34, stream))[..., None]
+            * _COOL
+            * glaze.mean(axis=2, keepdims=True)
+        )
+        return (
+            np.maximum(glaze + lean, 0)
+            * np.exp(0.2 * free * study.wander(26, stream + 1))[..., None]
+        )
 
-    first, second, third = wash(0.055, 0.4, 22), wash(0.47, 0.9, 14), wash(1.0, 1.7, 8)
-    hinted = targets.hints(study) * carried
-    accented = goal + (targets.accents(study) * hinted)[..., None] * (0.08 + 0.35 * goal)
+    first, second, third = wash(0.1, 0.3, 20, 10), wash(0.38, 0.75, 14, 12), wash(0.85, 1.7, 8, 14)
+    hinted = (
+        targets.hints(study)
+        * carried
+        * (1 - 0.7 * liberty * (seen.faces - seen.features).clip(0, 1))
+    )
+    accented = goal * (depth > 0.25)[..., None] + (targets.accents(study) * hinted)[..., None] * (
+        0.06 + 0.4 * goal
+    )
     # The outer edge of a wash is left as the broad brush made it.
     inner = ramp(study.soften(carried, 8), 0.55, 0.9)
-    found = targets.outlines(study, carried, 0.3)
-    sketch = drawn(found, 0.7, 0.3, 2, study.seed)
-    # Neighbouring washes are kept a hair apart here and there, so that they cannot run together.
-    gaps = drawn(
-        [each for each in found if each.importance < 0.55 and each.contrast > 0.025][::2],
-        1.8 * study.liberty + 0.1,
-        1,
-        2.5,
-        study.seed,
-    )
-    apart = partial(
-        drawing, Role.LINES, share=2, colour=targets.flat(study, 0), lines=gaps, tool=Tool.BRUSH
-    )
+    sketch = drawn(targets.outlines(study, carried, 0.5), 0.8, 0.4, 3, study.seed)
     wet, glaze = (
-        partial(masses_pass, alone=True, scatter=0.08),
-        partial(form_pass, alone=True, scatter=0.1),
+        partial(masses_pass, alone=True, scatter=0.13),
+        partial(form_pass, alone=True, scatter=0.2),
     )
     passes = [
-        drawing(Role.LINES, 0, 8, targets.flat(study, 1.4), sketch, Tool.POINT),
-        wet(1, 6, first, broad, (16, 50), (1.5, 5), covers=True, blend=0.72),
-        wet(1, 11, first, middle, (3, 14), (1.3, 7), covers=True, blend=0.72, focus=inner),
-        apart(1),
-        glaze(2, 6, second, broad, (10, 32), (1.5, 5), covers=True, blend=0.45),
-        glaze(2, 17, second, middle, (2.5, 10), (1.3, 7), covers=True, blend=0.45, focus=inner),
-        apart(2),
-        glaze(3, 4, third, middle, (7, 22), (1.5, 4), covers=True, blend=0.3),
-        glaze(3, 13, third, fine, (2, 7), (1.3, 7), blend=0.3),
-        form_pass(4, 9, goal, middle, (3, 10), (2, 7), blend=0.2, scatter=0.12, focus=hinted),
-        form_pass(5, 26, accented, fine, (0.9, 3.5), (1.5, 14), blend=0.1, focus=hinted),
+        drawing(Role.LINES, 0, 4, targets.flat(study, 1.4), sketch, Tool.POINT),
+        wet(1, 4, first, broad, (16, 54), (1.5, 5), covers=True, blend=0.7),
+        wet(1, 5, first, middle, (4.5, 16), (1.3, 7), blend=0.7, focus=inner),
+        glaze(2, 5, second, broad, (9, 32), (1.5, 5), covers=True, blend=0.35),
+        glaze(2, 9, second, middle, (3.8, 13), (1.3, 7), blend=0.35, focus=inner),
+        glaze(3, 12, third, fine, (3, 18), (1.3, 7), blend=0.25),
+        form_pass(4, 5, accented, middle, (3, 9), (2, 7), blend=0.2, scatter=0.2, focus=hinted),
+        form_pass(5, 7, accented, fine, (1.1, 4), (2, 14), blend=0.1, scatter=0.2, focus=hinted),
     ]
-    return Recipe((0.965, 0.953, 0.92), goal, passes, strongest=2.0)
+    return Recipe((0.95, 0.94, 0.91), goal, passes, strongest=2.0)
