@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from artjudge.eval.measures.own_source import are_of_own_sources, layout
 from benchmarks.common import parser, photographs, print_table
-from benchmarks.scores.painters import PAINTERS, SEEDS, paintings, strokes, write_sources
+from benchmarks.scores.painters import PAINTERS, SEEDS, SKETCHERS, paintings, strokes, write_sources
 
 SIZES = (2, 5, 20)
 DRAWS = 300
@@ -42,7 +42,7 @@ def main():
             layouts(map(Image.open, sorted(paintings(name, SEEDS[1], folder).iterdir()))),
             sources,
         )
-        for name in PAINTERS
+        for name in PAINTERS | SKETCHERS
     }
     others = [Image.fromarray(each.load()) for each in photographs(options.shared, "train")]
     others = [ImageOps.contain(each, (512, 512)) for each in others]

@@ -17,7 +17,7 @@ from artjudge.handcrafted.features import traits
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.views import Views
 
-_VERSION = 4  # in the cache's key: raise it when a measure changes
+_VERSION = 5  # in the cache's key: raise it when a measure changes
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
 _GRID = 16

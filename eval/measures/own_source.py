@@ -18,6 +18,7 @@ from artjudge.imaging.colour import Pixels
 _SIDE = 96
 _VIEWS = np.cumsum([24 * 24] * 3)
 _WEIGHTS = (1 / 6, 1 / 3, 1 / 6, 1 / 3)
+_EDGE_WEIGHT = 0.15
 _MOST_RIVALS = 64  # so that the cost is linear
 _ALIKE = 0.7  # two sources this alike are one scene, such as two frames of a film
 _LUCKY_SHARE = 0.1  # of the rivals: among many, a few are near a loose painting by chance
@@ -29,16 +30,19 @@ def layout(pixels: Pixels) -> str:
     from scipy.ndimage import gaussian_filter  # slow to import, and a cached run does not need it
 
     def cells(plane: Floats, count: int) -> Floats:
-        means = plane.reshape(count, _SIDE // count, count, -1).mean(axis=(1, 3))
-        return np.asarray(means - means.mean())
+        return np.asarray(plane.reshape(count, _SIDE // count, count, -1).mean(axis=(1, 3)))
 
     small = Image.fromarray(pixels).convert("L").resize((_SIDE, _SIDE), Image.Resampling.BOX)
     grey = np.asarray(small, np.float64)
     down, across = np.gradient(gaussian_filter(grey, 1))
     strength, doubled = np.hypot(down, across), 2 * np.arctan2(down, across)
     tone = cells(grey, 24)
-    direction = np.array([cells(strength * wave(doubled), 12) for wave in (np.cos, np.sin)])
-    views = (tone, tone - gaussian_filter(tone, 2.5), cells(strength, 24), direction)
+    contrast = tone - gaussian_filter(tone, 2.5)
+    # Beside their surroundings, or the rim of a wash on bare paper would drown a dim subject.
+    strength /= gaussian_filter(strength, 8) + 2
+    contrast /= np.sqrt(gaussian_filter(contrast**2, 3)) + 5
+    direction = [_centred(cells(strength * wave(doubled), 12)) for wave in (np.cos, np.sin)]
+    views = (*map(_centred, (tone, contrast, cells(strength, 24))), np.array(direction))
     scaled = np.concatenate([each.ravel() / (np.abs(each).max() + 1e-3) for each in views])
     return base64.b64encode(np.round(127 * scaled).astype(np.int8).tobytes()).decode()
 
@@ -60,6 +64,13 @@ def are_of_own_sources(paintings: Sequence[str], sources: Sequence[str]) -> list
     # A blank source has no layout to be near.
     known = counts.any(axis=1) & own[0].any(axis=1)
     return list(np.where(known, ~strays, np.array(None)))
+
+
+def _centred(plane: Floats) -> Floats:
+    """Less its mean, and fading toward the edges, which a sketch leaves bare."""
+    fade = _EDGE_WEIGHT + (1 - _EDGE_WEIGHT) * np.hanning(len(plane) + 2)[1:-1]
+    window = np.outer(fade, fade)
+    return np.asarray((plane - np.average(plane, weights=window**2)) * window)
 
 
 def _views(layouts: Sequence[str]) -> list[Floats]:

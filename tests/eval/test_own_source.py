@@ -11,6 +11,7 @@ WHOLE = [
 SOURCES = [each.crop((left, 0, left + 300, 300)) for each in WHOLE for left in (0, 150)]
 HONEST = {
     "loose": lambda image: image.resize((12, 12)).resize(image.size, Image.Resampling.NEAREST),
+    "vignette": lambda image: ImageOps.expand(ImageOps.crop(image, 35), 35, "white"),
     "grey": ImageOps.grayscale,
     "lines": lambda image: ImageOps.invert(
         image.convert("L").filter(ImageFilter.GaussianBlur(2)).filter(ImageFilter.FIND_EDGES)
