@@ -20,6 +20,6 @@ def undisturbed() -> Iterator[None]:
             restore.callback(torch.set_rng_state, torch.get_rng_state())
             restore.callback(torch.set_num_threads, torch.get_num_threads())
             for device in ("cpu", "cuda", "mps"):
-                if torch.is_autocast_enabled(device):
+                if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
                     restore.enter_context(torch.autocast(device, enabled=False))
         yield

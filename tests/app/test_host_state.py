@@ -34,13 +34,13 @@ def test_generators_threads_and_autocast_are_as_the_caller_left_them(request, mo
 
         return meddle
 
-    for name in ("__init__", "assess"):
+    for name in ("__init__", "map"):
         monkeypatch.setattr(Judge, name, meddling(getattr(Judge, name)))
     request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
     torch.set_num_threads(3)
     with torch.autocast("cpu"):
         before = state()
-        metric = artjudge.MediumScore("photo", judge="fast")
+        metric = artjudge.MediumScore("photo", judge="fast", realism=False)
         assert state() == before
         metric.update(data.coffee())
         metric.compute()
