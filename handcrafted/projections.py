@@ -25,9 +25,16 @@ class Projections:
 
 
 def project(
-    learned: Floats, classes: NDArray[np.intp], weights: Floats, groups: NDArray[np.intp]
+    learned: Floats,
+    classes: NDArray[np.intp],
+    weights: Floats,
+    groups: NDArray[np.intp],
+    prior: Floats | None = None,
 ) -> Projections:
-    """A ridge regression's score for each class, then the leading principal components."""
+    """A ridge regression's score for each class, then the leading principal components.
+
+    `prior`, (d, classes), is added to the regression's weights.
+    """
     weights = weights / np.bincount(classes, weights)[classes]  # priors are left to the nodes
     root = np.sqrt(weights / weights.mean())[:, None]
     mean, deviation = np.average(learned, axis=0, weights=weights), learned.std(axis=0)
@@ -47,6 +54,11 @@ def project(
     offset = -mean @ directions
     values = learned @ directions + offset
     values[:, : target.shape[1]] = (target - _held_out_residuals(inverse, ridge, groups)) / root
+    if prior is not None:
+        scores = slice(target.shape[1])
+        directions[:, scores] += prior
+        offset[scores] -= mean @ prior
+        values[:, scores] += (learned - mean) @ prior
     return Projections(directions, offset, values)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,11 +27,13 @@ def fit_tree(
     labels: Sequence[str],
     artists: Sequence[str],
     weights: ArrayLike,
+    prior: Mapping[str, Floats] | None = None,
 ) -> BrushworkTree:
     """Fit on (n, h) colour and texture features and (n, d) backbone features.
 
     Pictures of other classes than `BRUSHWORKS` are left out. An artist of "" is unknown.
     `weights` count each picture, and so set the classes' prior probabilities too.
+    `prior` gives, for each class, (d,) weights on `learned` that score it before any label is seen.
     """
     names = np.asarray(labels)
     classes = tuple(name for name in BRUSHWORKS if name in names)
@@ -39,7 +41,9 @@ def fit_tree(
         raise ArtjudgeError(f"A brushwork tree needs two or more of {', '.join(BRUSHWORKS)}.")
     rows, levels, counts = _sample(names, classes, np.asarray(weights, np.float64))
     groups = _groups(np.asarray(artists)[rows], levels)
-    projections = project(np.asarray(learned)[rows].astype(np.float64), levels, counts, groups)
+    features = np.asarray(learned)[rows].astype(np.float64)
+    known = np.array([prior[name] for name in classes]).T if prior else None
+    projections = project(features, levels, counts, groups, known)
     nodes = []
     for level in range(len(classes) - 1):
         features = candidates(

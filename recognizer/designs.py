@@ -52,6 +52,8 @@ class Design:
     """The features that the brushwork tree reads beside the backbone's."""
     lookalikes: tuple[str, ...] = ()
     """Media that a photograph of the work hardly tells apart: each counts in the others' score."""
+    set_aside: tuple[str, ...] = ()
+    """Media that may imitate any other, as `digital` does, and so count against none's score."""
     names_non_artworks: bool = False
     """Whether `medium` may be `not_artwork`."""
 
@@ -67,9 +69,7 @@ class Design:
 _WHOLE = Column(PINNED[SIGLIP], "whole", "grams+means+embedding", (8, 10, 12), 80)
 _PATCHES = replace(_WHOLE, view="patches", blocks=(4, 6, 8, 10), weight=3)
 # What every judge that is fitted today has.
-_CURRENT = Design(
-    (), preparation=(FIND_WORK, "trim"), lookalikes=("oil", "acrylic"), names_non_artworks=True
-)
+_CURRENT = Design((), preparation=(FIND_WORK, "trim"), names_non_artworks=True)
 
 
 def _papers_design(source: Pretrained) -> Design:
@@ -80,7 +80,6 @@ def _papers_design(source: Pretrained) -> Design:
 DESIGNS = {
     "siglip": replace(_CURRENT, columns=(_WHOLE, _PATCHES), patches=2),
     "siglip-small": replace(_CURRENT, columns=(_WHOLE,), patches=0),
-    "densenet121": _papers_design(PINNED[DENSENET_121]),
     "dinov2": Design((Column(PINNED[DINOV2_BASE], "patches", "grams+moments", (6, 8), 112),)),
     "fast": Design(
         (Column(PINNED[DINOV2_SMALL], "patches", "grams+moments", (6, 8), 96),), patches=3

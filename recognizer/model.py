@@ -68,10 +68,11 @@ class Recognizer:
         artwork = _complement(np.polyval(self.ood_calibration, scores[:, -1].mean()))
         usual = np.interp(np.linalg.norm(sketch @ self.whitening), self.novelty_ramp, (1, 0))
         scores, known = scores[:, :-1], 1.0
-        if self.text and self.space is not None:
+        if self.text:
             scores = np.hstack([scores, self.text.scores(features)])
             known, by_text = map(_complement, self.text.log_odds(features))
             artwork *= by_text
+        if self.text and self.space is not None:
             embedding = affine(self.text.embeddings(features)[0, 0], self.space).astype(np.float32)
         return Prediction(
             probabilities=softmax(affine(voted(scores, vote), self.calibration)),

@@ -14,7 +14,7 @@ WIDTH = 768
 
 _GAIN = 10  # brings cosines to the size of the head's scores
 _CENTRING = 0.5  # of the training mean: some prompts lie near to every picture
-_DRIFT_DAMPING = 0.1
+_DRIFT_DAMPING = 0.02
 # The shares of training works that may pass for another medium and for no artwork, and the least
 # lead in cosine for either.
 _FALSE_ALARMS = (0.03, 0.005)
@@ -47,6 +47,12 @@ class TextPrior:
         """(rows, columns * media)."""
         centred = self.embeddings(features) - self.centres
         return np.einsum("rcw,cwm->rcm", centred, self.prompts).reshape(len(features), -1)
+
+    def directions(self, width: int) -> Floats:
+        """(width, media): the columns' scores summed, as weights on a whole row of features."""
+        weights = np.zeros((width, self.prompts.shape[2]), np.float32)
+        weights[self.starts[:, None] + np.arange(WIDTH)] = self.prompts
+        return weights
 
     def log_odds(self, features: Floats) -> Floats:
         """Of a medium that the judge has no class for, and of no artwork."""

@@ -35,7 +35,7 @@ _HEAD_BALANCE = 0.5
 _PRIOR_BALANCE = 0.3
 # Each as a multiple of its picture's own weight.
 _DRIFT_WEIGHT = 2.0
-_FILTERED_WEIGHT = 1.0
+_FILTERED_WEIGHT = 2.5
 _NON_ARTWORK_WEIGHT = 0.5
 # Solving takes cubic time, so more pictures than this are fitted in parts, and the heads averaged.
 _MOST_AT_ONCE = 2500
@@ -87,30 +87,47 @@ def fit_recognizer(
     media: Sequence[str],
     layout: Layout,
     vote: Vote,
+    fresh_drift: Floats | None = None,
 ) -> FittedRecognizer:
-    """Every example has a fold."""
+    """Every example has a fold. `fresh_drift` is of the first column, for `fit_space`."""
     problem = _Problem(examples, non_artworks, media, layout, vote)
     heads = problem.heads()
     unseen = problem.folds != ALWAYS_FITTED
     measured = list(compress(examples, unseen))
-    labels, folds = problem.labels[unseen], problem.folds[unseen]
-    scores = [affine(problem.standard(each.patches), heads[_fold(each)]) for each in measured]
-    votes = np.array([voted(each[:, :-1], vote) for each in scores])
-    text, space = _fit_text(examples, media, layout)
-    if text:
-        votes = np.hstack([votes, [text.scores(each.patches).mean(axis=0) for each in measured]])
-    of_works = np.array([each[:, -1].mean() for each in scores])
+    text = _fit_text(examples, media, layout)
+    space = None
+    if text and fresh_drift is not None:
+        means = np.array([text.embeddings(each.patches)[0, 0] for each in examples])
+        drift = np.concatenate([text.embeddings(each.drift)[:, 0] for each in examples])
+        space = fit_space(means, drift, fresh_drift[:, -WIDTH:].astype(np.float32))
+
+    def held_out(example: Example, features: Floats) -> tuple[Floats, float]:
+        """Its voted scores and its "no artwork" score, from the head without its fold."""
+        scores = affine(problem.standard(features), heads[_fold(example)])
+        votes = np.hstack([scores[:, :-1], text.scores(features)]) if text else scores[:, :-1]
+        return voted(votes, vote), scores[:, -1].mean()
+
+    # The text takes a filtered photograph for a painting, so calibration must meet those too.
+    priors = balanced_weights([example.work for example in measured], _PRIOR_BALANCE)
+    rows = [(each, each.patches, prior) for each, prior in zip(measured, priors, strict=True)]
+    rows += [
+        (each, row[None], _FILTERED_WEIGHT * prior / len(each.filtered))
+        for each, _, prior in (rows if text else ())
+        for row in each.filtered
+    ]
+    votes, of_works = map(np.array, zip(*(held_out(*row[:2]) for row in rows), strict=True))
+    labels = np.array([media.index(each.work.label) for each, _, _ in rows])
+    folds, weights = np.array([(_fold(each), weight) for each, _, weight in rows]).T
     of_negatives = [
         affine(problem.standard(patch), heads[fold])[-1]
         for patch, fold in zip(non_artworks, problem.non_artwork_folds, strict=True)
     ]
     ood = fit_ood_calibration(of_works, np.array(of_negatives))
     whitenings, ramp = _fit_novelty(embed(problem.means), problem.folds, list(heads))
-    priors = balanced_weights([example.work for example in measured], _PRIOR_BALANCE)
 
     def without(fold: int) -> Recognizer:
         kept = folds != fold
-        calibration = fit_calibration(votes[kept], labels[kept], priors[kept], len(media))
+        calibration = fit_calibration(votes[kept], labels[kept], weights[kept], len(media))
         return Recognizer(
             problem.centre,
             problem.scale,
@@ -128,17 +145,16 @@ def fit_recognizer(
 
 def _fit_text(
     examples: Sequence[Example], media: Sequence[str], layout: Layout
-) -> tuple[TextPrior | None, Floats | None]:
-    """The text prior and the embedding's space, for a design that has SigLIP's embeddings."""
+) -> TextPrior | None:
+    """For a design that has SigLIP's embeddings."""
     ends = np.cumsum([sum(column.sizes) for column in layout])
     starts = [end - WIDTH for end, column in zip(ends, layout, strict=True) if column.pooled]
     if not starts:
-        return None, None
+        return None
     means = np.array([each.patches.mean(axis=0, dtype=np.float32) for each in examples])
     drift = np.concatenate([each.drift for each in examples])
     names = [plain_name(name) for name in media]
-    text = fit_text_prior(starts, means, drift, names, *read_prompts())
-    return text, fit_space(text.embeddings(means)[:, 0], text.embeddings(drift)[:, 0])
+    return fit_text_prior(starts, means, drift, names, *read_prompts())
 
 
 class _Problem:

@@ -27,7 +27,7 @@ from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
 from artjudge.recognizer.balance import balanced_weights
 
-CLASS_POWER = 0.5  # as in training a judge
+CLASS_POWER = 0.5
 HEADS = {
     "Softmax layer": partial(LogisticRegression, C=0.01, max_iter=300),
     "Network with 128 hidden units": partial(

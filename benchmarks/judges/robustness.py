@@ -97,11 +97,11 @@ def on_test(corpus: Path, judge) -> None:
         wrong = [seen for seen in assess(changed(photographs, change)) if seen.medium != "photo"]
         print_row(kind, len(wrong), sum(not seen.uncertain for seen in wrong))
 
-    third = rows[::3]
-    plain = assess(row.picture for row in third)
-    print_row(f"Change to {len(third)} pictures", "Verdict kept", "Sure verdict kept")
+    quarter = rows[::4]
+    plain = assess(row.picture for row in quarter)
+    print_row(f"Change to {len(quarter)} pictures", "Verdict kept", "Sure verdict kept")
     for kind, change in ACCIDENTS.items():
-        pairs = zip(plain, assess(changed(third, change)), strict=True)
+        pairs = zip(plain, assess(changed(quarter, change)), strict=True)
         kept, sure = np.array([(a.medium == b.medium, not a.uncertain) for a, b in pairs]).T
         print_row(kind, kept.mean(), kept[sure].mean())
 

@@ -86,6 +86,8 @@ class Assessment(MediumWords):
     """None unless it was asked for."""
     lookalikes: tuple[str, ...] = ()
     """The judge's media that count in one another's score, such as oil and acrylic."""
+    set_aside: tuple[str, ...] = ()
+    """Media that are left out of the choice when another is scored, such as digital."""
 
     @property
     def path(self) -> str:
@@ -111,7 +113,11 @@ class Assessment(MediumWords):
     def score(self, medium: str) -> float:
         """Probability that the picture is `medium` or a lookalike of it, from 0 to 1."""
         counted = self.lookalikes if medium in self.lookalikes else (medium,)
-        return min(sum(self.probabilities[each] for each in counted), 1.0) * self.familiarity
+        share = sum(self.probabilities[each] for each in counted)
+        if self.set_aside and medium not in self.set_aside:
+            rest = sum(p for each, p in self.probabilities.items() if each not in self.set_aside)
+            share /= rest or 1
+        return min(share, 1.0) * self.familiarity
 
 
 @dataclass(frozen=True)

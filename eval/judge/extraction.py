@@ -147,7 +147,8 @@ def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arr
         candidates=() if not_artwork else candidates,
         not_artwork=not_artwork,
         region=tuple(map(tuple, outputs["region"].tolist())) if "region" in outputs else None,
-        lookalikes=model.lookalikes,
+        lookalikes=model.design.lookalikes,
+        set_aside=model.design.set_aside,
     )
 
 

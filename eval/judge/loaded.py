@@ -66,7 +66,7 @@ class Judge:
         self.runtime, self.arithmetic = backbones[0].runtime, backbones[0].arithmetic
         self.name, self.version = model.name, model.version
         self.media, self.brushworks = model.media, model.brushworks
-        self.lookalikes = model.lookalikes
+        self.lookalikes = model.design.lookalikes
         self.fingerprint = self._revision = file_revision(folder / MODEL_FILE)
         self.lesson = Lesson.read(folder) if taught and (folder / LESSON_FILE).exists() else None
         if self.lesson:

@@ -62,10 +62,6 @@ class JudgeModel:
     def brushworks(self) -> tuple[str, ...]:
         return self.tree.classes if self.tree else ()
 
-    @property
-    def lookalikes(self) -> tuple[str, ...]:
-        return tuple(name for name in self.design.lookalikes if name in self.media)
-
     def write(self, folder: Path) -> None:
         plain = ("name", "version", "tuned", "media", "brushworks")
         header = {name: getattr(self, name) for name in plain}

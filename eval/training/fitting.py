@@ -38,6 +38,7 @@ from artjudge.recognizer.columns import Extractor, describe, extractors_of
 from artjudge.recognizer.designs import Design
 from artjudge.recognizer.hardening import examples as made
 from artjudge.recognizer.model import PHOTO, Floats
+from artjudge.recognizer.text_prior import TextPrior
 from artjudge.recognizer.training import (
     ALWAYS_FITTED,
     ColumnLayout,
@@ -50,7 +51,8 @@ HeldOut = list[tuple[Labelled, Assessment]]
 
 _REDUCTION_SAMPLE = 200
 _NON_ARTWORKS = (20, 240)  # fewest and most
-_BRUSHWORK_BALANCE = 0.5
+_FRESH = (4, 200)
+_BRUSHWORK_BALANCE = 0.2
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,18 @@ def negative_features(extractors: Sequence[Extractor], pictures: int) -> Floats:
     return np.concatenate(list(rows))
 
 
+def fresh_drift(works: Sequence[Labelled], whole: Extractor) -> Floats:
+    """How compression moves the whole view's features in pictures that programs made."""
+
+    def one(job: tuple[str, Labelled]) -> Floats:
+        pair = made.fresh_and_compressed(job[1].picture.load(DECODE_SIDE), made.seed_of(job[0]))
+        fresh, compressed = whole.describe(np.stack([Views(each).whole for each in pair]))
+        return compressed - fresh
+
+    by_content = sorted({work.picture.digest(): work for work in works}.items())
+    return np.array(list(map_in_order(one, by_content[: np.clip(len(works) // 10, *_FRESH)])))
+
+
 def _one_row(pixels: Pixels, seed: int, extractors: Sequence[Extractor]) -> Floats:
     return describe(Views(pixels), [seed % 4], extractors)
 
@@ -203,7 +217,10 @@ def fit_models(
     """The judge, and one without each fold. Their limits are still to be set."""
     examples = [each.example for each in measured]
     negatives = negative_features(extractors, len(measured))
-    fitted = fit_recognizer(examples, negatives, media, feature_layout(extractors), design.vote)
+    layout, works = feature_layout(extractors), [each.work for each in examples]
+    fresh = fresh_drift(works, extractors[0]) if extractors[0].pooled else None
+    fitted = fit_recognizer(examples, negatives, media, layout, design.vote, fresh)
+    text = fitted.final.text
     # A brushwork that only one fold has cannot be measured on unseen artists: it is not offered.
     folds = Counter(label for label, _ in {(each.work.label, each.work.fold) for each in examples})
     brushworks = {name for name in BRUSHWORKS if folds[name] > 1}
@@ -219,23 +236,29 @@ def fit_models(
         reductions=tuple(each.reductions for each in extractors),
         recognizer=fitted.final,
         colour_scale=ProbabilityNormalisation.fit(handcrafted),
-        tree=_fit_tree(brushed, without=None),
+        tree=_fit_tree(brushed, text, media, without=None),
     )
     return model, {
-        fold: replace(model, recognizer=recognizer, tree=_fit_tree(brushed, without=fold))
+        fold: replace(
+            model, recognizer=recognizer, tree=_fit_tree(brushed, text, media, without=fold)
+        )
         for fold, recognizer in fitted.without_fold.items()
     }
 
 
-def _fit_tree(measured: Sequence[Measured], without: int | None) -> BrushworkTree | None:
+def _fit_tree(
+    measured: Sequence[Measured], text: TextPrior | None, media: Sequence[str], without: int | None
+) -> BrushworkTree | None:
     chosen = [each for each in measured if each.example.work.fold != without]
     works = [each.example.work for each in chosen]
     if len({work.label for work in works}) < 2:
         return None
+    width = len(chosen[0].features.for_brushwork)
     return fit_tree(
         [each.features.handcrafted for each in chosen],
         [each.features.for_brushwork for each in chosen],
         [work.label for work in works],
         [work.artist for work in works],
         balanced_weights(works, _BRUSHWORK_BALANCE),
+        text and dict(zip(media, text.directions(width).T, strict=True)),
     )

@@ -7,13 +7,14 @@ off resumes. With no JUDGE named: the table of prompts, and every judge that is 
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from artjudge.eval.training.run import Training, run_training
 from artjudge.imaging.backbones.backbone import Runtime
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.errors import UsageError
-from artjudge.recognizer.designs import DESIGNS, design_for
+from artjudge.recognizer.designs import DESIGNS, Design, design_for
 from artjudge.recognizer.prompts import PROMPTS_FILE, write_prompts
 
 RELEASED = ("dinov2", "fast", "densenet")
@@ -26,9 +27,16 @@ _TWELVE = (*_NINE, "acrylic", "gouache", "digital")
 def fit_shipped_judge(corpus: Path, folder: Path, name: str) -> Training:
     if name in RELEASED and (folder / name).exists():
         raise UsageError(f"{folder / name} is a released judge. Fit it in another folder.")
-    rows, classes = read_labels(corpus), _NINE if name in RELEASED else _TWELVE
-    design, runtime = design_for(name), Runtime(device="cpu")
+    classes, design = _NINE if name in RELEASED else _TWELVE, shipped_design(name)
+    rows, runtime = read_labels(corpus), Runtime(device="cpu")
     return run_training(rows, classes, design, runtime, folder / name, compare=False)
+
+
+def shipped_design(name: str) -> Design:
+    """Only shipped judges merge classes in a score: users train theirs to tell those apart."""
+    if name in RELEASED:
+        return DESIGNS[name]
+    return replace(design_for(name), lookalikes=("oil", "acrylic"), set_aside=("digital",))
 
 
 if __name__ == "__main__":

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from artjudge.imaging.support.cache import FeatureCache
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
@@ -75,13 +73,13 @@ def find_checkpoint(
     if given := _given(folder):
         return verified(_in_folder(source, given), source, cache)
     # The hub's client takes a fifth of a cold start to import, so its answer is remembered.
-    key = f"place {source}"
-    known = cache.get(key) if cache else None
-    path = Path(os.fsdecode(known["path"].tobytes())) if known else None
+    key = f"path {source}"
+    known = cache.get_bytes(key) if cache else None
+    path = Path(os.fsdecode(known)) if known else None
     if not (path and path.is_file()):
         path = _from_hub(source, [source.file])
         if cache:
-            cache.put(key, {"path": np.frombuffer(bytes(path), np.uint8)})
+            cache.put_bytes(key, bytes(path))
     return verified(path, source, cache)
 
 
@@ -89,7 +87,7 @@ def verified(path: Path, source: Pretrained, cache: FeatureCache | None) -> Path
     """Hashing takes up to a second, so `cache` remembers a file that has not been touched since."""
     status = path.stat()
     key = f"verified {source} {path.resolve()} {status.st_size} {status.st_ctime_ns}"
-    if cache and cache.get(key):
+    if cache and cache.get_bytes(key):
         return path
     if (revision := file_revision(path)) != source.revision:
         raise ArtjudgeError(
@@ -98,7 +96,7 @@ def verified(path: Path, source: Pretrained, cache: FeatureCache | None) -> Path
             "again if it is damaged, or fit a new judge with `artjudge train`."
         )
     if cache:
-        cache.put(key, {"verified": np.ones(1)})
+        cache.put_bytes(key, b"verified")
     return path
 
 

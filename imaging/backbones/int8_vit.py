@@ -18,7 +18,7 @@ from artjudge.imaging.patches import PATCH_SIDE
 from artjudge.imaging.support.cache import FeatureCache
 from artjudge.imaging.support.workers import map_in_order
 
-_GRAPH_VERSION = 1  # in the cache's key
+_GRAPH_VERSION = 2  # in the cache's key
 _DEPTH = 12
 
 
@@ -79,13 +79,13 @@ class Int8Vit:
 
     def _load(self, layer: str) -> Callable[[Floats], Floats]:
         key = f"graph {_GRAPH_VERSION} {self._source} {layer}"
-        if stored := self._cache and self._cache.get(key):
-            return run_graph(stored["graph"].tobytes())
+        if stored := self._cache and self._cache.get_bytes(key):
+            return run_graph(stored)
         from artjudge.imaging.backbones.vit_graph import layer_graph  # onnx is slow to import
 
         graph = layer_graph(VitWeights(self._checkpoint), layer)
         if self._cache:
-            self._cache.put(key, {"graph": np.frombuffer(graph, np.uint8)})
+            self._cache.put_bytes(key, graph)
         return run_graph(graph)
 
 

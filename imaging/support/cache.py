@@ -55,21 +55,27 @@ class FeatureCache:
         self._shard_limit = limit / self._shards
 
     def get(self, key: str) -> dict[str, NDArray[Any]] | None:
+        content = self.get_bytes(key)
+        return None if content is None else load(content)
+
+    def put(self, key: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self.put_bytes(key, save({name: np.asarray(a, order="C") for name, a in arrays.items()}))
+
+    def get_bytes(self, key: str) -> bytes | None:
         path = self._path(key)
         try:
-            stored = path.read_bytes()
+            with path.open("rb", buffering=0) as file:
+                checksum, content = file.read(_CHECKSUM_BYTES), file.readall()
         except OSError:
             return None
-        checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if checksum != _checksum(path, content):
             return None
         with suppress(OSError):
             os.utime(path)
-        return load(content)
+        return content
 
-    def put(self, key: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def put_bytes(self, key: str, content: bytes) -> None:
         path = self._path(key)
-        content = save({name: np.asarray(array, order="C") for name, array in arrays.items()})
         if len(content) > self._shard_limit:
             return
         with suppress(OSError), replacing(path) as draft:
@@ -102,7 +108,9 @@ class FeatureCache:
 
 
 def _checksum(path: Path, content: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + content).digest()
+    checksum = hashlib.sha256(path.name.encode())
+    checksum.update(content)
+    return checksum.digest()
 
 
 def _limit_bytes() -> int:

@@ -9,9 +9,10 @@ import numpy as np
 from artjudge.imaging.patches import WORKING_SIDE
 from artjudge.recognizer.hardening.filters import FAMILIES, Pixels
 from artjudge.recognizer.hardening.non_artworks import non_artwork
-from artjudge.recognizer.hardening.reproductions import reproduce, rescale
+from artjudge.recognizer.hardening.reproductions import compress, reproduce, rescale
+from artjudge.recognizer.realism.imitations import IMITATIONS
 
-_REPRODUCTION, _FILTER, _NON_ARTWORK = range(3)
+_REPRODUCTION, _FILTER, _NON_ARTWORK, _FRESH = range(4)
 
 
 def seed_of(digest: str) -> int:
@@ -41,6 +42,14 @@ def negative(seed: int) -> Pixels:
     rng = np.random.default_rng([_NON_ARTWORK, seed])
     pixels = non_artwork(rng)
     return reproduce(pixels, rng) if rng.random() < 0.4 else pixels
+
+
+def fresh_and_compressed(pixels: Pixels, seed: int) -> tuple[Pixels, Pixels]:
+    """A program's repainting, which has never been a JPEG as every real work has; and as one."""
+    rng = np.random.default_rng([_FRESH, seed])
+    repaint = list(IMITATIONS)[rng.choice(len(IMITATIONS), p=list(IMITATIONS.values()))]
+    fresh, _ = repaint(rescale(pixels, rng.uniform(320, 560) / min(pixels.shape[:2])), rng)
+    return fresh, compress(fresh, int(rng.integers(40, 80)))
 
 
 def _at_web_size(pixels: Pixels) -> Pixels:

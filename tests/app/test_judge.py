@@ -79,6 +79,7 @@ def test_candidates_are_the_likeliest_media_and_acrylic_counts_as_oil(shared):
         ranked = sorted(each.probabilities, key=each.probabilities.get, reverse=True)
         assert each.candidates == tuple(ranked[: len(each.candidates)])
         both = each.probabilities["oil"] + each.probabilities["acrylic"]
+        both /= 1 - each.probabilities["digital"]
         assert each.score("oil") == each.score("acrylic") == pytest.approx(both * each.familiarity)
 
 

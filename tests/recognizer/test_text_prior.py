@@ -41,6 +41,6 @@ def test_no_medium_is_foreign_to_a_judge_whose_classes_are_not_media():
 
 def test_the_space_shrinks_what_reproduction_does_and_keeps_the_rest():
     jpeg, subject = np.eye(WIDTH)[:2]
-    space = fit_space(WORKS, DRIFT + np.outer(RNG.normal(0, 0.1, 60), jpeg))
+    space = fit_space(WORKS, DRIFT, np.outer(RNG.normal(0, 0.1, 60), jpeg))
     moves = [affine(WORKS[0] + each, space) - affine(WORKS[0], space) for each in (jpeg, subject)]
     assert np.linalg.norm(moves[0]) < 0.15 * np.linalg.norm(moves[1])
