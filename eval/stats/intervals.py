@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
 
 LEVEL = 0.95
 # Half a picture, as in Jeffreys' interval for a proportion.
@@ -121,10 +120,14 @@ def holm(tests: Sequence[Callable[[float], Estimate]], level: float = LEVEL) -> 
 
 def t_quantile(freedom: float, level: float) -> float:
     """Half the width of a two-sided interval, in standard errors."""
+    from scipy.special import stdtrit  # slow to import, and `classify` does not need it
+
     return float(stdtrit(freedom, (1 + level) / 2))
 
 
 def _lower_bound(mean: float, variance: float, count: float, level: float) -> float:
+    from scipy.special import betaincinv  # likewise
+
     if mean < 1e-9:
         return 0.0
     total = count + _UNSEEN_WEIGHT
