@@ -1,7 +1,5 @@
 """Both error rates of a baseline: does a new seed pass, and does a worse painter?"""
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 
@@ -9,8 +7,8 @@ import artjudge
 from artjudge.eval.gate.baseline import change_outcome
 from artjudge.eval.gate.decision import decide
 from artjudge.eval.scoring.runs import PairedValues, pair_runs
-from benchmarks.common import parser, print_table
-from benchmarks.scores.painters import COUNT, PAINTERS, SEEDS, paintings, write_sources
+from benchmarks.common import print_table
+from benchmarks.scores.painters import COUNT, PAINTERS, SEEDS, judge_and_sources, paintings
 
 DRAWS = 1000
 SIZES = (10, 20, 50)
@@ -54,12 +52,7 @@ def spoiled(folder, fault):
 
 
 def main():
-    arguments = parser(__doc__)
-    arguments.add_argument("work", type=Path, help="a folder that keeps the paintings")
-    arguments.add_argument("--judge")
-    options = arguments.parse_args()
-    judge = artjudge.load_judge(options.judge)
-    sources = write_sources(options.shared, options.work / "sources")
+    judge, sources = judge_and_sources(__doc__)
 
     def score(folder, medium):
         return artjudge.score(folder, medium, sources=sources, judge=judge)
@@ -80,7 +73,7 @@ def main():
                 f"{passes(changes, COUNT, 1).mean(axis=0).max():.1%}",
             ]
         )
-    print(f"Judge: {judge.name} {judge.version}\n")
+    print(f"Judge: {judge.name} {judge.fingerprint}\n")
     rows = [[name, *(found.get(each, "") for each in PAINTERS)] for name, found in noise.items()]
     print_table(["In margins: mean, deviation, largest", *PAINTERS], rows)
     headers = ["Painter", "The two seeds", *(f"New seed passes, n={count}" for count in SIZES)]

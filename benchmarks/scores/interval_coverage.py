@@ -1,7 +1,5 @@
 """Do the intervals hold? Seeded draws, with replacement, from pools of real pictures' features."""
 
-from pathlib import Path
-
 import numpy as np
 
 import artjudge
@@ -13,8 +11,8 @@ from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import distance_from_means, gaussian_kernel
 from artjudge.eval.stats.intervals import difference, paired_difference
 from artjudge.imaging.inputs import collect
-from benchmarks.common import parser, print_table
-from benchmarks.scores.painters import PAINTERS, SEEDS, paintings, write_sources
+from benchmarks.common import print_table
+from benchmarks.scores.painters import PAINTERS, SEEDS, judge_and_sources, paintings
 from benchmarks.scores.pools import known_values
 
 SIZES = (10, 20, 50, 200)
@@ -89,12 +87,7 @@ def simulate_distances(pool, references, width, count):
 
 
 def main():
-    arguments = parser(__doc__)
-    arguments.add_argument("work", type=Path, help="a folder that keeps the paintings")
-    arguments.add_argument("--judge")
-    options = arguments.parse_args()
-    judge = artjudge.load_judge(options.judge)
-    sources = write_sources(options.shared, options.work / "sources")
+    judge, sources = judge_and_sources(__doc__)
     folders = {name: [paintings(name, seed, sources) for seed in SEEDS] for name in PAINTERS}
 
     pools = known_values(("oil", "watercolor"), judge)
@@ -126,7 +119,9 @@ def main():
     itself = [simulate_distances(oils, None, width, count) for count in SIZES]
 
     sizes = [f"n={count}" for count in SIZES]
-    print(f"Judge: {judge.name} {judge.version}. Cells: coverage, width (a bootstrap's coverage)\n")
+    print(
+        f"Judge: {judge.name} {judge.fingerprint}. Cells: coverage, width (a bootstrap's coverage)\n"
+    )
     results = means | distances | {"distance, two samples of oils": itself}
     print_table(["Drawn from", *sizes], [[k, *(e[0] for e in row)] for k, row in results.items()])
     rows = [

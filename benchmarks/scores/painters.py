@@ -1,10 +1,12 @@
 """Painters whose seeds matter, and their paintings of twenty test photographs, kept on disk."""
 
+from pathlib import Path
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 import artjudge
-from benchmarks.common import photographs
+from benchmarks.common import parser, photographs
 
 COUNT = 20
 SIDE = 512
@@ -58,6 +60,16 @@ def write_sources(shared, folder):
         image.thumbnail((SIDE, SIDE), Image.Resampling.LANCZOS)
         image.save(folder / f"{number:02}.png")
     return folder
+
+
+def judge_and_sources(description):
+    """As the command line gives them."""
+    arguments = parser(description)
+    arguments.add_argument("work", type=Path, help="a folder that keeps the paintings")
+    arguments.add_argument("--judge")
+    options = arguments.parse_args()
+    sources = write_sources(options.shared, options.work / "sources")
+    return artjudge.load_judge(options.judge), sources
 
 
 def paintings(name, seed, sources):
