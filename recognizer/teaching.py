@@ -2,8 +2,8 @@
 
 The judge has one vote, shared out as its probabilities. Each example adds a vote for its own label,
 which grows with how alike the two pictures look and how alike the judge found them. Far from every
-example the votes vanish, so the judge keeps what it knew. This is a cache model, as in Tip-Adapter
-(Zhang et al., 2022), with a log-linear weight fitted so that the sum stays calibrated.
+example the votes vanish, so the judge keeps what it knew. The weight of a vote is log-linear,
+and fitted by likelihood, so that the sum stays calibrated.
 """
 
 from __future__ import annotations

@@ -61,7 +61,9 @@ class Teaching(Result):
 
     def notes(self) -> list[str]:
         use = f"Use this judge with --judge {self.folder}"
-        return [*unreadable_notes(self.unreadable), *self.remarks, use]
+        advice = ["Label some right verdicts too: they keep a correction from spreading too far."]
+        alone = self.examples == self.corrections
+        return [*unreadable_notes(self.unreadable), *self.remarks, *advice * alone, use]
 
 
 def teach_judge(

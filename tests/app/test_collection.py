@@ -126,7 +126,10 @@ def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
     for old, new in zip(before, after, strict=True):
         assert (new.medium, new.uncertain) == (old.medium, old.uncertain)
         assert new.familiarity == pytest.approx(old.familiarity, abs=0.01)
-    assert artjudge.score(estate / "z-best.png", "pastel", judge=taught).images[0].score > 0.9
+    assert (
+        artjudge.score(estate / "z-best.png", "pastel", judge=taught, realism=False).images[0].score
+        > 0.9
+    )
 
     with pytest.raises(artjudge.UsageError, match="--overwrite"):
         artjudge.teach("labels.csv", "mine", judge=judge)
@@ -147,6 +150,6 @@ def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_lesson(esta
     taught = artjudge.load_judge("mine")
     assert media([reliefs[3], estate / "cat.jpg"], taught) == ["relief", "oil"]
     assert artjudge.classify(estate / "watercolor.jpg", judge=taught).images[0].not_artwork
-    scored = artjudge.score(reliefs[3], "relief", judge=taught)
+    scored = artjudge.score(reliefs[3], "relief", judge=taught, realism=False)
     assert scored.references.count == 3 and scored.images[0].score > 0.5
-    assert artjudge.gate(estate, "relief", judge=taught).outcome == "fail"
+    assert artjudge.gate(estate, "relief", judge=taught, realism=False).outcome == "fail"

@@ -68,7 +68,7 @@ def test_released_judges_and_a_trained_one_keep_their_fingerprints_and_verdicts(
 
 
 def test_a_trained_judge_scores_against_its_own_references():
-    found = artjudge.score("paintings", "pencil", judge="judge").to_dict()
+    found = artjudge.score("paintings", "pencil", judge="judge", realism=False).to_dict()
     assert_same_scores(found, stored("by-trained-judge.json"))
 
 
