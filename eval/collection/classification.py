@@ -40,7 +40,7 @@ class Classified(Verdict):
         doubt = self.doubt and self.doubt != self.words and f"uncertain: {self.doubt}"
         decided = "decided" + f", not {self.judged_as}" * (self.judged_as != self.medium)
         parts = [decided if self.decided else doubt, self.copy_of and f"copy of {self.copy_of}"]
-        return "; ".join(filter(None, parts))
+        return "; ".join(part for part in parts if part)
 
     def with_decision(self, label: str | None) -> Classified:
         if not label:

@@ -148,7 +148,7 @@ class CopyFinder:
 
     def _preview(self, index: int) -> Signatures | None:
         picture = self._pictures[index]
-        key = picture.path and f"layout {picture.path.absolute()!r} {self._stamps[index]}"
+        key = f"layout {picture.path.absolute()!r} {self._stamps[index]}" if picture.path else None
         return self._cached(key, lambda: signature(picture.load(_PREVIEW_SIDE)))
 
     def _cached(self, key: str | None, compute: Callable[[], NDArray[Any]]) -> NDArray[Any] | None:
