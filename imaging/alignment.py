@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ SIDE = 384
 
 _SCALES = (8, 3, 1)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
+_NO_MASK: Any = None  # which OpenCV takes, and its annotations do not
 
 
 def detail_correlation(first: Pixels, second: Pixels) -> float:
@@ -29,8 +31,8 @@ def detail_correlation(first: Pixels, second: Pixels) -> float:
     return max(_aligned(ours, view) for view in (theirs, cv2.flip(theirs, 1)))
 
 
-def _aligned(ours: NDArray[np.generic], theirs: NDArray[np.generic]) -> float:
-    warp = np.eye(2, 3, dtype=np.float32)
+def _aligned(ours: NDArray[Any], theirs: NDArray[Any]) -> float:
+    warp: Any = np.eye(2, 3, dtype=np.float32)
     with suppress(cv2.error):  # which is how OpenCV says that it found no alignment
         for scale in _SCALES:
             fixed, moving = (
@@ -38,7 +40,9 @@ def _aligned(ours: NDArray[np.generic], theirs: NDArray[np.generic]) -> float:
                 for each in (ours, theirs)
             )
             warp[:, 2] /= scale
-            fit, warp = cv2.findTransformECC(fixed, moving, warp, cv2.MOTION_AFFINE, _STOP, None, 3)
+            fit, warp = cv2.findTransformECC(
+                fixed, moving, warp, cv2.MOTION_AFFINE, _STOP, _NO_MASK, 3
+            )
             warp[:, 2] *= scale
             if fit < 0.8:
                 return 0.0
@@ -50,7 +54,7 @@ def _aligned(ours: NDArray[np.generic], theirs: NDArray[np.generic]) -> float:
     return 0.0
 
 
-def _detail(grey: NDArray[np.generic]) -> NDArray[np.float32]:
+def _detail(grey: NDArray[Any]) -> NDArray[np.float32]:
     """Compressed, so that the marks count, and not only the outlines that any version shares."""
     values = grey.astype(np.float32)
     return np.tanh(
