@@ -30,6 +30,7 @@ from artjudge.weights.store import Arrays
 _CACHE_VERSION = 1  # raise it with any change to the examples
 _MAP_CELLS = 8  # kept of each example, but all of a composite
 _FOLDS = 5
+_FURTHER = ("regions/coco/train/*.jpg", "regions/foreground/*.jpg")
 _COLUMNS = ("path", "detail")
 
 
@@ -43,7 +44,7 @@ def train_realism(
 
 
 def shipped_sources(shared: Path) -> list[tuple[Labelled, Kind]]:
-    """The corpus's training works and others' programs, and further photographs from COCO.
+    """The corpus's training works and others' programs, and photographs that the corpus lacks.
 
     Digital art is left out: it is neither a hand's marks nor a program's.
     """
@@ -56,7 +57,7 @@ def shipped_sources(shared: Path) -> list[tuple[Labelled, Kind]]:
             sources.append((row, "generative" if row.picture.relative in generative else "program"))
         elif row.split == "train" and row.label != "digital":
             sources.append((row, "photograph" if row.label == PHOTO else "real"))
-    further = collect(sorted(shared.glob("regions/coco/train/*.jpg")))
+    further = collect([path for each in _FURTHER for path in sorted(shared.glob(each))])
     known = [signature(row.picture.load()) for row in rows if row.label == PHOTO]
     twins = matches([signature(each.load()) for each in further], known)
     return sources + [
@@ -109,8 +110,8 @@ def _arrays(example: Example, backbone: Backbone, readout: Readout) -> Arrays:
     else:
         mask = Image.fromarray(example.repainted)
         side, box = math.isqrt(len(cells)), np.multiply(views.box, mask.size * 2)
-        repainted = np.ravel(mask.resize((side, side), Image.Resampling.BOX, tuple(box)))
-    halves = {"features": features, "cells": cells, "repainted": repainted}
+        repainted = np.asarray(mask.resize((side, side), Image.Resampling.BOX, tuple(box))).ravel()
+    halves: Arrays = {"features": features, "cells": cells, "repainted": repainted}
     return {name: array.astype(np.float16) for name, array in halves.items()} | {
         "grade": np.array([example.grade], np.float32),
         "words": np.frombuffer(f"{example.kind} {example.change}".encode(), np.uint8),

@@ -12,11 +12,12 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.hardening.filters import Pixels, to_pixels
+from artjudge.recognizer.hardening.filters import Filter, Pixels, to_pixels
 from artjudge.recognizer.hardening.reproductions import compress, rescale
 from artjudge.recognizer.realism import cheap_changes
-from artjudge.recognizer.realism.fields import Field, blurred, smooth_noise
+from artjudge.recognizer.realism.fields import Field, blurred, log_uniform, smooth_noise
 from artjudge.recognizer.realism.imitations import IMITATIONS, JUNK, Maker
+from artjudge.recognizer.realism.stroke_painters import StrokeStyle, paint_strokes
 
 Kind = Literal["real", "photograph", "program", "generative", "imitation", "junk", "composite"]
 _Choice = TypeVar("_Choice")
@@ -29,10 +30,12 @@ _COUNTS = {
     "generative": (4, 0, 0, 0),
 }
 _CHANGED_SHARE = 0.55  # of generated pictures
+_CROPS = 2
+_ABLATED_SHARE = {"photograph": 0.6, "real": 0.04}
 _SIDES = (330, 640)  # short sides that sources are painted at
 _WEB_QUALITY = 86
 # A real work under a heavy filter is neither clearly real nor clearly not, so it gets only these.
-_REPRODUCTIONS = dict.fromkeys(
+_REPRODUCTIONS: dict[Filter, float] = dict.fromkeys(
     (
         cheap_changes.compress,
         cheap_changes.shrink,
@@ -52,7 +55,7 @@ class Example:
     grade: float = 0.0
     """Of an imitation, from 0 to 1."""
     change: str = ""
-    """The cheap change that made this from the last example before it that has none."""
+    """The change that made this from the last example before it that has none."""
     repainted: Field | None = None
     """Of a composite: (H, W), 1 where the real work was repainted."""
 
@@ -68,6 +71,22 @@ def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[Example]:
         yield from _generated("junk", JUNK, pixels, rng)
     for _ in range(composites):
         yield _composite(pixels, rng)
+    yield from _further(pixels, kind, np.random.default_rng([seed, 1]))
+
+
+def _further(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
+    """What is scarce: photographs, and paintings that differ only in their strokes' direction."""
+    for _ in range(_CROPS if kind == "photograph" else 0):
+        size = (np.array(pixels.shape[:2]) * rng.uniform(0.45, 0.75, 2)).astype(int)
+        top, left = rng.integers(pixels.shape[:2] - size)
+        yield Example(kind, pixels[top : top + size[0], left : left + size[1]][:, ::-1], "crop")
+    if rng.random() < _ABLATED_SHARE.get(kind, 0):
+        style = replace(StrokeStyle.random(rng), finest=log_uniform(rng, 0.008, 0.03))
+        for direction in ("edges", str(rng.choice(["fixed", "random"]))):
+            style = replace(style, direction=direction)
+            change = "" if direction == "edges" else "direction"
+            painting = paint_strokes(pixels, style, rng)
+            yield Example("imitation", painting, "strokes", style.grade, change)
 
 
 def _generated(

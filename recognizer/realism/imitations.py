@@ -110,7 +110,7 @@ def mosaic(source: Pixels, rng: Generator) -> Graded:
     _, cells = cv2.distanceTransformWithLabels(
         (~seeds).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return wobbled(source[seeds][cells - 1], rng.uniform(0, 1.5), 5, rng), 0.35
+    return wobbled(source[seeds][cells.astype(int) - 1], rng.uniform(0, 1.5), 5, rng), 0.35
 
 
 def confetti(source: Pixels, rng: Generator) -> Graded:
@@ -163,7 +163,7 @@ def wreck(source: Pixels, rng: Generator) -> Graded:
 
 
 def _flattened(source: Pixels, rng: Generator) -> Pixels:
-    smooth = np.asarray(cv2.medianBlur(source, int(rng.choice([5, 7, 9]))))
+    smooth: Field = np.asarray(cv2.medianBlur(source, int(rng.choice([5, 7, 9]))))
     if rng.random() < 0.5:
         return _kuwahara(smooth if rng.random() < 0.3 else source, int(rng.integers(3, 7)))
     few = Image.fromarray(smooth).quantize(int(rng.integers(8, 40)), Image.Quantize.FASTOCTREE)

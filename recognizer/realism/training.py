@@ -1,7 +1,8 @@
 """Fit realism, and one model without each fold of artists and programs to measure it by.
 
 One kernel ridge regression has two kinds of row. A picture aims at the level of its kind. A
-changed picture less its original aims at no gain. Both are linear in the function that is fitted,
+changed picture less its original aims at the difference of their levels: for a cheap change,
+at no gain. Both are linear in the function that is fitted,
 so there is one solve, and no seed but that of the principal components.
 """
 
@@ -21,8 +22,8 @@ from artjudge.imaging.backbones.activations import Floats
 from artjudge.recognizer.realism.features import Readout
 from artjudge.recognizer.realism.model import REALISM_RANGE, RealismModel, radial_kernel
 
-GATE_FLOOR = 0.2
-"""Between a few dozen huge strokes and a painter of flat, unturned rectangles."""
+GATE_FLOOR = 0.25
+"""Midway between a few dozen huge strokes and a painter of flat, unturned rectangles."""
 
 _SHARES = {
     "real": 0.34,
@@ -128,10 +129,9 @@ def _solve(
     system[:, changed] -= system[:, originals[changed]]
     system[changed] -= system[originals[changed]]
     system[np.diag_indices_from(system)] += _PENALTY / _weights(rows)
-    targets = np.array(
-        [-_CHANGE_COST * (each.kind != "real") if each.change else each.level for each in rows],
-        np.float32,
-    )
+    targets = np.array([each.level for each in rows], np.float32)
+    costs = [_CHANGE_COST * (rows[index].kind != "real") for index in changed]
+    targets[changed] -= targets[originals[changed]] + costs
     duals = []
     for kept in subsets:
         dual = np.zeros(len(rows), np.float32)
