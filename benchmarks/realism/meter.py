@@ -1,4 +1,4 @@
-"""Realism of arrays, from the shipped model or from one that never saw a fold. Features are cached."""
+"""Realism of arrays, from the shipped model or from one that never saw a fold."""
 
 import hashlib
 

@@ -1,4 +1,4 @@
-"""Agreement with people: the share of 11,061 readers who took each of 50 pictures for a person's."""
+"""Agreement with people: the share of readers who took each of 50 pictures for a person's."""
 
 import csv
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass, field
-from functools import cache, cached_property
+from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from artjudge.imaging.backbones.activations import Floats
 from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP, file_revision
 from artjudge.imaging.patches import Box
 from artjudge.recognizer.realism.features import Readout
+from artjudge.recognizer.realism.kernel import KernelExpansion
 from artjudge.weights.store import SHIPPED, read_model, write_model
 
 REALISM_BACKBONE = PINNED[SIGLIP]
@@ -23,6 +23,7 @@ REALISM_RANGE = (-0.25, 1.25)
 """Photographs get 0 on average and real works 1, so single pictures need room on both sides."""
 
 _KIND = "realism model"
+_ARRAYS = ("map_head", "real", "photographs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +39,9 @@ class Realism:
 
 @dataclass(frozen=True, eq=False)
 class RealismModel:
-    """The two large arrays are 8-bit levels, with a step for each column."""
-
     readout: Readout
     gate_floor: float
-    centre: Floats
-    spread: Floats
-    projection: NDArray[np.int8]
-    projection_step: Floats
-    """Standardised features to a space in which the kernel is exp(-distance squared)."""
-    support: NDArray[np.int8]
-    support_step: Floats
-    dual: Floats
-    """One coefficient for each row of `support`, and then the offset."""
+    regression: KernelExpansion
     map_head: Floats
     real: Floats
     photographs: Floats
@@ -67,14 +58,7 @@ class RealismModel:
         return Realism(value, (value + local - local.mean()).clip(*REALISM_RANGE), box)
 
     def values(self, features: Floats) -> Floats:
-        """(n,) from (n, features). Whatever is unlike every training picture falls below 0."""
-        projection, support = self._expanded
-        similarity = radial_kernel((features - self.centre) / self.spread @ projection, support)
-        return (similarity @ self.dual[:-1] + self.dual[-1]).clip(*REALISM_RANGE)
-
-    @cached_property
-    def _expanded(self) -> tuple[Floats, Floats]:
-        return self.projection * self.projection_step, self.support * self.support_step
+        return self.regression(features).clip(*REALISM_RANGE)
 
     def write(self, path: Path) -> None:
         header = {
@@ -82,7 +66,10 @@ class RealismModel:
             "readout": asdict(self.readout),
             "gate_floor": self.gate_floor,
         }
-        arrays = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays |= {
+            each.name: getattr(self.regression, each.name) for each in fields(KernelExpansion)
+        }
         write_model(path, _KIND, header, arrays)
 
 
@@ -92,14 +79,7 @@ def load_realism(path: Path = REALISM_FILE) -> RealismModel:
     return RealismModel(
         Readout(**{name: tuple(blocks) for name, blocks in header["readout"].items()}),
         header["gate_floor"],
+        **{name: arrays.pop(name) for name in _ARRAYS},
+        regression=KernelExpansion(**arrays),
         fingerprint=file_revision(path),
-        **arrays,
     )
-
-
-def radial_kernel(first: Floats, second: Floats) -> Floats:
-    """exp(-distance squared) between each row of `first` and each of `second`."""
-    exponents = (2 * first) @ second.T
-    exponents -= np.einsum("ij,ij->i", first, first)[:, None]
-    exponents -= np.einsum("ij,ij->i", second, second)
-    return np.exp(exponents, out=exponents)

@@ -8,19 +8,21 @@ so there is one solve, and no seed but that of the principal components.
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 from sklearn.linear_model import Ridge
 from sklearn.utils.extmath import randomized_svd
 
 from artjudge.imaging.backbones.activations import Floats
 from artjudge.recognizer.realism.features import Readout
-from artjudge.recognizer.realism.model import REALISM_RANGE, RealismModel, radial_kernel
+from artjudge.recognizer.realism.kernel import KernelExpansion, quantised, squared_lengths
+from artjudge.recognizer.realism.model import REALISM_RANGE, RealismModel
 
 GATE_FLOOR = 0.25
 """Midway between a few dozen huge strokes and a painter of flat, unturned rectangles."""
@@ -28,19 +30,22 @@ GATE_FLOOR = 0.25
 _SHARES = {
     "real": 0.34,
     "program": 0.12,
-    "generative": 0.1,
+    "generative": 0.2,
     "imitation": 0.28,
     "photograph": 0.09,
     "junk": 0.07,
     "change": 0.5,
 }
-# Others' programs have no grade: they get the level of a middling imitation.
-_LEVELS = {"real": 1, "program": 0.45, "generative": 0.45, "photograph": 0, "junk": 0}
+# Others' programs have no grade: they get the level of a middling imitation. Generative models
+# aim lower, as they are few and hard to tell, and unseen ones still come out highest.
+_LEVELS = {"real": 1, "program": 0.45, "generative": 0.3, "photograph": 0, "junk": 0}
 _BEST_IMITATION, _GRADE_POWER = 0.66, 0.7
 _CHANGE_COST = 0.02  # aimed at in place of zero, since only a gain does harm
 _SAVING, _SAVING_WEIGHT = ("compress", "shrink"), 3  # users make these changes without meaning to
 _COMPONENTS = 512
-_GAMMA = 1.2  # for features whose mean squared length is 1
+_GAMMA = 0.9  # for features whose mean squared length is 1
+# The kernel's linear part sees the faint directions that the components leave out.
+_LINEAR, _OFFSET = 1 / 3, 0.1
 _PENALTY = 3e-5
 _MAP_PENALTY = 0.02
 
@@ -77,68 +82,79 @@ class FittedRealism:
 
 
 def fit_realism(measured: Sequence[Measured], readout: Readout) -> FittedRealism:
+    """The scale is set out of fold, where a picture is new even to the principal components."""
     rows = [each for each in measured if each.kind != "composite"]
-    features = np.array([each.features for each in rows], np.float32)
-    centre, spread = features.mean(axis=0), features.std(axis=0) + 1e-4
-    features = (features - centre) / spread
-    directions = randomized_svd(features, _COMPONENTS, n_iter=2, random_state=0)[2].T
-    directions *= np.sqrt(_GAMMA / np.square(features @ directions).sum(axis=1).mean())
-    # Rounded before the fit, so that it is exact for the file that is shipped.
-    projection, projection_step = _quantised(directions)
-    support, support_step = _quantised(features @ (projection * projection_step))
-    kernel = radial_kernel(support * support_step, support * support_step)
-
     folds = np.array([each.fold for each in rows])
-    held = sorted(set(folds.tolist()))
-    *duals, final_dual = _solve(kernel, rows, [*(folds != fold for fold in held), folds == folds])
-    raw = (kernel @ np.transpose(duals))[np.arange(len(rows)), np.searchsorted(held, folds)]
+    without = {
+        fold: _fit_regression([each for each in rows if each.fold != fold])
+        for fold in np.unique(folds).tolist()
+    }
+    raw = np.empty(len(rows), np.float32)
+    for fold, regression in without.items():
+        raw[folds == fold] = regression(_features([each for each in rows if each.fold == fold]))
     real, photographs = (
         np.array([each.kind == kind and not each.change for each in rows])
         for kind in ("real", "photograph")
     )
     zero, unit = raw[photographs].mean(), raw[real].mean() - raw[photographs].mean()
-    values = ((raw - zero) / unit).clip(*REALISM_RANGE)
-    final = RealismModel(
-        readout=readout,
-        gate_floor=GATE_FLOOR,
+    values, map_head = ((raw - zero) / unit).clip(*REALISM_RANGE), _fit_map(measured)
+
+    def on_the_scale(regression: KernelExpansion) -> RealismModel:
+        linear = np.append(regression.linear[:-1], regression.linear[-1] - zero)
+        scaled = replace(regression, dual=regression.dual / unit, linear=linear / unit)
+        return RealismModel(
+            readout, GATE_FLOOR, scaled, map_head, values[real], values[photographs]
+        )
+
+    return FittedRealism(
+        on_the_scale(_fit_regression(rows)),
+        {fold: on_the_scale(regression) for fold, regression in without.items()},
+        list(zip(rows, values.tolist(), strict=True)),
+    )
+
+
+def _features(rows: Sequence[Measured]) -> Floats:
+    return np.array([each.features for each in rows], np.float32)
+
+
+def _fit_regression(rows: Sequence[Measured]) -> KernelExpansion:
+    features = _features(rows)
+    centre = features.mean(axis=0)
+    scale = math.sqrt(_GAMMA / len(centre)) / (features.std(axis=0) + 1e-4)
+    points = (features - centre) * scale
+    directions = randomized_svd(points, _COMPONENTS, n_iter=2, random_state=0)[2].T
+    # Rounded before the fit, so that it is exact for the file that is shipped.
+    projection, projection_step = quantised(directions)
+    support, support_step = quantised(points @ (projection * projection_step))
+    reduced, lengths = support * support_step, squared_lengths(points)
+    kernel = np.exp(2 * (reduced @ reduced.T) - lengths - lengths[:, None])
+    kernel += _LINEAR * (points @ points.T) + _OFFSET
+    dual = _solve(kernel, rows)
+    return KernelExpansion(
         centre=centre,
-        spread=spread,
+        scale=scale,
         projection=projection,
         projection_step=projection_step,
         support=support,
         support_step=support_step,
-        dual=np.append(final_dual, -zero) / unit,
-        map_head=_fit_map(measured),
-        real=values[real],
-        photographs=values[photographs],
+        dual=dual * np.exp(-lengths),
+        linear=np.append(_LINEAR * dual @ points, _OFFSET * dual.sum()).astype(np.float32),
     )
-    without_fold = {
-        fold: replace(final, dual=np.append(dual, -zero) / unit)
-        for fold, dual in zip(held, duals, strict=True)
-    }
-    return FittedRealism(final, without_fold, list(zip(rows, values.tolist(), strict=True)))
 
 
-def _solve(
-    kernel: Floats, rows: Sequence[Measured], subsets: Sequence[NDArray[np.bool_]]
-) -> list[Floats]:
-    """For each subset of the rows, one coefficient a row of `kernel`."""
+def _solve(system: Floats, rows: Sequence[Measured]) -> Floats:
+    """One coefficient a row, from the kernel between the rows, which is overwritten."""
     changed = np.flatnonzero([each.change for each in rows])
-    originals = np.maximum.accumulate([n * (not each.change) for n, each in enumerate(rows)])
-    system = kernel.copy()
-    system[:, changed] -= system[:, originals[changed]]
-    system[changed] -= system[originals[changed]]
+    originals = np.maximum.accumulate([n * (not r.change) for n, r in enumerate(rows)])[changed]
+    system[:, changed] -= system[:, originals]
+    system[changed] -= system[originals]
     system[np.diag_indices_from(system)] += _PENALTY / _weights(rows)
     targets = np.array([each.level for each in rows], np.float32)
     costs = [_CHANGE_COST * (rows[index].kind != "real") for index in changed]
-    targets[changed] -= targets[originals[changed]] + costs
-    duals = []
-    for kept in subsets:
-        dual = np.zeros(len(rows), np.float32)
-        dual[kept] = solve(system[kept][:, kept], targets[kept], assume_a="pos", overwrite_a=True)
-        np.subtract.at(dual, originals[changed], dual[changed])
-        duals.append(dual)
-    return duals
+    targets[changed] -= targets[originals] + costs
+    dual = cho_solve(cho_factor(system.T, overwrite_a=True), targets)
+    np.subtract.at(dual, originals, dual[changed])
+    return np.asarray(dual)
 
 
 def _weights(rows: Sequence[Measured]) -> NDArray[np.float64]:
@@ -165,8 +181,3 @@ def _fit_map(measured: Sequence[Measured]) -> Floats:
     ]
     ridge = Ridge(_MAP_PENALTY * len(cells), copy_X=False, solver="cholesky")
     return np.asarray(ridge.fit(cells, np.concatenate(targets, dtype=np.float32)).coef_)
-
-
-def _quantised(columns: Floats) -> tuple[NDArray[np.int8], Floats]:
-    step = np.abs(columns).max(axis=0) / 127 + 1e-12
-    return np.rint(columns / step).astype(np.int8), step.astype(np.float32)

@@ -132,7 +132,7 @@ def test_fitting_learns_the_levels_ignores_a_change_and_keeps_folds_apart(tmp_pa
     changed = [value for row, value in fitted.held_out if row.change and row.kind == "program"]
     assert np.mean(changed) == pytest.approx(0.45, abs=0.08)
     folds = np.array([row.fold for row in measured])
-    assert not fitted.without_fold[2].dual[:-1][folds == 2].any()
+    assert len(fitted.without_fold[2].regression.support) == (folds != 2).sum()
     fitted.final.write(tmp_path / "realism.safetensors")
     again = load_realism(tmp_path / "realism.safetensors")
     assert again.values(np.array([[1, 1, 0], [0, 0, 0]], "f")) == pytest.approx([1, 0], abs=0.12)
@@ -152,4 +152,4 @@ def test_training_runs_from_pictures_and_resumes_from_the_cache(monkeypatch):
     monkeypatch.delattr(Backbone, "run")
     second = train_realism(sources, backbone, Readout())
     assert len(first.final.real) == 2
-    assert np.array_equal(first.final.dual, second.final.dual)
+    assert np.array_equal(first.final.regression.dual, second.final.regression.dual)
