@@ -119,9 +119,7 @@ def main():
     itself = [simulate_distances(oils, None, width, count) for count in SIZES]
 
     sizes = [f"n={count}" for count in SIZES]
-    print(
-        f"Judge: {judge.name} {judge.fingerprint}. Cells: coverage, width (a bootstrap's coverage)\n"
-    )
+    print(f"Judge: {judge.name} {judge.fingerprint}. Coverage, width (a bootstrap's coverage)\n")
     results = means | distances | {"distance, two samples of oils": itself}
     print_table(["Drawn from", *sizes], [[k, *(e[0] for e in row)] for k, row in results.items()])
     rows = [
