@@ -41,9 +41,9 @@ def fit_tree(
         raise ArtjudgeError(f"A brushwork tree needs two or more of {', '.join(BRUSHWORKS)}.")
     rows, levels, counts = _sample(names, classes, np.asarray(weights, np.float64))
     groups = _groups(np.asarray(artists)[rows], levels)
-    features = np.asarray(learned)[rows].astype(np.float64)
+    sampled = np.asarray(learned)[rows].astype(np.float64)
     known = np.array([prior[name] for name in classes]).T if prior else None
-    projections = project(features, levels, counts, groups, known)
+    projections = project(sampled, levels, counts, groups, known)
     nodes = []
     for level in range(len(classes) - 1):
         features = candidates(

@@ -260,5 +260,5 @@ def _fit_tree(
         [work.label for work in works],
         [work.artist for work in works],
         balanced_weights(works, _BRUSHWORK_BALANCE),
-        text and dict(zip(media, text.directions(width).T, strict=True)),
+        dict(zip(media, text.directions(width).T, strict=True)) if text else None,
     )

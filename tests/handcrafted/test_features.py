@@ -68,7 +68,7 @@ def test_traits_are_in_their_units():
 
 def test_normalisation_gives_the_place_in_the_training_distribution():
     values = np.random.default_rng(0).normal([5, -300, 2], [0.1, 40, 0], (2000, 3))
-    fitted = ProbabilityNormalisation.from_arrays(ProbabilityNormalisation.fit(values).to_arrays())
+    fitted = ProbabilityNormalisation.fit(values)
     expected = norm.cdf(values[:, :2], [5, -300], [0.1, 40])
     assert fitted.apply(values)[:, :2] == pytest.approx(expected, abs=0.03)
     assert fitted.apply([1e9, -1e9, 2]).tolist() == [1, 0, 0.5]

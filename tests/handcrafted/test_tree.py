@@ -44,7 +44,7 @@ def test_the_tree_uses_both_kinds_of_feature_on_new_pictures(tree):
 def test_a_stored_tree_and_a_lone_picture_give_the_same(tree, tmp_path):
     handcrafted, learned = sample(BRUSHWORKS, 2)
     write_model(tmp_path / "tree", "tree", {}, tree.to_arrays())
-    stored = BrushworkTree.from_arrays(read_model(tmp_path / "tree", "tree")[1])
+    stored = BrushworkTree.from_arrays(tree.classes, read_model(tmp_path / "tree", "tree")[1])
     alone = stored.probabilities(handcrafted[2:3], learned[2:3])
     assert stored.classes == tree.classes
     assert alone[0] == pytest.approx(tree.probabilities(handcrafted, learned)[2], abs=1e-9)

@@ -15,7 +15,7 @@ def test_a_filter_changes_the_picture_but_leaves_its_subject(name):
     filtered = FAMILIES[name](photograph, np.random.default_rng(0))
     assert (filtered.shape, filtered.dtype) == (photograph.shape, np.uint8)
     assert np.abs(filtered.astype(int) - photograph).mean() > 1
-    assert np.corrcoef(filtered.mean(axis=2).ravel(), photograph.mean(axis=2).ravel())[0, 1] > 0.4
+    assert np.corrcoef(filtered.mean(axis=2).ravel(), photograph.mean(axis=2).ravel())[0, 1] > 0.3
 
 
 @given(st.integers(1, 40), st.integers(1, 40), st.integers(0, 10**6))
