@@ -10,7 +10,9 @@ def test_demo_paints_judges_and_reports(run_cli, tmp_path):
     assert oil["count"] == oil["fidelity_count"] == 4
     assert oil["score"]["value"] > oil["score"]["photographs"]["value"]
     pictures = list(tmp_path.glob("*/*.png"))
-    assert (tmp_path / "report.html").read_text().count("data:image/webp") == len(pictures) >= 8
+    page = (tmp_path / "report.html").read_text()
+    assert page.count('<p class="name">') == len(pictures) >= 8 and "canvas gone" not in page
+    assert oil["realism"]["value"] > oil["realism"]["photographs"]["value"] + 0.4
 
 
 def test_demo_overwrites_no_one_else_s_files(run_cli, tmp_path):
