@@ -1,6 +1,6 @@
 """The painter's pictures as the default judge sees them, beside those of an earlier release.
 
-Paint the same photographs with that release into EARLIER/MEDIUM, and give `--earlier EARLIER`.
+For `--earlier DIR`, paint corpus/SPLIT/photo with that release into DIR/MEDIUM/SPLIT/photo.
 """
 
 import tempfile
@@ -39,8 +39,9 @@ def main():
     arguments.add_argument("--keep", type=Path, help="a folder to leave the paintings in")
     arguments.add_argument("--media", nargs="*", choices=MEDIA, default=list(MEDIA))
     arguments.add_argument("--like", nargs="*", choices=MOVEMENTS, default=MOVEMENTS[:4])
+    arguments.add_argument("--every", type=int, default=1, help="take only each nth photograph")
     options = arguments.parse_args()
-    sources = photographs(options.shared, options.split)
+    sources = photographs(options.shared, options.split)[:: options.every]
     works = [row for row in read_labels(options.shared / "corpus") if row.split == options.split]
     judge, faces = artjudge.load_judge(), list(face_boxes(sources))
     scratch = tempfile.TemporaryDirectory()
@@ -48,8 +49,8 @@ def main():
 
     named, compared = [], []
     for medium in options.media:
-        artjudge.paint(sources, folder := root / medium, medium=medium)
-        ours = artjudge.score(folder, medium, judge=judge)
+        painted = artjudge.paint(sources, folder := root / medium, medium=medium)
+        ours = artjudge.score([each.path for each in painted.images], medium, judge=judge)
         verdicts = Counter(each.medium for each in ours.images)
         right = verdicts.pop(medium, 0)
         others = ", ".join(f"{name} {count}" for name, count in verdicts.most_common())
@@ -57,14 +58,17 @@ def main():
         named.append([medium, right, others, by_svm if medium in judge.brushworks else ""])
         if options.earlier and (earlier := options.earlier / medium).is_dir():
             real = [row.picture for row in works if row.label == medium]
-            theirs, goal = (artjudge.score(each, medium, judge=judge) for each in (earlier, real))
+            before_files = [earlier / f"{each.key}.png" for each in sources]
+            theirs, goal = (
+                artjudge.score(each, medium, judge=judge) for each in (before_files, real)
+            )
             before, after, most = (run.summary.realism.value for run in (theirs, ours, goal))
             compared.append(
                 [
                     medium,
                     *(f"{value:.2f}" for value in (before, after, most)),
                     f"{(after - before) / (most - before):.0%}",
-                    *(f"{run.summary.distance.value:.3f}" for run in (theirs, ours)),
+                    *(f"{run.summary.reference_distance.value:.3f}" for run in (theirs, ours)),
                     *(face_error(each, faces) for each in (earlier, folder)),
                 ]
             )
@@ -85,7 +89,7 @@ def main():
             )
             for name in ("oil", movement)
         )
-        liked.append([movement, *(f"{run.summary.distance.value:.3f}" for run in runs)])
+        liked.append([movement, *(f"{run.summary.reference_distance.value:.3f}" for run in runs)])
     print_table(["References", "Distance of plain oil", "With --like"], liked)
 
 

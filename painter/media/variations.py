@@ -9,8 +9,8 @@ import numpy as np
 from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.media.passes import Recipe, Role
 
-_USUAL_MARKS = np.array([3.0, 0.85, 0.37, 0.35], np.float32)
-"""Those of realist paintings, which the recipes stand for."""
+_USUAL_MARKS = np.array([3.4, 0.67, 0.45, 0.44], np.float32)
+"""Those of the painter's own oils at default settings."""
 
 
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
@@ -30,23 +30,20 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
 
 
 def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
-    """Marks as large, as long and as distinct from one another as the manner's."""
+    """Marks as large and as long as the manner's, and laid as dry."""
     # The subject of a work blunts each measure, so their ratios are squared.
     size, contrast, colour, length = np.clip((manner.marks / _USUAL_MARKS) ** 2, 0.5, 2.2).tolist()
+    # Colour is broken by dragging dry paint over what is there, so that both show.
+    dryness = (contrast * colour) ** 0.2 if recipe.fills_voids else 1
     passes = [
         replace(
             each,
             widths=(each.widths[0] * size**0.5, each.widths[1] * size),
             aspects=(each.aspects[0] * length, each.aspects[1] * length),
-            scatter=each.scatter * (contrast * colour) ** 0.5,
-            blend=each.blend / max(contrast, colour, 1),
+            load=1 - (1 - each.load) * dryness,
         )
         if each.role is Role.FORM
         else each
         for each in recipe.passes
     ]
-    if recipe.fills_voids and colour > 1:
-        # Broken colour: touches side by side, even where the picture is calm.
-        touches = passes[-3]
-        passes.insert(-3, replace(touches, covers=True, share=touches.share * (colour - 1)))
     return replace(recipe, passes=passes)
