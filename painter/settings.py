@@ -44,7 +44,7 @@ class Settings:
     like: str | Path | None = _option(
         "Take the manner of a movement, such as impressionism, or of a folder of works."
     )
-    faithful: bool = _option("Spend everything on likeness. Several times slower.", False)
+    faithful: bool = _option("Spend everything on likeness. Slower.", False)
     planner: str = _option("How strokes are found: search or ddpg.", "search", _PLANNING)
     agent: Path | str | os.PathLike[str] | None = _option(
         "For ddpg: a folder from `artjudge train --planner ddpg`.", None, _PLANNING
