@@ -150,7 +150,7 @@ def _solve(system: Floats, rows: Sequence[Measured]) -> Floats:
     system[changed] -= system[originals]
     system[np.diag_indices_from(system)] += _PENALTY / _weights(rows)
     targets = np.array([each.level for each in rows], np.float32)
-    costs = [_CHANGE_COST * (rows[index].kind != "real") for index in changed]
+    costs = [_CHANGE_COST * (rows[index].kind != "real") for index in changed.tolist()]
     targets[changed] -= targets[originals] + costs
     dual = cho_solve(cho_factor(system.T, overwrite_a=True), targets)
     np.subtract.at(dual, originals, dual[changed])
