@@ -2,11 +2,27 @@
 
 from __future__ import annotations
 
+import io
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.patches import PATCH_SIDE, Box, Patches, content_bounds, cut_patches
+from artjudge.imaging.patches import (
+    PATCH_SIDE,
+    WORKING_SIDE,
+    Box,
+    Patches,
+    content_bounds,
+    cut_patches,
+)
+
+# How the training works are stored. Judges name this step, so these never change.
+_JPEG_QUALITY, _JPEG_PIXELS = 86, 410_000
+_UNCHANGED = 0.5  # mean grey levels; a picture that moves less is such a JPEG already
+_LONGEST_JPEG = 65_500
 
 
 class Views:
@@ -37,6 +53,28 @@ class Views:
     def patches(self) -> Patches:
         self._patches = self._patches or cut_patches(self.pixels, self._bounds)
         return self._patches
+
+    def with_jpeg_patches(self) -> Views:
+        """The same views, but with the patches cut from a JPEG like those of the training works.
+
+        A head takes fine grain that has never been compressed for a sign against the medium, so a
+        PNG would score far below its own JPEG. The whole view is too small to show the difference.
+        """
+        top, bottom, left, right = self._bounds
+        image, side = Image.fromarray(self.pixels), min(bottom - top, right - left)
+        factor = max((_JPEG_PIXELS / (image.width * image.height)) ** 0.5, WORKING_SIDE / side)
+        if factor < 1:
+            image = image.resize([round(n * factor) for n in image.size], Image.Resampling.LANCZOS)
+        if max(image.size) > _LONGEST_JPEG:
+            return self
+        image.save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+        stored = np.asarray(Image.open(file))
+        if factor >= 1 and np.abs(stored.astype(np.int16) - self.pixels).mean() < _UNCHANGED:
+            return self
+        bounds = tuple(round(edge * min(factor, 1)) for edge in self._bounds)
+        views = copy(self)
+        views._patches = replace(cut_patches(stored, bounds), content_side=side)
+        return views
 
 
 def squashed(pixels: Pixels) -> Pixels:

@@ -22,7 +22,8 @@ from artjudge.imaging.backbones.checkpoints import (
 from artjudge.recognizer.model import Vote
 
 FIND_WORK = "find-work-1"
-PREPARATIONS = (FIND_WORK, "trim")
+JPEG_PATCHES = "jpeg-patches-1"
+PREPARATIONS = (FIND_WORK, "trim", JPEG_PATCHES)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Design:
 _WHOLE = Column(PINNED[SIGLIP], "whole", "grams+means+embedding", (8, 10, 12), 80)
 _PATCHES = replace(_WHOLE, view="patches", blocks=(4, 6, 8, 10), weight=3)
 # What every judge that is fitted today has.
-_CURRENT = Design((), preparation=(FIND_WORK, "trim"), names_non_artworks=True)
+_CURRENT = Design((), preparation=(FIND_WORK, "trim", JPEG_PATCHES), names_non_artworks=True)
 
 
 def _papers_design(source: Pretrained) -> Design:

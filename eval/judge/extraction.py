@@ -18,7 +18,7 @@ from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import most_textured
 from artjudge.imaging.views import Views
 from artjudge.recognizer.columns import Extractor, describe
-from artjudge.recognizer.designs import FIND_WORK, Design
+from artjudge.recognizer.designs import FIND_WORK, JPEG_PATCHES, Design
 from artjudge.recognizer.model import NOT_ARTWORK, PHOTO
 from artjudge.weights.store import Arrays
 
@@ -49,6 +49,8 @@ class PictureFeatures:
 def extract(
     views: Views, design: Design, extractors: Sequence[Extractor], passes: Passes | None = None
 ) -> PictureFeatures:
+    if JPEG_PATCHES in design.preparation:
+        views = views.with_jpeg_patches()
     patches, shape = views.patches, views.pixels.shape[:2]
     numbers = most_textured(patches, design.patches)
     measured = traits(patches.pixels)

@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from skimage import data
+
+from artjudge.imaging.views import Views
+from artjudge.recognizer.hardening.filters import to_pixels
+from artjudge.recognizer.hardening.reproductions import compress, rescale
+
+GRAINY = to_pixels(data.astronaut() + np.random.default_rng(0).normal(0, 4, (512, 512, 3)))
+
+
+def test_a_picture_and_its_jpeg_give_the_same_patches_and_keep_their_own_whole_view():
+    fresh, stored = Views(GRAINY), Views(compress(GRAINY, 86))
+    ours, theirs = fresh.with_jpeg_patches(), stored.with_jpeg_patches()
+    assert theirs is stored
+    assert np.array_equal(ours.patches.pixels, theirs.patches.pixels)
+    assert not np.array_equal(fresh.patches.pixels, ours.patches.pixels)
+    assert np.array_equal(ours.whole, fresh.whole)
+
+
+@pytest.mark.parametrize(
+    "pixels", [rescale(GRAINY, 3), GRAINY[:1, :1], np.tile(GRAINY[:2], (1, 130, 1))]
+)
+def test_at_any_size_the_patches_lie_where_they_did(pixels):
+    plain, changed = Views(pixels).patches, Views(pixels).with_jpeg_patches().patches
+    assert changed.content_side == plain.content_side
+    np.testing.assert_allclose(changed.boxes, plain.boxes, atol=0.01)
