@@ -39,10 +39,11 @@ _LEAST_FAMILIARITY = 0.5  # below it, as for noise, features do not tell picture
 _LEAST_CORRELATION = 0.75  # cropped copies get 0.9, and two paintings of one source under 0.5
 _MOST_ALIGNED = 3
 _PREVIEW_SIDE = 128
+_MOST_IN_MEMORY = 10_000  # pictures, about 50 MB: up to here a run needs no free disk
 
 
 class CopyFinder:
-    """Holds under a kilobyte a picture in memory, and the features in a temporary file."""
+    """Holds under a kilobyte a picture in memory, and a large collection's features on disk."""
 
     def __init__(self, judge: Judge, pictures: Sequence[Picture]) -> None:
         self._judge, self._pictures = judge, pictures
@@ -65,8 +66,7 @@ class CopyFinder:
         if not len(self._features):
             row = [("digest", "S64"), ("familiar", "?")]
             row += [(name, f"{len(getattr(seen, name))}f4") for name in ("signature", "embedding")]
-            with TemporaryFile() as file:
-                self._features = np.memmap(file, np.dtype(row), "w+", shape=len(self._pictures))
+            self._features = _table(len(self._pictures), np.dtype(row))
         familiar = seen.familiarity >= _LEAST_FAMILIARITY
         self._features[index] = seen.digest, familiar, seen.signature, seen.embedding
         self._set_layout(index, seen.signature)
@@ -167,6 +167,13 @@ class CopyFinder:
     def _set_layout(self, index: int, found: Signatures) -> None:
         self._layouts[index] = layout = layouts(found)[0]
         self._half_squares[index] = layout @ layout / 2
+
+
+def _table(count: int, row: np.dtype[Any]) -> NDArray[Any]:
+    if count <= _MOST_IN_MEMORY:
+        return np.zeros(count, row)
+    with TemporaryFile() as file:
+        return np.memmap(file, row, "w+", shape=count)
 
 
 def file_stamp(picture: Picture) -> tuple[int, int]:

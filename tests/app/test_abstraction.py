@@ -35,7 +35,7 @@ def test_paint_and_score_give_one_figure_for_the_written_file(run_cli, tmp_path)
     document = json.loads(scored.stdout)
     assert [each["abstraction"] for each in document["images"]] == [cat["abstraction"], None]
     assert document["summary"]["abstraction"]["value"] == cat["abstraction"]
-    assert "flat.jpg (the source is blank" in scored.stderr
+    assert "flat.jpg (the source is blank" in " ".join(scored.stderr.split())
     page, path = report.read_text("utf-8"), load_run(run).images[0].perception.path
     assert "Paths of perception" in page and "<b>cat" not in page
     assert page.count("<meter") == len(path) > 1

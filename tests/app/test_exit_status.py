@@ -76,6 +76,7 @@ def test_a_closed_pipe(cli_path, arguments, unbuffered):
 
 def test_a_loop_of_links(run_cli, tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    (tmp_path / "painting.png").touch()
     result = run_cli("gate", tmp_path, "--medium", "oil", "--save", tmp_path / "loop")
     assert result.returncode == 2
     assert "loop of links" in result.stderr
