@@ -3,8 +3,10 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -31,6 +33,12 @@ def test_the_wheel_holds_every_module_and_data_file_under_one_name(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
+
+
+def test_no_modules_import_each_other_even_lazily():
+    graph = grimp.build_graph("artjudge", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert "artjudge.eval.gate.decision" in TopologicalSorter(imports).static_order()
 
 
 def test_every_package_folder_is_mapped():

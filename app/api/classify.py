@@ -66,7 +66,7 @@ def classify(
         found,
         skipped,
         decisions=decisions,
-        sorter=sorter,
+        place=sorter.place if sorter else None,
         on_picture=on_picture,
         keep=keep,
         progress=progress,

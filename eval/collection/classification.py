@@ -16,7 +16,6 @@ from artjudge.imaging.labels.decisions import NOT_ARTWORK
 from artjudge.imaging.support.results import Result, Table, counted
 
 if TYPE_CHECKING:
-    from artjudge.eval.collection.sorting import Sorter
     from artjudge.eval.judge.loaded import Judge
 
 
@@ -148,7 +147,7 @@ def classify_pictures(
     skipped: Sequence[Skipped] = (),
     *,
     decisions: Mapping[str, str] | None = None,
-    sorter: Sorter | None = None,
+    place: Callable[[Picture, Classified], None] | None = None,
     on_picture: Callable[[Classified | Unreadable], None] | None = None,
     keep: bool = True,
     progress: Progress | None = None,
@@ -175,8 +174,8 @@ def classify_pictures(
             copies=verdict.copy_of is not None,
             decided=verdict.decided,
         )
-        if sorter:
-            sorter.place(seen.picture, verdict)
+        if place:
+            place(seen.picture, verdict)
         if keep:
             images.append(verdict)
     tally = Tally(media=dict((+media).most_common()), **counts)

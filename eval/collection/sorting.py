@@ -15,17 +15,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from artjudge.eval.collection.classification import Classified
 from artjudge.imaging.inputs import SORTED_RECORD, Picture, Skipped, file_picture
 from artjudge.imaging.labels.decisions import COPIES, NOT_ARTWORK, UNCERTAIN
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.names import file_name
 from artjudge.imaging.support.outputs import check_outputs
-
-if TYPE_CHECKING:
-    from artjudge.eval.collection.classification import Classified
 
 _FORMAT = 1
 

@@ -32,9 +32,9 @@ class Canvas(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for start in range(0, len(strokes), _AT_ONCE):
-            some = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
-            carried = _pick_up(self.wet, some, self.noise)
-            self.in_bands(_brush, self.paint, self.weave, some, carried, self.tools)
+            batch = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
+            carried = _pick_up(self.wet, batch, self.noise)
+            self.in_bands(_brush, self.paint, self.weave, batch, carried, self.tools)
 
     def view(self) -> NDArray[np.uint8]:
         picture = np.empty((*self.shape, 3), np.uint8)
