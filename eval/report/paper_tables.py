@@ -153,7 +153,7 @@ def _caption(result: Comparison, text: Callable[[str], str], dagger: str) -> str
     if len(result.runs) > 1:
         caption += f" The best is in bold. {dagger} differs from {text(result.yardstick)} "
         caption += text("at the 5% level, with Holm's correction in each column.")
-    if any(not each.pairs for each in result.differences):
+    if result.unpaired:
         caption += " The runs were not all painted from the same sources."
     return f"{caption} {text('; '.join(dict.fromkeys(fingerprints)))}."
 

@@ -16,7 +16,7 @@ from artjudge.eval.scoring.runs import comparable
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
 
-_OTHER_SCALES = "since the runs had different references or models"
+_OTHER_SCALES = "since the runs had different references or models, or counted copies differently"
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,11 @@ class Comparison(Result):
     def differences(self) -> tuple[Difference, ...]:
         """In the measure that the runs are ranked by."""
         return self.tests[find_measure(self.by).name]
+
+    @property
+    def unpaired(self) -> tuple[Difference, ...]:
+        """Between runs that share too few sources. Every picture has a score to be paired by."""
+        return tuple(each for each in self.tests["score"] if not each.pairs)
 
     @property
     def complete(self) -> bool:
@@ -123,7 +128,7 @@ class Comparison(Result):
 
     def notes(self) -> list[str]:
         notes = [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes()]
-        if unpaired := [f"{e.first} and {e.second}" for e in self.differences if not e.pairs]:
+        if unpaired := [f"{each.first} and {each.second}" for each in self.unpaired]:
             notes.append(
                 "These runs were not painted from the same sources under the same names, so a gap "
                 f"between them may come from the subjects and not the painter: {abridged(unpaired)}"

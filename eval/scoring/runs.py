@@ -13,7 +13,7 @@ import numpy as np
 
 from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.measures.measure import Measure
+from artjudge.eval.measures.measure import Measure, SetMeasure
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.references.named_judge import named_judge
 from artjudge.eval.scoring.result import Score
@@ -26,6 +26,8 @@ from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, write_text
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
+
+_ROUNDING = 1e-4  # of a measure's margin: a smaller change is arithmetic's, however steady
 
 
 def save_run(score: Score, path: PathLike) -> None:
@@ -153,10 +155,16 @@ class PairedValues:
             return None
         kept = [pairs[row] for row in rows.tolist()]
         count = effective_count((one.original, other.original) for one, other in kept)
-        return cls(kept, np.round(both[rows, 0] - both[rows, 1], 9), count)
+        changes = both[rows, 0] - both[rows, 1]
+        return cls(kept, np.where(abs(changes) < _ROUNDING * measure.margin, 0, changes), count)
 
 
 def comparable(runs: Sequence[Score], measure: Measure) -> bool:
     """Whether every run has the measure, and on one scale."""
+    if isinstance(measure, SetMeasure):
+        # A run of format 1 left its copies out of such a figure, and has no features to redo it.
+        earlier = [run.summary for run in runs if run.arithmetic is None]
+        if len(earlier) < len(runs) and any(each.count < each.files for each in earlier):
+            return False
     figures = [run.summary.measures.get(measure.name) for run in runs]
     return all(figures) and len({each.fingerprint for each in figures if each}) == 1

@@ -99,9 +99,22 @@ def test_a_saved_run_is_a_baseline(run_cli):
         result = run_cli("gate", "paintings", "--sources", "sources", *options)
         return result.returncode, json.loads(result.stdout)["gate"]["outcome"]
 
-    assert gate() in [(0, "pass"), (1, "inconclusive")]  # four pictures are little evidence
+    assert gate() == (0, "pass")
     shutil.copytree("sources", "paintings", dirs_exist_ok=True)
     assert gate() == (1, "fail")
+
+
+def test_a_saved_run_does_not_differ_from_its_own_pictures():
+    again = stored("run.json")
+    for picture in again["images"]:
+        picture["score"] -= 2e-8  # as much as today's softmax differs from that release's
+    Path("again.json").write_text(json.dumps(again))
+    by_coverage = artjudge.compare(["run.json", "again.json"], "oil", by="coverage")
+    assert not any(each.winner for tests in by_coverage.tests.values() for each in tests)
+    assert "same sources" not in " ".join(by_coverage.notes())
+    # Its distances leave its copy out, and today's count it.
+    beside_today = artjudge.compare(["run.json", "paintings"], "oil", realism=False)
+    assert "reference_distance" not in [each.name for each in beside_today.measures]
 
 
 def test_a_run_finds_the_trained_judge_that_it_names(tmp_path):
