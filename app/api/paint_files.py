@@ -74,11 +74,11 @@ def objection(source: Picture, path: Path) -> str | None:
             return None
     except UnreadablePictureError:
         return None  # nothing will be painted, and the run says why
-    what = (
-        "has been edited, or is of another source"
-        if is_painted(path)
-        else "is not a painting of artjudge's"
-    )
+    what = "is not a painting of artjudge's"
+    if source_of(path):
+        what = "has been edited, or is of another source"
+    elif is_painted(path):
+        what = "is an earlier release's painting, which does not name its source"
     return f"{what}, and painting would overwrite it. Choose another output, or add --overwrite"
 
 

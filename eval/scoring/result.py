@@ -103,7 +103,8 @@ class Score(Result):
         return [self._pictures_table(), *self.summary_tables()]
 
     def summary_tables(self) -> list[Table]:
-        return [self._measures_table(), *[self._traits_table()] * bool(self.summary.traits)]
+        traits = [self._traits_table()] if self.summary.traits else []
+        return [self._measures_table(), *traits]
 
     def notes(self) -> list[str]:
         notes = unreadable_notes(self.unreadable)
