@@ -101,7 +101,10 @@ def gate(
             "min-ssim": min_ssim,
         }
         entries = [*(limits or {}).items(), *(e for e in named.items() if e[1] is not None)]
-        given = [*config.limits, *(Limit.parse(key, value) for key, value in entries)]
+        typed = [Limit.parse(key, value) for key, value in entries]
+        if baseline is None and (margins := [each for each in typed if each.kind == "margin"]):
+            raise UsageError(f"The limit {margins[0]} is on a change. Give --baseline RUN.json.")
+        given = [*config.limits, *typed]
 
         earlier = None if baseline is None else open_run(baseline)
         loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
