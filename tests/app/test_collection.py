@@ -153,8 +153,3 @@ def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_lesson(esta
     scored = artjudge.score(reliefs[3], "relief", judge=taught, realism=False)
     assert scored.references.count == 3 and scored.images[0].score > 0.5
     assert artjudge.gate(estate, "relief", judge=taught, realism=False).outcome == "fail"
-
-
-def test_a_margin_without_a_baseline_is_refused(tmp_path):
-    with pytest.raises(artjudge.UsageError, match="--baseline"):
-        artjudge.gate(tmp_path, "oil", limits={"margin-score": 0.02})

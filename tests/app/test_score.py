@@ -172,3 +172,8 @@ def test_the_default_gate_passes_real_oil_by_unseen_artists(shared, run):
     pictures = sorted((shared / "corpus" / "test" / "oil").iterdir())[:16]
     result = run("gate --medium oil", *pictures)
     assert result.returncode == 0 and "Gate: pass (16 pictures as oil)" in result.stdout
+
+
+def test_a_margin_without_a_baseline_is_refused(tmp_path):
+    with pytest.raises(artjudge.UsageError, match="--baseline"):
+        artjudge.gate(tmp_path, "oil", limits={"margin-score": 0.02})
