@@ -14,13 +14,13 @@ from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.report.reports import write_gate
-from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.result import RUN_MARK, Score
 from artjudge.eval.scoring.runs import check_run, judge_for_run, open_run, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_outputs
+from artjudge.imaging.support.outputs import PathLike, check_outputs, check_own_file
 
 
 def gate(
@@ -113,6 +113,7 @@ def gate(
         originals = collect_sources(config.get("sources", sources), found)
         stored = None if earlier is baseline else baseline
         check_outputs(outputs, [*found, *originals, stored, config.path])
+        check_own_file("--save", save, "run", RUN_MARK)
         checked = gather_limits(scorer, given, bool(originals), bool(earlier))
         asked = [each.measure.name for each in checked]
         if earlier:

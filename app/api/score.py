@@ -10,13 +10,13 @@ from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.reports import write_score
 from artjudge.eval.scoring.comparison import compare_runs
-from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.result import RUN_MARK, Score
 from artjudge.eval.scoring.runs import run_name, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_outputs
+from artjudge.imaging.support.outputs import PathLike, check_outputs, check_own_file
 
 
 def score(
@@ -71,6 +71,7 @@ def score(
     found = collect(pictures)
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report, "--table": table}, [*found, *originals])
+    check_own_file("--save", save, "run", RUN_MARK)
     result = scorer.score(found, originals, asked, progress)
     if save is not None:
         save_run(result, save)

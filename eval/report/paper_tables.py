@@ -15,8 +15,14 @@ from artjudge.eval.measures.measure import Measure
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, write_text
+from artjudge.imaging.support.outputs import PathLike, check_own_file, write_text
 
+# From its first line to its last, so that a paper that holds a table is not taken for one.
+_OWN_TABLE = (
+    rb"(?s)\A(run,n,[^\n]*,judge\b"
+    rb"|\| Run \| n \|.*fingerprint [^\n]*\s*\Z"
+    rb"|% Needs \\usepackage\{booktabs\}.*\\end\{table\*\}\s*\Z)"
+)
 _ARROWS = {"higher": ("↑", r"$\uparrow$"), "lower": ("↓", r"$\downarrow$"), "": ("", "")}
 _LATEX_SIGNS = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -43,6 +49,7 @@ class _Cell:
 def check_table(path: PathLike | None) -> None:
     if path is not None and Path(path).suffix.lower() not in _WRITERS:
         raise UsageError(f"--table {path} needs one of the suffixes {', '.join(_WRITERS)}.")
+    check_own_file("--table", path, "table", _OWN_TABLE)
 
 
 def write_table(path: PathLike, result: Comparison) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from pathlib import Path
 
 from artjudge.eval.gate.ci_files import visible
@@ -11,7 +12,7 @@ from artjudge.eval.measures.table import MEASURES, find_measure
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_outputs
+from artjudge.imaging.support.outputs import PathLike, check_own_file
 
 _CREATOR = "artjudge compare"
 _METADATA = {
@@ -28,10 +29,7 @@ def check_plot(path: PathLike | None) -> None:
     """A plot's suffix may be a painting's too, so it replaces only an earlier plot."""
     if path is not None and _kind(path) not in _METADATA:
         raise UsageError(f"--plot {path} needs one of the suffixes .{', .'.join(_METADATA)}.")
-    reason = "is not an earlier plot. Give another file"
-    check_outputs(
-        {"--plot": path}, (), lambda p: None if _CREATOR.encode() in p.read_bytes() else reason
-    )
+    check_own_file("--plot", path, "plot", re.escape(_CREATOR.encode()))
 
 
 def write_plot(path: PathLike, result: Comparison) -> None:

@@ -18,6 +18,8 @@ from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, co
 
 RUN_FORMAT = 2
 """Of the document as a saved run. `run_file.py` has its schema, and reads the earlier ones."""
+RUN_MARK = rb'"without_source"'
+"""A key that every format of a saved run has, and no other document."""
 
 _MOST_LISTED = 10
 

@@ -21,10 +21,10 @@ from artjudge.imaging.labels.table import read_rows
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
 from artjudge.recognizer.model import PHOTO
-from artjudge.recognizer.realism.examples import Example, Kind, examples_from
+from artjudge.recognizer.realism.examples import Kind, RealismExample, examples_from
 from artjudge.recognizer.realism.features import Readout
 from artjudge.recognizer.realism.model import REALISM_BACKBONE
-from artjudge.recognizer.realism.training import FittedRealism, Measured, fit_realism
+from artjudge.recognizer.realism.training import FittedRealism, RealismRow, fit_realism
 from artjudge.weights.store import Arrays
 
 _CACHE_VERSION = 1  # raise it with any change to the examples
@@ -71,7 +71,7 @@ def cache_key(digest: str, kind: str, backbone: Backbone, readout: Readout) -> s
     return f"realism examples {_CACHE_VERSION} {backbone} {readout} {kind} {digest}"
 
 
-def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -> list[Measured]:
+def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -> list[RealismRow]:
     digest, cache = work.picture.digest(), backbone.runtime.feature_cache()
     key = cache_key(digest, kind, backbone, readout)
     stored = cache.get(key) if cache else None
@@ -87,7 +87,7 @@ def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -
     for number in range(sum(name.endswith(" features") for name in stored)):
         named, change = stored[f"{number} words"].tobytes().decode().split(" ")
         measured.append(
-            Measured(
+            RealismRow(
                 kind=named,
                 grade=stored[f"{number} grade"].item(),
                 change=change,
@@ -101,7 +101,7 @@ def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -
     return measured
 
 
-def _arrays(example: Example, backbone: Backbone, readout: Readout) -> Arrays:
+def _arrays(example: RealismExample, backbone: Backbone, readout: Readout) -> Arrays:
     views = Views(np.ascontiguousarray(example.pixels))
     features, cells = readout.describe(views, backbone, Passes())
     repainted = np.empty(0)

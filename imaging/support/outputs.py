@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
@@ -50,6 +51,20 @@ def check_outputs(
     for option, path in existing.values():
         if objection and (reason := objection(path)):
             raise UsageError(f"{option} {path} {reason}.")
+
+
+def check_own_file(option: str, path: PathLike | None, kind: str, mark: bytes) -> None:
+    """For a file that is named as users' own are: only an empty or an earlier one is replaced.
+
+    `mark` is a pattern that every file of this `kind` holds.
+    """
+
+    def objection(existing: Path) -> str | None:
+        content = existing.read_bytes()
+        own = not content or re.search(mark, content)
+        return None if own else f"is not an earlier {kind}. Give another file, or remove it"
+
+    check_outputs({option: path}, (), objection)
 
 
 def check_training_folder(file: Path, holds: str, overwrite: bool) -> None:

@@ -63,7 +63,7 @@ STRENGTHS = (0.1, 0.15, 0.25, 0.5, 1)
 
 
 @dataclass
-class Example:
+class LabelledPhotograph:
     """One photograph. Its masks are the tree's nodes, and then COCO's own segments."""
 
     pixels: Pixels
@@ -88,7 +88,7 @@ def synonyms(regions: Path) -> dict[str, str]:
 
 def examples(
     regions: Path, split: str, features: CellFeatures, media: Sequence[str] = ()
-) -> Iterator[Example]:
+) -> Iterator[LabelledPhotograph]:
     category_of = np.full(256, COUNT)
     for row in coco_classes(regions):
         category_of[int(row["index"])] = list(CATEGORIES).index(_MERGED[row["supercategory"]])
@@ -102,7 +102,7 @@ def examples(
         cover = [np.bincount(category_of[truth[m]], minlength=COUNT + 1) / m.sum() for m in masks]
         painted = [steady_cells(features, render(plan(pixels))) for plan in planners]
         views = [pooled(each, masks) for each in (cells, *painted)]
-        yield Example(pixels, tree, masks, np.array(cover)[:, :COUNT], views)
+        yield LabelledPhotograph(pixels, tree, masks, np.array(cover)[:, :COUNT], views)
 
 
 def projection(points: Floats, nuisances: Floats, dimensions: int, shrinkage: float) -> Projection:
@@ -113,14 +113,14 @@ def projection(points: Floats, nuisances: Floats, dimensions: int, shrinkage: fl
     return Projection(points.mean(axis=0), directions.astype(np.float32))
 
 
-def content_projection(training: Sequence[Example]) -> Projection:
+def content_projection(training: Sequence[LabelledPhotograph]) -> Projection:
     plain, *painted = (
         np.concatenate(view) for view in zip(*(e.views for e in training), strict=True)
     )
     return projection(plain, np.concatenate(np.array(painted) - plain), CONTENT_DIMENSIONS, 0.5)
 
 
-def fit(training: Sequence[Example]) -> CategoryTable:
+def fit(training: Sequence[LabelledPhotograph]) -> CategoryTable:
     """A table whose `by_content` is a stand-in, and whose `compatibility` holds plain counts."""
     pure = [(each, each.cover.max(axis=1) > PURITY) for each in training]
     points = np.concatenate([view[keep] for each, keep in pure for view in each.views])
@@ -146,7 +146,7 @@ def tuned(table: CategoryTable, sharpness: float, strength: float) -> CategoryTa
 
 
 def verdicts(
-    table: CategoryTable, held_out: Sequence[Example]
+    table: CategoryTable, held_out: Sequence[LabelledPhotograph]
 ) -> Iterator[tuple[float, int, Chances]]:
     """For each mostly labelled region: its share, its true category, and the beliefs about it."""
     for each in held_out:
@@ -159,7 +159,7 @@ def verdicts(
 
 
 def best_table(
-    training: Sequence[Example], sharpnesses: Sequence[float] = SHARPNESSES
+    training: Sequence[LabelledPhotograph], sharpnesses: Sequence[float] = SHARPNESSES
 ) -> CategoryTable:
     folds = [
         (fit([e for i, e in enumerate(training) if i % FOLDS != fold]), fold)

@@ -48,7 +48,7 @@ _REPRODUCTIONS: dict[Filter, float] = dict.fromkeys(
 
 
 @dataclass(frozen=True)
-class Example:
+class RealismExample:
     kind: Kind
     pixels: Pixels
     maker: str = ""
@@ -60,11 +60,11 @@ class Example:
     """Of a composite: (H, W), 1 where the real work was repainted."""
 
 
-def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[Example]:
+def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[RealismExample]:
     """The picture itself first. `kind` is one of the first four."""
     rng = np.random.default_rng(seed)
     changed, imitations, junk, composites = (int(mean + rng.random()) for mean in _COUNTS[kind])
-    yield from _with_changes(Example(kind, pixels), changed, rng)
+    yield from _with_changes(RealismExample(kind, pixels), changed, rng)
     for _ in range(imitations):
         yield from _generated("imitation", IMITATIONS, pixels, rng)
     for _ in range(junk):
@@ -74,33 +74,35 @@ def examples_from(pixels: Pixels, kind: Kind, seed: int) -> Iterator[Example]:
     yield from _further(pixels, kind, np.random.default_rng([seed, 1]))
 
 
-def _further(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
+def _further(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[RealismExample]:
     """What is scarce: photographs, and paintings that differ only in their strokes' direction."""
     for _ in range(_CROPS if kind == "photograph" else 0):
         size = (np.array(pixels.shape[:2]) * rng.uniform(0.45, 0.75, 2)).astype(int)
         top, left = rng.integers(pixels.shape[:2] - size)
-        yield Example(kind, pixels[top : top + size[0], left : left + size[1]][:, ::-1], "crop")
+        yield RealismExample(
+            kind, pixels[top : top + size[0], left : left + size[1]][:, ::-1], "crop"
+        )
     if rng.random() < _ABLATED_SHARE.get(kind, 0):
         style = replace(StrokeStyle.random(rng), finest=log_uniform(rng, 0.008, 0.03))
         for direction in ("edges", str(rng.choice(["fixed", "random"]))):
             style = replace(style, direction=direction)
             change = "" if direction == "edges" else "direction"
             painting = paint_strokes(pixels, style, rng)
-            yield Example("imitation", painting, "strokes", style.grade, change)
+            yield RealismExample("imitation", painting, "strokes", style.grade, change)
 
 
 def _generated(
     kind: Kind, makers: Mapping[Maker, float], pixels: Pixels, rng: Generator
-) -> Iterator[Example]:
+) -> Iterator[RealismExample]:
     maker = _pick(makers, rng)
     made, grade = maker(rescale(pixels, rng.uniform(*_SIDES) / min(pixels.shape[:2])), rng)
     # Every real work is a JPEG, so half of these are too.
     made = compress(made, _WEB_QUALITY) if rng.random() < 0.5 else made
-    example = Example(kind, made, maker.__name__, grade)
+    example = RealismExample(kind, made, maker.__name__, grade)
     return _with_changes(example, int(rng.random() < _CHANGED_SHARE), rng)
 
 
-def _with_changes(example: Example, count: int, rng: Generator) -> Iterator[Example]:
+def _with_changes(example: RealismExample, count: int, rng: Generator) -> Iterator[RealismExample]:
     yield example
     changes = _REPRODUCTIONS if example.kind == "real" else cheap_changes.CHANGES
     for _ in range(count):
@@ -112,14 +114,14 @@ def _with_changes(example: Example, count: int, rng: Generator) -> Iterator[Exam
         yield replace(example, pixels=pixels, change="+".join(names))
 
 
-def _composite(pixels: Pixels, rng: Generator) -> Example:
+def _composite(pixels: Pixels, rng: Generator) -> RealismExample:
     """Part real and part repainted: it teaches the map to judge each place by what is there."""
     maker = _pick(IMITATIONS, rng)
     field = smooth_noise(pixels.shape, min(pixels.shape[:2]) * rng.uniform(0.3, 1), rng)
     repainted = blurred((field > np.quantile(field, rng.uniform(0.3, 0.7))).astype(np.float32), 2)
     mixed = pixels + (maker(pixels, rng)[0] - pixels.astype(np.float32)) * repainted[..., None]
     mixed = compress(to_pixels(mixed), _WEB_QUALITY)
-    return Example("composite", mixed, maker.__name__, repainted=repainted)
+    return RealismExample("composite", mixed, maker.__name__, repainted=repainted)
 
 
 def _pick(shares: Mapping[_Choice, float], rng: Generator) -> _Choice:

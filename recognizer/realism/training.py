@@ -51,7 +51,7 @@ _MAP_PENALTY = 0.02
 
 
 @dataclass(frozen=True)
-class Measured:
+class RealismRow:
     """One example's features. A changed example comes after its original."""
 
     kind: str
@@ -77,11 +77,11 @@ class Measured:
 class FittedRealism:
     final: RealismModel
     without_fold: dict[int, RealismModel]
-    held_out: list[tuple[Measured, float]]
+    held_out: list[tuple[RealismRow, float]]
     """Every example but the composites, with its value from the model without its fold."""
 
 
-def fit_realism(measured: Sequence[Measured], readout: Readout) -> FittedRealism:
+def fit_realism(measured: Sequence[RealismRow], readout: Readout) -> FittedRealism:
     """The scale is set out of fold, where a picture is new even to the principal components."""
     rows = [each for each in measured if each.kind != "composite"]
     folds = np.array([each.fold for each in rows])
@@ -113,11 +113,11 @@ def fit_realism(measured: Sequence[Measured], readout: Readout) -> FittedRealism
     )
 
 
-def _features(rows: Sequence[Measured]) -> Floats:
+def _features(rows: Sequence[RealismRow]) -> Floats:
     return np.array([each.features for each in rows], np.float32)
 
 
-def _fit_regression(rows: Sequence[Measured]) -> KernelExpansion:
+def _fit_regression(rows: Sequence[RealismRow]) -> KernelExpansion:
     features = _features(rows)
     centre = features.mean(axis=0)
     scale = math.sqrt(_GAMMA / len(centre)) / (features.std(axis=0) + 1e-4)
@@ -142,7 +142,7 @@ def _fit_regression(rows: Sequence[Measured]) -> KernelExpansion:
     )
 
 
-def _solve(system: Floats, rows: Sequence[Measured]) -> Floats:
+def _solve(system: Floats, rows: Sequence[RealismRow]) -> Floats:
     """One coefficient a row, from the kernel between the rows, which is overwritten."""
     changed = np.flatnonzero([each.change for each in rows])
     originals = np.maximum.accumulate([n * (not r.change) for n, r in enumerate(rows)])[changed]
@@ -157,7 +157,7 @@ def _solve(system: Floats, rows: Sequence[Measured]) -> Floats:
     return np.asarray(dual)
 
 
-def _weights(rows: Sequence[Measured]) -> NDArray[np.float64]:
+def _weights(rows: Sequence[RealismRow]) -> NDArray[np.float64]:
     """Each kind has its share. In it, an artist or a program counts as the root of its size."""
     kinds = ["change" if each.change else each.kind for each in rows]
     signed = ("real", "program", "generative")
@@ -170,7 +170,7 @@ def _weights(rows: Sequence[Measured]) -> NDArray[np.float64]:
     return np.where(saving, _SAVING_WEIGHT * weights, weights)
 
 
-def _fit_map(measured: Sequence[Measured]) -> Floats:
+def _fit_map(measured: Sequence[RealismRow]) -> Floats:
     """A linear head on single cells. Its offset is dropped: a map is centred on its value."""
     cells = np.concatenate([each.cells for each in measured], dtype=np.float32)
     targets = [

@@ -80,3 +80,12 @@ def test_a_loop_of_links(run_cli, tmp_path):
     result = run_cli("gate", tmp_path, "--medium", "oil", "--save", tmp_path / "loop")
     assert result.returncode == 2
     assert "loop of links" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["score", "gate"])
+def test_a_run_is_not_saved_over_another_kind_of_file(run_cli, tmp_path, command):
+    (tmp_path / "painting.png").touch()
+    (plan := tmp_path / "plan.json").write_text('{"strokes": []}')
+    result = run_cli(command, tmp_path, "--medium", "oil", "--save", plan)
+    assert (result.returncode, plan.read_text()) == (2, '{"strokes": []}')
+    assert "not an earlier run" in result.stderr

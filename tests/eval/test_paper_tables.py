@@ -84,3 +84,13 @@ def test_a_plot_replaces_only_a_plot(comparison, tmp_path):
     ):
         with pytest.raises(UsageError):
             check(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.md", "t.tex"])
+def test_a_table_replaces_an_earlier_one_and_no_other_file(comparison, tmp_path, name):
+    table = written(comparison, path := tmp_path / name)
+    check_table(path)
+    for theirs in ("path,medium\na.jpg,oil\n", f"Our results\n\n{table}"):
+        path.write_text(theirs, "utf-8")
+        with pytest.raises(UsageError, match="not an earlier table"):
+            check_table(path)

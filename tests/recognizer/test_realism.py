@@ -16,7 +16,7 @@ from artjudge.recognizer.realism.examples import examples_from
 from artjudge.recognizer.realism.features import Readout
 from artjudge.recognizer.realism.model import REALISM_BACKBONE, load_realism
 from artjudge.recognizer.realism.stroke_painters import StrokeStyle, paint_strokes
-from artjudge.recognizer.realism.training import Measured, fit_realism
+from artjudge.recognizer.realism.training import RealismRow, fit_realism
 
 PHOTOGRAPHS = [data.astronaut(), data.chelsea(), data.coffee(), data.rocket()]
 FAIR = StrokeStyle("curve", 0.013, 4, "edges", 0.8, 4, 1)
@@ -127,7 +127,9 @@ def test_fitting_learns_the_levels_ignores_a_change_and_keeps_folds_apart(tmp_pa
         features = np.array([level, kind == "real", 0]) + rng.normal(0, (0.08, 0.02, 1))
         for change, shift in (("", 0), ("compress", 1))[: 1 + (kind != "real")]:
             values = (features + np.array([0, shift, 0])).astype(np.float16)
-            measured.append(Measured(kind, 0, change, values, cells, none, str(number), number % 5))
+            measured.append(
+                RealismRow(kind, 0, change, values, cells, none, str(number), number % 5)
+            )
     fitted = fit_realism(measured, Readout())
     changed = [value for row, value in fitted.held_out if row.change and row.kind == "program"]
     assert np.mean(changed) == pytest.approx(0.45, abs=0.08)
