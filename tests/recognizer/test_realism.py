@@ -83,8 +83,9 @@ def test_real_works_get_about_one_and_the_map_finds_a_repainted_half(shared, jud
         assert right.mean() < left.mean()
 
 
-def test_it_is_the_same_beside_another_judge_and_free_beside_the_default(monkeypatch):
-    [picture] = collect(data.chelsea())
+def test_it_is_the_same_beside_another_judge_and_free_beside_the_default(monkeypatch, tmp_path):
+    Image.fromarray(data.chelsea()).save(tmp_path / "cat.jpg", quality=86)
+    [picture] = collect(tmp_path)
     beside = artjudge.load_judge("fast", cache=False).assess_one(picture, realism=True)
     default, views, run = artjudge.load_judge(cache=False), [], Backbone.run
     monkeypatch.setattr(Backbone, "run", lambda s, v, b=(): views.append(len(v)) or run(s, v, b))
