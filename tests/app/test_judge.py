@@ -21,7 +21,9 @@ def probabilities(pictures, **options):
     return np.array([list(each.probabilities.values()) for each in images])
 
 
-@pytest.mark.parametrize("name", ["siglip", "siglip-small", "dinov2", "fast", "densenet"])
+@pytest.mark.parametrize(
+    "name", ["siglip", "siglip-small", "densenet121", "dinov2", "fast", "densenet"]
+)
 def test_each_shipped_judge_knows_a_photograph_and_has_its_references(name):
     judge = load_judge(name)
     assert set(judge.media) >= SIX
