@@ -40,8 +40,8 @@ def note(text: str, wrap: bool = False) -> None:
     print(*lines, sep="\n", file=sys.stderr)
 
 
-def say(text: str) -> None:
-    print(printable(text))
+def say(text: str, wrap: bool = False) -> None:
+    print(printable(textwrap.fill(text, _width()) if wrap else text))
 
 
 def print_json(document: dict[str, Any]) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,11 +20,7 @@ def show(result: Result, as_json: bool, wrap: bool = False) -> None:
             if index:
                 say("")
             if table.title:
-                say(
-                    textwrap.fill(table.title, shutil.get_terminal_size((120, 24)).columns)
-                    if wrap
-                    else table.title
-                )
+                say(table.title, wrap)
             print_table(table.headers, table.rows, wrap)
     show_notes(result, wrap)
 

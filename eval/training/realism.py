@@ -67,13 +67,9 @@ def shipped_sources(shared: Path) -> list[tuple[Labelled, Kind]]:
     ]
 
 
-def cache_key(digest: str, kind: str, backbone: Backbone, readout: Readout) -> str:
-    return f"realism examples {_CACHE_VERSION} {backbone} {readout} {kind} {digest}"
-
-
 def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -> list[RealismRow]:
     digest, cache = work.picture.digest(), backbone.runtime.feature_cache()
-    key = cache_key(digest, kind, backbone, readout)
+    key = f"realism examples {_CACHE_VERSION} {backbone} {readout} {kind} {digest}"
     stored = cache.get(key) if cache else None
     if stored is None:
         stored = {}
