@@ -47,16 +47,18 @@ class Painter:
     def brief(self, pixels: Pixels) -> Brief:
         settings, palette = self.settings, self._palette
         zoom = pixels_per_point(*pixels.shape[:2])
+        medium, budget = MEDIA[self.medium], self.budget(pixels)
+        liberty = min(medium.strokes / budget, 1) if medium.tightens else 1.0
         return Brief(
             settings,
             self.medium,
-            self.budget(pixels),
+            budget,
             self._brush,
             widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
             palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
             foreground=self._segmenter(pixels) if self._segmenter else None,
             manner=self._manner,
-            liberty=0.0 if settings.faithful else 1.0,
+            liberty=0.0 if settings.faithful else liberty,
         )
 
     def budget(self, pixels: Pixels, detail: float = 1.0) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.media import surfaces
@@ -40,7 +41,7 @@ def render(plan: Plan, scale: float = 1.0) -> NDArray[np.uint8]:
     for layer in plan.layers():
         surface.lay(layer)
         surface.settle()
-    return _reduced(surface, size)
+    return _reduced(surface, size, plan.version)
 
 
 def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
@@ -55,11 +56,11 @@ def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
         *shown, rest = np.split(layer, cuts)
         for strokes in shown:
             surface.lay(strokes)
-            yield _reduced(surface, size)
+            yield _reduced(surface, size, plan.version)
         surface.lay(rest)
         surface.settle()
         done += len(layer)
-    yield _reduced(surface, size)
+    yield _reduced(surface, size, plan.version)
 
 
 def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
@@ -73,8 +74,11 @@ def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
     return surfaces(plan.version)[plan.medium](plan, width, height)
 
 
-def _reduced(surface: Surface, size: tuple[int, int]) -> NDArray[np.uint8]:
+def _reduced(surface: Surface, size: tuple[int, int], version: int) -> NDArray[np.uint8]:
     picture = surface.view()
     if surface.shape == size[::-1]:
         return picture
-    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+    if version == 1:
+        return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+    # An average over each pixel would blur the grain away.
+    return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))

@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import os
 from dataclasses import Field, fields
 from pathlib import Path
 from typing import Annotated, Any, get_args
@@ -38,6 +39,9 @@ def command(
 ) -> None:
     """Paint pictures, stroke by stroke, in oil, watercolor, pencil, pastel, ink or marker."""
     gc.set_threshold(200_000)  # loading numba makes many objects, and none is garbage
+    # The painter shares out the cores itself, and these libraries' idle threads would spin.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
     from artjudge.api.paint import paint
 
     with progress_bar("Painting") as progress:

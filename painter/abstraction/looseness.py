@@ -14,6 +14,7 @@ from artjudge.painter.strokes.plan import (
     BLUE,
     LENGTH,
     RED,
+    SHAPE,
     WIDTH,
     Floats,
     Plan,
@@ -51,6 +52,7 @@ def loosened(plan: Plan, labels: Labels, drives: Floats, brief: Brief) -> Plan:
     # It sets in late: a face bears broad planes better than it bears a misplaced eye.
     freedom = drive**3 * smallness
     strokes[:, [X, Y]] += _STRAY_SIGMA * freedom[:, None] * draws[:, :2]
+    strokes[_STRAY_SIGMA * freedom > 2, SHAPE] = 0
     strokes[:, ANGLE] += _TURN_SIGMA * freedom * draws[:, 2]
     if brief.palette is None:
         turns = STROKE_HUE_SIGMA * drive * draws[:, 3]

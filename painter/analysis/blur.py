@@ -1,7 +1,10 @@
 """Blurs at any radius."""
 
+from typing import Any
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import Floats
@@ -18,6 +21,14 @@ def blurred(image: Floats, sigma: float) -> Floats:
     return np.asarray(cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)))
 
 
+def evened(loop: NDArray[Any], sigma: float) -> NDArray[np.float32]:
+    """The same along a closed loop, (count,) or (count, 2)."""
+    reach = int(3 * sigma)
+    around = loop[np.arange(-reach, len(loop) + reach) % len(loop)].astype(np.float32)
+    smooth = cv2.GaussianBlur(around.reshape(len(around), -1), (1, 2 * reach + 1), 0, sigmaY=sigma)
+    return np.asarray(smooth[reach:-reach].reshape(loop.shape), np.float32)
+
+
 def smoothed(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Floats:
     """A blur that stops at the guide's edges: the domain transform (Gastal and Oliveira 2011).
 
@@ -28,7 +39,7 @@ def smoothed(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Fl
     gain[0, 3] = 1
     padded = cv2.copyMakeBorder(guide, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
     across, down = (
-        cv2.exp(cv2.transform(cv2.absdiff(guide, before), gain) * (-1.6 / sigma))
+        cv2.exp(np.maximum(cv2.transform(cv2.absdiff(guide, before), gain) * (-1.6 / sigma), -9))
         for before in (padded[1:, :-1], padded[:-1, 1:])
     )
     for _ in range(3):  # each at half the reach, which hides the streaks of the one before

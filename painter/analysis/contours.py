@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.attention import ramp
-from artjudge.painter.analysis.study import Study, mixed
+from artjudge.painter.analysis import flow
+from artjudge.painter.analysis.blur import evened
+from artjudge.painter.analysis.segments import slope_of, stressed_lab
+from artjudge.painter.analysis.study import Study, grey_of
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import BEND, FIELDS, Floats, Strokes
 
@@ -22,6 +25,8 @@ _STEP = 1.5  # pixels
 _MOST_STEPS = 800
 _LEAST_CONTRAST = 0.008
 _LONGEST_GAP = 5  # steps
+_SHORTEST = 12  # points
+_MOST_SEEDS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,33 +34,64 @@ class Contour:
     path: Path
     contrast: float
     importance: float
-    support: float
-    """How much of it parts two masses, and is no mere texture."""
 
-    @property
+    @cached_property
+    def sweep(self) -> float:
+        """1 for a line that a hand makes in one movement, and 0 for a crinkled edge of texture."""
+        steps = np.diff(self.path[::2] if len(self.path) > 8 else self.path)
+        turns = np.abs(np.angle(steps[1:] * np.conj(steps[:-1])))
+        return float(np.clip(1.5 - 3.5 * turns.mean(), 0, 1))
+
+    @cached_property
     def worth(self) -> float:
-        strength = len(self.path) ** 0.7 * self.contrast**0.5
-        return float(strength * (0.25 + self.importance) * (0.3 + 0.7 * self.support))
+        strength = len(self.path) ** 0.7 * self.contrast**0.5 * (0.25 + self.importance)
+        return float(strength * min(0.1 + self.sweep + self.importance**3, 1))
 
 
-def trace_contours(study: Study, wanted: Floats) -> list[Contour]:
-    """The best first. `wanted`, from 0 to 1, is where lines may go."""
-    picture = mixed(study.masses, study.shapes, ramp(study.importance, -0.3, 0.35)) ** 0.75
-    picture = study.soften(picture, 0.9)
-    across, down = (cv2.Sobel(picture, -1, dx, 1 - dx, scale=study.zoom / 8) for dx in (1, 0))
-    mean = np.full(3, 1 / 3, np.float32)
-    contrast = np.sqrt((across**2 + down**2) @ mean)
-    tangent = np.dstack([(down**2 - across**2) @ mean, (-2 * across * down) @ mean])
-    tangent = study.soften(tangent, 1.6)
-    angles = np.arctan2(tangent[..., 1], tangent[..., 0]) / 2
+def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
+    """The borders of the shapes, where they are edges too. `wanted`, 0 to 1, is where lines go."""
+    lab = stressed_lab(study.smooth**0.8)
+    grey = study.soften(lab[..., 0] / 80, 1.5)
     # In a crowd of edges, such as foliage, only those that stand out from the rest count.
-    crowd = study.soften(np.minimum(contrast, 0.04), 10) * (1.1 - 0.7 * study.attention.subject)
-    strength = np.maximum(contrast - crowd, 0) * wanted
+    crowd = study.soften(np.minimum(slope_of(stressed_lab(study.picture)), 5), 6)
+    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - 0.6 * crowd * (1 - study.importance)
+    contrast = np.maximum(contrast, 0) * wanted * (study.zoom / 100)
+    uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
+    uphill *= 1.3 * study.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
+    plain = contrast / (0.024 - 0.012 * study.importance)
+    # Where two shapes meet, the later one draws the line.
+    around = cv2.erode(study.labels, np.ones((3, 3), np.uint8))
+    contours = []
+    for number in range(2, len(study.shapes) + 1):
+        area = (study.labels == number).view(np.uint8)
+        for loop in cv2.findContours(area, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+            columns, rows = loop[:, 0].T
+            drawn = evened(around[rows, columns] < number, 2) > 0.5
+            drawn &= evened(plain[rows, columns], 5) > 1
+            # A line lies on the dark side of its edge.
+            path = evened(loop[:, 0] + 0.5 - uphill[rows, columns], 1.5)
+            path, drawn = (np.roll(each, -int(drawn.argmin()), axis=0) for each in (path, drawn))
+            turns = np.flatnonzero(np.diff(drawn, prepend=False, append=False))
+            contours += [
+                _contour(path[start:end:2], contrast, study)
+                for start, end in turns.reshape(-1, 2)
+                if end - start > _SHORTEST * study.zoom
+            ]
+    return sorted(contours, key=lambda contour: -contour.worth)
+
+
+def trace_ridges(study: Study, wanted: Floats, light: bool = False) -> list[Contour]:
+    """Dark lines in the picture, such as a lid, a twig or a crease; or else the light ones."""
+    grey = study.soften(grey_of(study.picture) ** 0.7, 1.1) * (-1 if light else 1)
+    xx, xy, yy = (cv2.Sobel(grey, -1, dx, 2 - dx, scale=study.zoom**2 / 4) for dx in (2, 1, 0))
+    slope = cv2.magnitude(*(cv2.Sobel(grey, -1, dx, 1 - dx, scale=study.zoom / 8) for dx in (1, 0)))
+    # The flank of an edge curves too, but it slopes, and the floor of a valley does not.
+    strength = np.maximum(0.8 * (xx + yy + cv2.magnitude(xx - yy, 2 * xy)) - 0.7 * slope, 0)
+    angles = flow.angles(study.soften(np.dstack([(yy - xx) * strength, -2 * xy * strength]), 1.6))
+    strength *= wanted
     peaks = (strength >= cv2.dilate(strength, np.ones((3, 3)))) & (strength > 1.5 * _LEAST_CONTRAST)
-    seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")]
+    seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")[:_MOST_SEEDS]]
     taken = np.zeros(strength.shape, np.uint8)
-    support = np.maximum(ramp(study.soften(study.borders, 2), 0, 0.25), study.calm)
-    support = np.maximum(support, study.attention.faces)
     contours = []
     for row, column in seeds.tolist():
         if taken[row, column]:
@@ -64,15 +100,16 @@ def trace_contours(study: Study, wanted: Floats) -> list[Contour]:
         closed = len(on) > 8 and math.dist(on[0], on[-1]) < 4
         back = on[:1] if closed else _follow(strength, angles, taken, column, row, -1.0)
         pixels = np.concatenate([back[:0:-1], on])
-        columns, rows = pixels.astype(np.int32).T
-        # The far side of a thin line is an edge too, and is not drawn again.
-        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(4 * study.zoom))
+        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * study.zoom))
         if len(pixels) > 4:
-            means = (
-                float(each[rows, columns].mean()) for each in (strength, study.importance, support)
-            )
-            contours.append(Contour(pixels @ np.array([1, 1j]) / study.zoom, *means))
+            contours.append(_contour(cv2.blur(pixels, (1, 5), None, (-1, -1), cv2.BORDER_REPLICATE), strength, study))
     return sorted(contours, key=lambda contour: -contour.worth)
+
+
+def _contour(pixels: Floats, contrast: Floats, study: Study) -> Contour:
+    columns, rows = pixels.astype(np.int32).clip(0, np.array(contrast.shape[::-1]) - 1).T
+    means = (float(each[rows, columns].mean()) for each in (contrast, study.importance))
+    return Contour(pixels @ np.array([1, 1j]) / study.zoom, *means)
 
 
 def arcs(path: Path, tolerance: float) -> Iterator[Strokes]:

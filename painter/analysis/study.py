@@ -14,9 +14,12 @@ from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
 from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.analysis.regions import mean_shift_regions
-from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, pixels_per_point
+from artjudge.painter.analysis.segments import polygons, segment
+from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, Shapes, pixels_per_point
+from artjudge.painter.strokes.shapes import Labels, labels_of
 
 _PIXELS_A_STROKE = 12
+_STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
 _REST_ANGLE = -0.6  # a right hand's natural slant
 
 
@@ -54,18 +57,19 @@ class Study:
         foreground: Mask | None = None,
         liberty: float = 1.0,
         manner: Manner | None = None,
+        strokes: int = 2000,
     ) -> None:
         faces = find_faces(picture)
         self.picture = picture = manner.recoloured(picture) if manner else picture
-        self.seed, self.liberty = seed, liberty
+        self.seed, self.liberty, self._strokes = seed, liberty, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
-        self.shapes = without_texture(picture, 1.3 * self.zoom, 0.08)
+        self.smooth = without_texture(picture, 1.3 * self.zoom, 0.08)
         """The picture without its grain."""
         self.masses = without_texture(self.regions.masses, 3.2 * self.zoom)
         """The picture without its texture."""
         self.attention = attend(picture, self.masses, faces, foreground)
-        self._edges = edges = edge_tangent_flow((picture + self.shapes) / 2)
+        self._edges = edges = edge_tangent_flow((picture + self.smooth) / 2)
         contrast = cv2.magnitude(*cv2.split(edges))
         self._hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
         self._flow = diffuse(edges, self._hold, _REST_ANGLE)
@@ -121,9 +125,33 @@ class Study:
     @cached_property
     def simple(self) -> Floats:
         """The picture with as much detail in each place as that place deserves."""
-        plain = mixed(self.masses, self.shapes, ramp(self.importance, 0.0, 0.45))
-        kept = 1 - self.liberty * ramp(self.importance, 0.8, 0.3)
+        plain = mixed(self.masses, self.smooth, ramp(self.importance, -0.15, 0.3))
+        kept = 1 - self.liberty * ramp(self.importance, 0.7, 0.15)
         return mixed(plain, self.picture, kept)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        """The drawing that is filled in. A painting of few strokes has few shapes."""
+        weight = 0.15 + 2 * self.importance**1.5 + 4 * self.attention.features
+        count = min(1 + self._strokes // _STROKES_A_SHAPE, _MOST_SHAPES)
+        segments = segment(mixed(self.smooth, self.picture, 0.3) ** 0.75, weight, count)
+        return polygons(segments, self.importance)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return labels_of(self.shapes, self.picture.shape[:2], self.zoom)
+
+    def by_shape(self, values: Floats) -> Floats:
+        """A map's mean over each pixel's shape."""
+        labels = self.labels.ravel()
+        means = np.bincount(labels, values.ravel()) / np.maximum(np.bincount(labels), 1)
+        return means.astype(np.float32)[self.labels]
+
+    def filled(self, image: Floats, radius: float) -> Floats:
+        """Softened, but never from one shape into the next."""
+        return smoothed(
+            image, cv2.merge([self.labels.astype(np.float32)] * 3), radius * self.zoom, 0.1
+        )
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)

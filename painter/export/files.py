@@ -74,7 +74,8 @@ def _write_picture(pixels: NDArray[np.uint8], path: Path, stamp: str) -> None:
     else:
         chunk = b"\xff\xe1" + (len(tags) + 2).to_bytes(2) + tags
         encoded, start = cv2.imencode(".jpg", bgr, _JPEG)[1].data, _JFIF_HEADER
-    path.write_bytes(b"".join([encoded[:start], chunk, encoded[start:]]))
+    with path.open("wb") as file:
+        file.writelines([encoded[:start], chunk, encoded[start:]])
 
 
 def _write_gif(plan: Plan, path: Path, scale: float, stamp: str) -> None:

@@ -21,10 +21,11 @@ from artjudge.painter.strokes.brushes import (
     Brush,
     template_brush,
 )
-from artjudge.painter.strokes.plan import FIELDS, FORMAT_VERSION, TOOL, Plan, Strokes, Tool
+from artjudge.painter.strokes.plan import FIELDS, FORMAT_VERSION, TOOL, Plan, Shapes, Strokes, Tool
 
 _KIND = "artjudge plan"
-_FAR = 1e7
+_FAR, _FARTHEST_CORNER = 1e7, 2e5
+_MOST_SHAPES, _MOST_CORNERS = 2000, 200_000
 _RANGES = {
     "length": (0.001, _FAR),
     "width": (0.001, _FAR),
@@ -48,6 +49,8 @@ def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
         "templates": [base64.b64encode(each.tobytes()).decode() for each in plan.brush.templates],
         "fields": (fields := _fields(plan.version)),
     }
+    if plan.version > 1:
+        header["shapes"] = [shape.tolist() for shape in plan.shapes]
     lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in header.items()]
     strokes = ",\n".join(
         f"  {json.dumps(stroke)}" for stroke in plan.strokes[:, : len(fields)].tolist()
@@ -83,14 +86,16 @@ def _plan(document: dict[str, Any]) -> Plan:
         raise ValueError("its size is out of range")
     if not all(0 <= value <= 1 for value in (red, green, blue)):
         raise ValueError("the ground's colour must lie between 0 and 1")
+    shapes = _shapes(document["shapes"] if version > 1 else [])
     return Plan(
         document["medium"],
         (width, height),
         (red, green, blue),
         _brush(document["brush"], document["templates"]),
-        _strokes(document["fields"], document["strokes"], _fields(version)),
+        _strokes(document["fields"], document["strokes"], _fields(version), len(shapes)),
         int(document["seed"]),
         version,
+        shapes,
     )
 
 
@@ -107,7 +112,19 @@ def _fields(version: int) -> tuple[str, ...]:
     return FIELDS[:TOOL] if version == 1 else FIELDS
 
 
-def _strokes(fields: list[str], rows: list[list[float]], names: tuple[str, ...]) -> Strokes:
+def _shapes(polygons: list[list[list[float]]]) -> Shapes:
+    if len(polygons) > _MOST_SHAPES or sum(map(len, polygons)) > _MOST_CORNERS:
+        raise ValueError(f"it has over {_MOST_SHAPES} shapes or {_MOST_CORNERS} corners")
+    shapes = tuple(np.array(polygon, np.float64) for polygon in polygons)
+    for number, shape in enumerate(shapes, 1):
+        if shape.shape[1:] != (2,) or len(shape) < 3 or not (abs(shape) <= _FARTHEST_CORNER).all():
+            raise ValueError(f"shape {number} must be three or more corners, each x and y")
+    return shapes
+
+
+def _strokes(
+    fields: list[str], rows: list[list[float]], names: tuple[str, ...], shapes: int
+) -> Strokes:
     if tuple(fields) != names or any(len(row) != len(names) for row in rows):
         raise ValueError(f"each stroke must hold {', '.join(names)}")
     if len(rows) > MAX_STROKES:
@@ -115,7 +132,7 @@ def _strokes(fields: list[str], rows: list[list[float]], names: tuple[str, ...])
     strokes = np.zeros((len(rows), len(FIELDS)))
     strokes[:, : len(names)] = np.array(rows, np.float64).reshape(-1, len(names))
     for name, values in zip(FIELDS, strokes.T, strict=True):
-        low, high = _RANGES.get(name, (-_FAR, _FAR))
+        low, high = (_RANGES | {"shape": (0, shapes)}).get(name, (-_FAR, _FAR))
         if len(wrong := np.flatnonzero(~((values >= low) & (values <= high)))):
             raise ValueError(f"{name} of stroke {wrong[0] + 1} must lie from {low:g} to {high:g}")
     return strokes

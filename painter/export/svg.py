@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ from artjudge.painter.strokes.plan import (
     LENGTH,
     LOAD,
     RED,
+    SHAPE,
     TAPER,
     TOOL,
     WIDTH,
@@ -25,6 +28,7 @@ from artjudge.painter.strokes.plan import (
     Y,
     pixels_per_point,
 )
+from artjudge.painter.strokes.shapes import ZOOM, labels_of
 
 _ALONG = -np.cos(np.linspace(0, np.pi, 13))
 
@@ -38,6 +42,7 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
         f'viewBox="0 0 {width:.3f} {height:.3f}">',
         f"<metadata>{software}</metadata>",
+        *_clips(plan, width, height),
         f'<rect width="100%" height="100%" fill="{_hex(np.array(plan.ground))}"/>',
     ]
     for layer in plan.layers():
@@ -47,9 +52,28 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
             path = "".join(_loop(stroke, loop) for loop in loops)
             # Format 1 names no tools, and its pencil strokes all add up.
             hiding = medium.hides(Tool(int(stroke[TOOL]))) and plan.medium != "pencil"
-            lines.append(f'<path d="{path}" {_fill(stroke, medium.glazing, hiding)}/>')
+            style = _fill(stroke, medium.glazing, hiding)
+            if plan.version > 1 and not medium.glazing and stroke[LOAD] < 1:
+                style += f' fill-opacity="{stroke[LOAD]:g}"'
+            if stroke[SHAPE] >= 1:
+                style += f' clip-path="url(#shape{int(stroke[SHAPE])})"'
+            lines.append(f'<path d="{path}" {style}/>')
         lines.append("</g>")
     return "\n".join([*lines, "</svg>\n"])
+
+
+def _clips(plan: Plan, width: float, height: float) -> Iterator[str]:
+    """What shows of each shape, where later ones lie over it."""
+    labels = labels_of(plan.shapes, (int(height * ZOOM) + 1, int(width * ZOOM) + 1), ZOOM)
+    for number in range(1, len(plan.shapes) + 1):
+        area = cv2.dilate((labels == number).view(np.uint8), np.ones((2, 2), np.uint8))
+        found, _ = cv2.findContours(area, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+        loops = [(cv2.approxPolyDP(each, 0.8, True)[:, 0] / ZOOM).tolist() for each in found]
+        # Every loop goes back to one corner, so that they make one polygon with holes.
+        corners = " ".join(
+            f"{x:g},{y:g}" for each in loops for x, y in [*each, each[0], loops[0][0]]
+        )
+        yield f'<clipPath id="shape{number}"><polygon clip-rule="evenodd" points="{corners}"/></clipPath>'
 
 
 def _outlines(plan: Plan) -> list[list[Strokes]]:

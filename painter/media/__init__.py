@@ -23,6 +23,8 @@ class Medium:
     surface: type[Surface]
     learned_liberty: float = 1.0
     """What the learned planner, which was trained for likeness, takes of the usual liberty."""
+    tightens: bool = False
+    """Strokes beyond the default budget go to likeness: it takes less liberty, in proportion."""
 
     @property
     def glazing(self) -> bool:
@@ -35,10 +37,10 @@ class Medium:
 
 
 MEDIA = {
-    "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.2),
-    "watercolor": Medium(1100, watercolor.recipe, Paper),
+    "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.2, tightens=True),
+    "watercolor": Medium(1800, watercolor.recipe, Paper),
     "pencil": Medium(3500, pencil.recipe, SmoothPaper),
-    "pastel": Medium(2200, pastel.recipe, TonedPaper),
+    "pastel": Medium(3000, pastel.recipe, TonedPaper),
     "ink": Medium(2400, ink.recipe, SmoothPaper),
     "marker": Medium(1300, marker.recipe, SmoothPaper),
 }

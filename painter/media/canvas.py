@@ -2,44 +2,90 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+from functools import partial
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.media.grain import noise, sheet_of
 from artjudge.painter.media.pigments import blend
-from artjudge.painter.media.surface import Band, Surface, Tools
+from artjudge.painter.media.surface import Band, Surface, Tools, in_bands
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
-from artjudge.painter.strokes.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Strokes
+from artjudge.painter.strokes.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Plan, Strokes
 
 _HEIGHT, _SIDE, _END, _SUPPLY, _COVER = 3, 4, 5, 6, 7
 _TUFTS, _STATIONS = 6, 8
 _MOST_LANES = 4096
 _WET_ZOOM = 0.5  # a brush picks paint up from a coarse copy of the canvas, alike at any scale
 _AT_ONCE = 4096  # strokes
+_STRIP = 160  # rows
 
 
 class Canvas(Surface):
-    def prepare(self) -> None:
-        self.paint = self.primed()
+    """A large painting is never held whole in wet paint.
+
+    The broad, soft layers that it starts with are laid at a fraction of its size. `view` enlarges
+    them strip by strip, and lays the later strokes on each strip at full size.
+    """
+
+    def __init__(self, plan: Plan, width: int, height: int) -> None:
+        super().__init__(plan, width, height)
+        self.factor = min(max(round(self.zoom / 3), 1), 3)
+        soft = itertools.takewhile(partial(_is_soft, self.tools.rough), plan.layers())
+        self.soft_left = sum(map(len, soft)) if self.factor > 1 else math.inf
+        self.later: list[tuple[Strokes, Floats]] = []
+        size = (-(-height // self.factor), -(-width // self.factor))
+        self.paint = np.empty((*size, 4), np.float32)
+        self.paint[:] = np.tile(np.append(self.ground, np.float32(0)), (size[1], 1))
+        self.weave = sheet_of(self.noise[0], size, self.zoom / self.factor, (1.1, 1.0))
         self.wet = np.tile(
             self.ground, (*(int(n * _WET_ZOOM / self.zoom + 2) for n in self.shape), 1)
         )
-        self.weave = sheet_of(self.noise[0], self.shape, self.zoom, (1.3, 1.1))
 
     def lay(self, strokes: Strokes) -> None:
+        reduced = self.tools._replace(zoom=self.zoom / self.factor)
         for start in range(0, len(strokes), _AT_ONCE):
             batch = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
             carried = _pick_up(self.wet, batch, self.noise)
-            self.in_bands(_brush, self.paint, self.weave, batch, carried, self.tools)
+            if self.soft_left > 0:
+                in_bands(
+                    self.weave.shape, _brush, self.paint, self.weave, 0, batch, carried, reduced
+                )
+            else:
+                self.later.append((batch, carried))
+            self.soft_left -= len(batch)
 
     def view(self) -> NDArray[np.uint8]:
         picture = np.empty((*self.shape, 3), np.uint8)
-        self.in_bands(_light, picture, self.paint, self.weave, self.zoom)
+        self.in_bands(self._finish, picture)
         return picture
+
+    def _finish(self, picture: NDArray[np.uint8], band: Band) -> None:
+        factor, margin = self.factor, 2 + int(self.zoom / 5)
+        for top in range(*band, _STRIP):
+            rows = (top, min(top + _STRIP, band[1]))
+            first = max(top // factor - margin, 0)
+            paint, weave = (
+                np.asarray(
+                    cv2.resize(
+                        each[first : rows[1] // factor + margin + 1], None, None, factor, factor
+                    )
+                )
+                for each in (self.paint, self.weave)
+            )
+            first *= factor
+            for batch, carried in self.later:
+                _brush(paint, weave, first, batch, carried, self.tools, (first, first + len(paint)))
+            _light(picture, paint, weave, first, self.zoom, rows)
+
+
+def _is_soft(rough: float, layer: Strokes) -> bool:
+    return bool(rough * np.mean(layer[:, WIDTH] * layer[:, BLEND]) > 0.8)
 
 
 @compiled
@@ -93,22 +139,19 @@ def _load(
 
     Bristle tracks change slowly along a stroke, so a few stations stand for all its pixels.
     """
-    zoom, outline, _, table, rough = tools
+    zoom, outline, _, table, rough, _ = tools
     width, origin, worked = stroke[WIDTH], frame.grain * 0.37, stroke[BLEND] * rough
     reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
     hair = 1 / clamp(0.7 + 0.06 * width, 0.7, 2.0) / zoom
     light = (stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3
     # Lights are laid on thick. Darks are thin, and the bristles scratch through them.
     body = (
-        (0.1 + 0.7 * light * light)
-        * (1.3 - stroke[BLEND])
-        * math.exp(0.7 * noise(table, origin, 3.0))
+        (0.1 + 0.65 * light**2) * (1.3 - stroke[BLEND]) * math.exp(0.7 * noise(table, origin, 3.0))
     )
     body *= clamp(width / 4, 0.4, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
     thin = worked * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
-    dry = (1 - stroke[LOAD]) * rough * clamp(1 + 0.45 * noise(table, origin, 7.0), 0.0, 1.5)
     # One flank is pressed into the wet paint beside it, the other is left crisp.
-    soft = 0.7 * worked**2 * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
+    soft = 0.5 * worked * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
     flank = clamp(1.5 * noise(table, origin, 5.0), -1.0, 1.0)
     square = clamp(3 * worked, 0.0, 1.0) * clamp(width / 10, 0.0, 0.7)
     for station in range(_STATIONS + 1):
@@ -135,17 +178,22 @@ def _load(
             track[lane, station, _SIDE] = inside / (1 + soft * (1 + 0.7 * flank * side)) + 0.5
             ragged = bristle * (0.2 + 0.5 * way) + 0.3 * flank * side
             track[lane, station, _END] = (frame.margin - 1) * ragged
-            track[lane, station, _SUPPLY] = 2.6 - dry * (0.55 + 0.6 * way * way) * (
-                4.0 - 0.9 * bristle
-            )
+            track[lane, station, _SUPPLY] = stroke[LOAD] * (1 + worked * (0.5 - 0.7 * way))
             track[lane, station, _COVER] = clamp(1 - thin * (1 - 0.7 * bristle), 0.0, 1.0)
 
 
 @compiled
 def _brush(
-    paint: Floats, weave: Floats, strokes: Strokes, carried: Floats, tools: Tools, band: Band
+    paint: Floats,
+    weave: Floats,
+    first: int,
+    strokes: Strokes,
+    carried: Floats,
+    tools: Tools,
+    band: Band,
 ) -> None:
-    zoom, _, templates, _, rough = tools
+    """`paint` and `weave` begin at the row `first`."""
+    zoom, _, templates, table, rough, _ = tools
     track = np.empty((_MOST_LANES + 1, _STATIONS + 1, 8), np.float32)
     # Flat, and indexed without signs, since this is where a large painting spends its time.
     marks, canvas, threads = track.reshape(-1), paint.reshape(-1), weave.reshape(-1)
@@ -164,47 +212,37 @@ def _brush(
         worked = stroke[BLEND] * rough
         blunt, bite = (
             np.float32(1 / (1 + 0.7 * worked**2 * frame.half_width)),
-            np.float32(clamp(1.5 * worked, 0.0, 0.5)),
+            np.float32(clamp(1.2 * worked, 0.0, 0.3)),
         )
-        # A broad, soft stroke changes little from pixel to pixel, so a block of them shares it.
-        step = 1 + int(zoom / 4.5) if worked > 0.15 and stroke[WIDTH] > 6 else 1
-        for row in range(top - top % step, bottom, step):
+        origin, streaked = frame.grain * 0.37, np.float32(0.04 * clamp(3 * worked, 0.0, 1.0))
+        for row in range(top, bottom):
             left, right = footprint.columns(frame, row, width)
-            first, last = max(row, top), min(row + step, bottom)
-            for column in range(left - left % step, right, step):
+            for column in range(left, right):
                 along, across = footprint.locate(frame, column, row)
                 if abs(across) >= reach:
                     continue
                 station = clamp((along + 1) / 2, 0.0, 0.9999) * _STATIONS
                 lane = int((across / reach + 1) * 0.49999 * lanes)
-                at, part = (
-                    8 * (lane * (_STATIONS + 1) + int(station)),
-                    np.float32(station - int(station)),
-                )
-                end = np.float32((1 - abs(along)) * frame.half_length) + _between(
-                    marks, at + _END, part
-                )
+                at = 8 * (lane * (_STATIONS + 1) + int(station))
+                part = np.float32(station - int(station))
+                end = np.float32((1 - abs(along)) * frame.half_length)
+                end += _between(marks, at + _END, part)
                 inside = min(_between(marks, at + _SIDE, part), end * blunt + half)
                 if inside < -bite:
                     continue
-                red, green = _between(marks, at, part), _between(marks, at + 1, part)
-                blue, body = _between(marks, at + 2, part), _between(marks, at + _HEIGHT, part)
-                supply, cover = (
-                    _between(marks, at + _SUPPLY, part),
-                    _between(marks, at + _COVER, part),
-                )
+                ahead, aside = along * frame.half_length / zoom, across / zoom
+                hair = np.float32(0.72 * noise(table, origin + ahead * 0.09, origin + aside * 0.45))
+                # A brush running dry, or lifting off, touches only the threads' crests.
+                pixel = (row - first) * width + column
+                crest = bite * (half * threads[np.uint64(pixel)] + hair)
+                alpha = min(max(inside + crest, zero), one) * _between(marks, at + _COVER, part)
+                alpha *= min(max(_between(marks, at + _SUPPLY, part) + crest, zero), one)
                 if len(templates):
-                    cover *= np.float32(footprint.stencil(frame, templates, along, across))
-                for y in range(first, last):
-                    for pixel in range(y * width + column, y * width + min(column + step, width)):
-                        # A brush running dry, or lifting off, touches only the threads' crests.
-                        crest = half * threads[np.uint64(pixel)]
-                        alpha = min(max(inside + bite * crest, zero), one)
-                        alpha *= min(max(supply + crest, zero), one) * cover
-                        _toward(canvas, 4 * pixel, red, alpha)
-                        _toward(canvas, 4 * pixel + 1, green, alpha)
-                        _toward(canvas, 4 * pixel + 2, blue, alpha)
-                        _toward(canvas, 4 * pixel + _HEIGHT, body, alpha)
+                    alpha *= np.float32(footprint.stencil(frame, templates, along, across))
+                for channel in range(4):
+                    streak = one + hair * (np.float32(0.3) if channel == _HEIGHT else streaked)
+                    value = _between(marks, at + channel, part) * streak
+                    _toward(canvas, 4 * pixel + channel, value, alpha)
 
 
 @helper
@@ -220,25 +258,35 @@ def _between(marks: Floats, at: int, part: np.float32) -> Any:
 
 @compiled
 def _light(
-    picture: NDArray[np.uint8], paint: Floats, weave: Floats, zoom: float, band: Band
+    picture: NDArray[np.uint8], paint: Floats, weave: Floats, first: int, zoom: float, band: Band
 ) -> None:
     """From the upper left. The weave shows where the paint is thin."""
-    height, width = weave.shape
+    height, width = picture.shape[:2]
     reach = 1 + int(zoom / 5)
+    zero, one, steep = np.float32(0), np.float32(1), np.float32(zoom / (2 * reach))
+    gains, lifts = np.empty(width, np.float32), np.empty(width, np.float32)
     for row in range(band[0], band[1]):
-        above, below = paint[max(row - reach, 0)], paint[min(row + reach, height - 1)]
+        above, here, below = (
+            paint[max(row - reach, 0) - first],
+            paint[row - first],
+            paint[min(row + reach, height - 1) - first],
+        )
         for column in range(width):
-            y, x = np.uint64(row), np.uint64(column)
+            x = np.uint64(column)
             left, right = (
                 np.uint64(max(column - reach, 0)),
                 np.uint64(min(column + reach, width - 1)),
             )
-            rise = 0.6 * (paint[y, right, _HEIGHT] - paint[y, left, _HEIGHT])
-            rise += 0.8 * (below[x, _HEIGHT] - above[x, _HEIGHT])
-            slope = rise * zoom / (2 * reach)
-            slope += 0.18 * clamp(1 - 1.2 * paint[y, x, _HEIGHT], 0.4, 1.0) * weave[y, x]
-            slope /= 1 + abs(slope)
-            gleam = 0.14 * clamp(slope - 0.25, 0.0, 1.0)
+            rise = np.float32(0.6) * (here[right, _HEIGHT] - here[left, _HEIGHT])
+            rise += np.float32(0.8) * (below[x, _HEIGHT] - above[x, _HEIGHT])
+            bare = max(np.float32(0.17) - np.float32(0.2) * here[x, _HEIGHT], np.float32(0.07))
+            slope = rise * steep + bare * weave[row - first, x]
+            slope /= one + abs(slope)
+            gleam = max(slope - np.float32(0.25), zero)
+            gains[x] = np.float32(255) + np.float32(33) * slope
+            lifts[x] = np.float32(0.5) + np.float32(10) * slope + np.float32(40) * gleam
+        for column in range(width):
+            x = np.uint64(column)
             for channel in range(3):
-                value = paint[y, x, channel] * (1 + 0.13 * slope) + 0.04 * slope + gleam
-                picture[y, x, channel] = int(clamp(value, 0.0, 1.0) * 255 + 0.5)
+                value = here[x, channel] * gains[x] + lifts[x]
+                picture[row, x, channel] = np.uint8(min(max(value, zero), np.float32(255)))

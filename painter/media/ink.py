@@ -18,8 +18,9 @@ _INK = np.array([[0.06, 0.055, 0.06]], np.float32)
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried, faces = targets.worked(study, 0.15), study.attention.faces
+    carried, faces = targets.worked(study, 0.35), study.attention.faces
     stress = 1 - study.liberty * 0.45 * ramp(study.importance, 0.55, 0.1)
+    stress *= 1 - targets.portrait(study) * targets.backdrop(study)
     shade = targets.shading(study, 0.62) * stress * carried
     soft = study.soften(shade, 1.2) - 0.16 * faces
     tint = np.ones(3, np.float32)
@@ -34,12 +35,22 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     marks = (1.6 * ramp(targets.accents(study) * hinted, 0.3, 0.7))[..., None] * tint
     goal = above(0.22, 0.3) + above(0.45, 0.35) + above(0.8, 1.6)
     line = drawn(targets.outlines(study, carried, 0.15), 1.05, 1, 0.7, study.seed)
+    creases = drawn(targets.creases(study, carried), 0.7, 1, 0.6, study.seed)
     fine = study.directions(1.2)
-    hatch = partial(form_pass, turn=0.12, bend=0.15, tool=Tool.PEN, alone=True)
+    hatch = partial(form_pass, turn=0.12, bend=0.15, tool=Tool.PEN, alone=True, shaped=True)
     passes = [
-        drawing(Role.DRAWING, 0, 32, targets.flat(study, 2.8) * tint, line, Tool.PEN),
+        drawing(Role.DRAWING, 0, 26, targets.flat(study, 2.8) * tint, line, Tool.PEN),
+        drawing(Role.DRAWING, 0, 7, targets.flat(study, 2.8) * tint, creases, Tool.PEN),
         masses_pass(
-            1, 8, above(0.36, 0.16), study.directions(4), (4, 24), (1.5, 5), blend=0.4, alone=True
+            1,
+            8,
+            above(0.36, 0.16),
+            study.directions(4),
+            (4, 24),
+            (1.5, 5),
+            blend=0.4,
+            alone=True,
+            shaped=True,
         ),
         hatch(2, 16, above(0.2, 0.22), targets.slants(study), (4, 15), (1.2, 2.8)),
         hatch(3, 12, above(0.47, 0.3), targets.slants(study, 0.9), (4, 12), (1.2, 2.8)),

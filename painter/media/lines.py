@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour, arcs
+from artjudge.painter.analysis.density import draw_anchors
+from artjudge.painter.analysis.study import Study, grey_of
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
@@ -15,10 +18,13 @@ from artjudge.painter.strokes.plan import (
     LOAD,
     TAPER,
     WIDTH,
+    Floats,
     Strokes,
     X,
     Y,
 )
+
+_AREA_A_FLICK = 25  # square points
 
 
 def drawn(
@@ -33,10 +39,11 @@ def drawn(
     lines = [np.zeros((0, len(FIELDS)))]
     for contour in contours:
         slack = looseness * (1.25 - contour.importance)
-        strokes = np.array(list(arcs(contour.path, 0.3 + 0.9 * slack))).reshape(-1, len(FIELDS))
+        tolerance = 0.35 + slack * (1.0 + 0.8 * (1 - contour.sweep))
+        strokes = np.array(list(arcs(contour.path, tolerance))).reshape(-1, len(FIELDS))
         chance = rng.standard_normal((7, len(strokes))).clip(-2, 2)
         weight = min(0.55 + 4.5 * contour.contrast, 1.1) * (0.7 + 0.5 * contour.importance)
-        strokes[:, LENGTH] += 1.5 + slack * (3 + 1.4 * chance[0])
+        strokes[:, LENGTH] += 1.5 + 0.15 * strokes[:, LENGTH] + slack * (1.6 + 0.8 * chance[0])
         strokes[:, [X, Y]] += 0.3 * slack * chance[1:3].T
         strokes[:, ANGLE] += 0.9 * slack * chance[3] / (strokes[:, LENGTH] + 6)
         strokes[:, WIDTH] = width * (0.45 + 0.65 * weight) * np.exp(0.2 * chance[4])
@@ -48,3 +55,36 @@ def drawn(
         strokes[upward, BEND] *= -1
         lines.append(strokes)
     return np.concatenate(lines)
+
+
+def flicks(study: Study, wanted: Floats, width: float, load: float, light: bool = False) -> Strokes:
+    """Texture, suggested and not copied: strands where it has a grain, and dabs where it has none.
+
+    They fall in its darks, or else in its lights. They have no colour.
+    """
+    rng = np.random.default_rng([study.seed, light])
+    grey = grey_of(study.picture) ** 0.7
+    relief = (study.soften(grey, 1) - study.soften(grey, 5)) * (1 if light else -1)
+    grain = study.coherence(4)
+    # Beside the edge of a mass there is relief too, but no texture.
+    busy = (1 - study.calm) * ramp(study.soften(study.borders, 2.5), 0.45, 0.1)
+    chance = ramp(relief, 0, 0.05) * busy * wanted * (1 - study.attention.faces)
+    count = int(chance.sum() / study.zoom**2 / _AREA_A_FLICK)
+    columns, rows = rng.permutation(draw_anchors(chance, count, 1, rng)).T
+    strand = ramp(grain[rows, columns], 0.25, 0.6)
+    slips = rng.standard_normal((6, len(rows))).clip(-2, 2)
+    flow = study.directions(2.5)
+    strokes = np.zeros((len(rows), len(FIELDS)))
+    strokes[:, X], strokes[:, Y] = columns / study.zoom, rows / study.zoom
+    strokes[:, ANGLE] = angle = flow[rows, columns] + (0.5 - 0.42 * strand) * slips[0]
+    strokes[:, LENGTH] = (7 + 30 * strand) * np.exp(0.3 * slips[1])
+    strokes[:, WIDTH] = width * (1.5 - 0.7 * strand) * np.exp(0.25 * slips[2])
+    strokes[:, BEND] = (0.2 - 0.17 * strand) * slips[3]
+    for end in (-1, 1):
+        reach = end * strokes[:, LENGTH] * study.zoom / 2
+        x = (columns + reach * np.cos(angle)).astype(int).clip(0, flow.shape[1] - 1)
+        y = (rows + reach * np.sin(angle)).astype(int).clip(0, flow.shape[0] - 1)
+        strokes[:, BEND] += strand * end * np.sin(2 * (flow[y, x] - angle)) / 8
+    strokes[:, TAPER] = 0.2 * slips[4]
+    strokes[:, LOAD] = np.minimum(load * np.exp(0.35 * slips[5]), 1)
+    return strokes

@@ -26,7 +26,7 @@ _IN_HAND = 14
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried = targets.worked(study, 0.4)
+    carried = targets.worked(study, 0.55)
     colour = saturated(
         targets.exposed(study, 0.66),
         1 + 0.7 * study.liberty * (1 - 0.7 * study.attention.faces)[..., None],
@@ -34,15 +34,15 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     goal = absorbance(np.minimum(colour * 1.05, 1)) * (carried > 0.4)[..., None]
     goal = 1.5 * np.tanh(goal / 1.5)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
-    local = study.spread(goal * np.minimum(1, 0.42 / depth), 16, 0.25)
-    first = _flattened(local) * (depth > 0.16)
+    local = study.filled(goal * np.minimum(1, 0.42 / depth), 10)
+    first = _flattened(local, study.importance) * (depth > 0.16)
     left = np.maximum(goal - first, 0)
-    second = _flattened(left) * (left.mean(axis=2, keepdims=True) > 0.2)
+    second = _flattened(left, study.importance) * (left.mean(axis=2, keepdims=True) > 0.2)
     hinted = targets.hints(study) * carried
     marks = targets.flat(study, 1.5) * ramp(targets.accents(study) * hinted, 0.45, 0.8)[..., None]
     line = drawn(targets.outlines(study, carried, 0.3), 1.5, 1, 0.9, study.seed)
     slant, middle, fine = targets.slants(study), study.directions(3), study.directions(1.2)
-    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True)
+    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True, shaped=True)
     passes = [
         fill(1, 14, first, slant, (9, 30), (2, 6), 0.12, covers=True),
         fill(1, 6, first, middle, (4, 7.4), (2.5, 10), focus=study.importance**2),
@@ -54,11 +54,16 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=2.6)
 
 
-def _flattened(dye: Floats) -> Floats:
+def _flattened(dye: Floats, weight: Floats) -> Floats:
     """Each pixel in the nearest of the few markers of the set that suit the picture."""
     seen = np.exp(-dye)
-    used = np.bincount(_nearest(seen[::4, ::4], _SET).ravel())
-    colours = _SET[np.argsort(-used, kind="stable")[:_IN_HAND]]
+    used = np.bincount(_nearest(seen[::4, ::4], _SET).ravel(), weight[::4, ::4].ravel(), len(_SET))
+    apart = np.square(_SET[:, None] - _SET).sum(axis=2)
+    misses, hand = np.full(len(_SET), 3.0), []
+    for _ in range(_IN_HAND):  # the one that is most missed, so a small bright thing gets its own
+        hand.append(int((np.minimum(apart, misses) @ np.sqrt(used)).argmin()))
+        misses = np.minimum(misses, apart[hand[-1]])
+    colours = _SET[hand]
     return absorbance(colours)[_nearest(seen, colours)]
 
 

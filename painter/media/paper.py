@@ -8,17 +8,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media import points, washes
+from artjudge.painter.media import glazes, pen, washes
 from artjudge.painter.media.grain import noise, sheet_of
-from artjudge.painter.media.points import Point
+from artjudge.painter.media.sticks import Grip, drag
 from artjudge.painter.media.surface import Band, Surface, Tools, by_tool
-from artjudge.painter.strokes import footprint
+from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes, Tool
 
-_POINTS = {
-    Tool.POINT: Point(tip=0.95, widest=2.6, spacing=2.3, grain=0.6, opaque=False),
-    Tool.PEN: Point(tip=0.6, widest=3.6, spacing=3.6, grain=0.0, opaque=False),
+_GRIPS = {
+    Tool.POINT: Grip(spacing=1.8, breadth=0.55, softness=0.5, bite=0.085, force=1.1, opaque=False),
+    Tool.STUMP: Grip(spacing=4.0, breadth=1.8, softness=1.0, bite=0.06, force=1.55, opaque=False),
 }
 _CHISEL = 7.5  # points
 
@@ -38,10 +38,12 @@ class Paper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
-            if tool in _POINTS:
-                self.in_bands(points.draw, self.dried, self.tooth, run, _POINTS[tool], self.tools)
-            elif tool is Tool.STUMP:
-                self.in_bands(_rub, self.dried, self.tooth, run, self.tools)
+            if tool in _GRIPS:
+                self.in_bands(drag, self.dried, self.tooth, run, _GRIPS[tool], self.tools)
+            elif tool is Tool.PEN:
+                self.in_bands(pen.draw, self.dried, run, self.tools)
+            elif tool is Tool.GLAZE:
+                self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.tools)
             elif tool is Tool.FELT:
                 self.in_bands(_stain, self.wash, self.tooth, run, self.tools)
             else:
@@ -70,40 +72,19 @@ class Paper(Surface):
 class SmoothPaper(Paper):
     """Drawing paper, whose tooth shows only where something catches on it."""
 
+    @cached_property
+    def tooth(self) -> Floats:
+        fine = sheet_of(self.noise[1], self.shape, self.zoom, (0.9, 1.1))
+        return 0.75 * fine + 0.55 * sheet_of(self.noise[0], self.shape, self.zoom, (1.1, 1.1))
+
     def view(self) -> NDArray[np.uint8]:
         return _seen(self.dried, self.wash, self.ground, self.tooth)
 
 
 @compiled
-def _rub(lead: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    zoom, outline, templates, table, rough = tools
-    for index in range(len(strokes)):
-        stroke = strokes[index]
-        fade = (0.5 + 0.3 * stroke[WIDTH] * rough) * zoom
-        frame = footprint.frame_of(stroke, zoom, fade)
-        top, bottom = footprint.rows_in(frame, band)
-        red = -math.log(clamp(stroke[RED], 0.02, 1.0))
-        green = -math.log(clamp(stroke[RED + 1], 0.02, 1.0))
-        blue = -math.log(clamp(stroke[RED + 2], 0.02, 1.0))
-        for row in range(top, bottom):
-            left, right = footprint.columns(frame, row, lead.shape[1])
-            for column in range(left, right):
-                along, across = footprint.locate(frame, column, row)
-                inside = footprint.depth(frame, outline, along, across)
-                amount = stroke[LOAD] * clamp(inside / fade / 2 + 0.5, 0.0, 1.0)
-                streak = noise(table, frame.grain * 0.37 + across / zoom * 0.4, along)
-                amount *= 1 + 0.14 * streak + (0.3 - 0.22 * stroke[BLEND]) * tooth[row, column]
-                if len(templates):
-                    amount *= footprint.stencil(frame, templates, along, across)
-                lead[row, column, 0] += amount * red
-                lead[row, column, 1] += amount * green
-                lead[row, column, 2] += amount * blue
-
-
-@compiled
 def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
     """Flat bands of dye. The paper takes more where two overlap, and none where they part."""
-    zoom, outline, templates, table, rough = tools
+    zoom, outline, templates, table, rough, labels = tools
     colour = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
@@ -138,7 +119,9 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
                     across,
                 )
                 inside = (inside if inside < end else end) + 0.2 * zoom * tooth[row, column]
-                alpha = clamp(inside + 0.5, 0.0, 1.0)
+                over = 0.8 * noise(table, here, 63.0)
+                x, y = column / zoom + over * frame.cos, row / zoom + over * frame.sin
+                alpha = clamp(inside + 0.5, 0.0, 1.0) * shapes.inside(labels, frame.shape, x, y)
                 if alpha == 0:
                     continue
                 if len(templates):
@@ -165,7 +148,7 @@ def _seen(dried: Floats, wash: Floats, paper: Floats, tooth: Floats) -> NDArray[
     picture = np.empty(dried.shape, np.uint8)
     for row in range(dried.shape[0]):
         for column in range(dried.shape[1]):
-            light = 255 * (1 - 0.005 * tooth[row, column])
+            light = 255 * (1 - 0.009 * tooth[row, column])
             for channel in range(3):
                 passed = math.exp(-dried[row, column, channel] - wash[row, column, channel])
                 value = paper[channel] * light * (0.07 + 0.93 * passed)

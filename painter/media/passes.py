@@ -49,6 +49,12 @@ class Pass:
     """Where this brush works, from 0 to 1."""
     alone: bool = False
     """The target is this layer's own glaze, which makes no amends for the layers under it."""
+    shaped: bool = False
+    """Each stroke keeps inside the shape that it starts in."""
+    share_laid: float = 1.0
+    """How much of what is missing one glaze supplies. Under 1, tone is built up in several."""
+    purity: float | Floats = 0.0
+    """How nearly each stroke is one paint from the `box`, so that colours mix on the sheet."""
     lines: Strokes | None = None
     """Strokes to lay as they are, the best first, in the target's colour, in place of a search."""
 
@@ -82,6 +88,8 @@ class Recipe:
     paints: Floats | None = None
     """The medium's own colours, if it has only some and the user names none."""
     fills_voids: bool = False
+    box: Floats | None = None
+    """The paints that are set out for this picture, in the terms of a target."""
 
 
 def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[Pass]:

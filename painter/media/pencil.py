@@ -8,9 +8,9 @@ import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
-from artjudge.painter.analysis.study import Study
+from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.lines import drawn, flicks
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
 from artjudge.painter.strokes.plan import Floats, Tool
 
@@ -18,38 +18,54 @@ _GRAPHITE = np.array([[0.17, 0.17, 0.18]], np.float32)
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried = targets.worked(study, 0.25)
-    stress = 1 - study.liberty * 0.55 * ramp(study.importance, 0.55, 0.1)
-    shade = 1.45 * targets.shading(study, 0.62) ** 1.25 * stress * carried**1.5
+    carried, seen = targets.worked(study, 0.8), study.attention
+    grey = grey_of(targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.5, 0))
+    shade = 1.5 * (1 - grey) ** 1.9 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
+    shade *= carried * (1 - (0.55 + 0.45 * targets.portrait(study)) * targets.backdrop(study))
+    # Tone is stated at the edges of a broad area, and gives out toward its middle.
+    near = np.maximum(study.soften(study.structure, 10), seen.subject)
+    shade *= 1 - 0.6 * study.liberty * ramp(near + 0.12 * study.streaks(10, 9), 0.55, 0.0)
     tint = np.ones(3, np.float32)
     if palette is not None:
         hue = absorbance(saturated(targets.exposed(study, 0.66), 1.3)) + 0.02
         tint = hue / hue.mean(axis=2, keepdims=True)
         shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2) * carried)
-    hinted = targets.hints(study) * carried
-    tone = shade[..., None] * tint
-    goal = tone + (0.6 * targets.accents(study) * hinted)[..., None] * tint
-    found = targets.outlines(study, carried, 0.17)
-    sought = drawn([each for each in found if each.worth > 0.8], 0.8, 0.2, 5, study.seed)
-    stated = drawn(found, 1.1, 0.75, 1.2, study.seed)
-    lead, fine = targets.flat(study, 1.7) * tint, study.directions(1.2)
-    smooth = 0.15 + 0.7 * ramp(study.importance, 0.4, 0.8)
-    hatch = partial(form_pass, turn=0.15, bend=0.15, tool=Tool.POINT, blend=smooth)
+    hinted = (0.15 + targets.hints(study)) * carried
+    tone = mixed(study.filled(shade, 5), shade, 0.8)[..., None] * tint
+    goal = (shade + 0.45 * targets.accents(study) * hinted)[..., None] * tint
+    found = targets.outlines(study, carried, 0.14)
+    sought = drawn([each for each in found if each.worth > 1], 0.7, 0.2, 3, study.seed)
+    stated = drawn(found, 1.1, 0.5, 0.55, study.seed)
+    creases = drawn(targets.creases(study, carried), 0.8, 0.2, 0.7, study.seed)
+    lead = targets.flat(study, 1.7) * tint
+    sweep, fine = study.directions(3, 0.25), study.directions(1.2)
+    hatch = partial(form_pass, tool=Tool.POINT, shaped=True, blend=0.7 * seen.faces)
     passes = [
         drawing(Role.LINES, 0, 5, lead, sought, Tool.POINT),
-        drawing(Role.DRAWING, 0, 20, lead, stated, Tool.POINT),
+        drawing(Role.DRAWING, 0, 16, lead, stated, Tool.POINT),
+        drawing(Role.DRAWING, 0, 4, lead, creases, Tool.POINT),
+        drawing(
+            Role.DRAWING,
+            0,
+            9,
+            lead,
+            flicks(study, np.minimum(3 * shade, 1) * (0.2 + targets.hints(study)), 0.7, 0.25),
+            Tool.POINT,
+        ),
         masses_pass(
             1,
-            12,
-            tone * (0.25 + 0.45 * smooth[..., None]),
-            study.directions(4),
-            (5, 22),
+            24,
+            tone,
+            sweep,
+            (4, 24),
             (1.5, 4),
-            blend=0.6,
+            blend=0.4 + 0.5 * seen.faces,
             tool=Tool.STUMP,
+            shaped=True,
+            share_laid=0.5,
         ),
-        hatch(2, 10, tone * 0.8, targets.slants(study), (9, 22), (1.6, 4.5)),
-        hatch(3, 22, tone, targets.slants(study, 0.4), (3.2, 9), (1.8, 6)),
-        form_pass(4, 31, goal, fine, (0.8, 2.5), (2.5, 22), tool=Tool.POINT, focus=0.1 + hinted),
+        hatch(2, 16, tone, sweep, (7, 14), (1.6, 4), share_laid=0.55),
+        hatch(3, 18, tone, sweep, (3.5, 8), (2, 7), share_laid=0.75),
+        form_pass(4, 23, goal, fine, (0.8, 1.9), (3, 20), tool=Tool.POINT, focus=hinted),
     ]
-    return Recipe((0.91, 0.9, 0.875), goal, passes, strongest=1.3, paints=_GRAPHITE)
+    return Recipe((0.88, 0.87, 0.855), goal, passes, strongest=1.3, paints=_GRAPHITE)

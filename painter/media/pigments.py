@@ -11,8 +11,9 @@ import math
 
 import cv2
 import numpy as np
+from PIL import Image
 
-from artjudge.painter.analysis.colour import absorbance
+from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.strokes.kernels import helper
 from artjudge.painter.strokes.plan import Floats
 
@@ -30,6 +31,13 @@ _PAINTBOX = {
     "indigo": (0.22, 0.28, 0.37),
 }
 
+_SET_OUT = 18
+# White, a dark, ultramarine, burnt sienna and ochre.
+_STAPLES = np.array(
+    [(0.93, 0.91, 0.86), (0.1, 0.08, 0.12), (0.3, 0.3, 0.55), (0.65, 0.35, 0.2), (0.9, 0.75, 0.4)],
+    np.float32,
+)
+
 
 @helper
 def blend(first: float, second: float, share: float) -> float:
@@ -39,8 +47,8 @@ def blend(first: float, second: float, share: float) -> float:
     return (1 + ratio - math.sqrt(ratio * (ratio + 2)) - _GLOSS) / (1 - _GLOSS)
 
 
-def limited(glaze: Floats, weight: Floats, count: int) -> Floats:
-    """The nearest to these absorbances that the best `count` paints of the box can mix."""
+def chosen(glaze: Floats, weight: Floats, count: int) -> Floats:
+    """The `count` paints of the box that best mix these absorbances."""
     paints = absorbance(np.array(list(_PAINTBOX.values()), np.float32))
     small = cv2.resize(glaze * weight[..., None], (24, 24), interpolation=cv2.INTER_NEAREST)
     sample = np.asarray(small, np.float32).reshape(-1, 3)
@@ -48,9 +56,14 @@ def limited(glaze: Floats, weight: Floats, count: int) -> Floats:
     while len(best) > count:  # the paint that is least missed goes
         choices = [list(each) for each in itertools.combinations(best, len(best) - 1)]
         best = min(choices, key=lambda c: np.square(_mixture(sample, paints[c]) - sample).sum())
+    return paints[best]
+
+
+def limited(glaze: Floats, paints: Floats) -> Floats:
+    """The nearest to these absorbances that the paints can mix."""
     # The change is slight and slow, so it is worked out on every third pixel.
     coarse = glaze[1::3, 1::3] if min(glaze.shape[:2]) > 3 else glaze
-    change = _mixture(coarse.reshape(-1, 3), paints[best]).reshape(coarse.shape) - coarse
+    change = _mixture(coarse.reshape(-1, 3), paints).reshape(coarse.shape) - coarse
     return np.maximum(glaze + cv2.resize(change, glaze.shape[1::-1]), 0)
 
 
@@ -63,3 +76,15 @@ def _mixture(wanted: Floats, paints: Floats) -> Floats:
             amount += change
             left -= paint[:, None] * change
     return np.asarray(amounts.T @ paints)
+
+
+def set_out(picture: Floats, weight: Floats) -> Floats:
+    """Opaque paints for this picture: its main colours, each made purer, and a few staples."""
+    running = np.cumsum(weight[::4, ::4], dtype=np.float64)
+    places = np.searchsorted(running, np.linspace(0, running[-1], 3000, endpoint=False))
+    sample = np.rint(picture[::4, ::4].reshape(-1, 3)[places] * 255).astype(np.uint8)
+    few = Image.fromarray(sample[None]).quantize(_SET_OUT, Image.Quantize.MAXCOVERAGE, kmeans=20)
+    colours = np.array(few.getpalette(), np.float32).reshape(-1, 3) / 255
+    mean = sample.mean(axis=0, dtype=np.float32) / 255
+    colours = saturated((mean + 1.15 * (colours - mean))[None], 1.1)[0]
+    return np.concatenate([colours, _STAPLES])

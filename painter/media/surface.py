@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from artjudge.imaging.support.workers import worker_count
 from artjudge.painter.media.grain import noise_table
+from artjudge.painter.strokes import shapes
 from artjudge.painter.strokes.plan import TOOL, Floats, Plan, Strokes, Tool, pixels_per_point
 
 Band = tuple[int, int]
@@ -29,6 +30,7 @@ class Tools(NamedTuple):
     templates: NDArray[np.uint8]
     noise: Floats
     rough: float
+    labels: shapes.Labels
 
 
 def by_tool(strokes: Strokes) -> Iterator[tuple[Tool, Strokes]]:
@@ -38,6 +40,15 @@ def by_tool(strokes: Strokes) -> Iterator[tuple[Tool, Strokes]]:
             yield Tool(int(run[0, TOOL])), np.ascontiguousarray(run)
 
 
+def in_bands(shape: tuple[int, ...], loop: Callable[..., None], *arguments: object) -> None:
+    """Run a loop whose last argument is a `Band`, on every core if the sheet is large."""
+    height, width = shape
+    count = min(worker_count(), 1 + height * width // _PIXELS_A_BAND)
+    cuts = np.linspace(0, height, count + 1).astype(int).tolist()
+    with ThreadPoolExecutor(count) as pool:
+        list(pool.map(lambda band: loop(*arguments, band), pairwise(cuts)))
+
+
 class Surface(ABC):
     def __init__(self, plan: Plan, width: int, height: int) -> None:
         self.shape = (height, width)
@@ -45,24 +56,22 @@ class Surface(ABC):
         self.ground = np.array(plan.ground, np.float32)
         self.noise = noise_table(plan.seed)
         brush = plan.brush
-        self.tools = Tools(self.zoom, brush.outline, brush.templates, self.noise, brush.roughness)
+        size = tuple(int(side / self.zoom * shapes.ZOOM) + 2 for side in self.shape)
+        labels = shapes.labels_of(plan.shapes, size, shapes.ZOOM)
+        self.tools = Tools(
+            self.zoom, brush.outline, brush.templates, self.noise, brush.roughness, labels
+        )
         self.prepare()
 
     def in_bands(self, loop: Callable[..., None], *arguments: object) -> None:
-        """Run a loop whose last argument is a `Band`, on every core if the sheet is large."""
-        height, width = self.shape
-        count = min(worker_count(), 1 + height * width // _PIXELS_A_BAND)
-        cuts = np.linspace(0, height, count + 1).astype(int).tolist()
-        with ThreadPoolExecutor(count) as pool:
-            list(pool.map(lambda band: loop(*arguments, band), pairwise(cuts)))
+        in_bands(self.shape, loop, *arguments)
 
     def primed(self) -> Floats:
         """(H, W, 4): the ground's colour, and a spare channel at zero."""
         height, width = self.shape
         return np.tile(np.tile(np.append(self.ground, np.float32(0)), (width, 1)), (height, 1, 1))
 
-    @abstractmethod
-    def prepare(self) -> None:
+    def prepare(self) -> None:  # noqa: B027 - the canvas needs the plan for it
         """Make the blank surface."""
 
     @abstractmethod

@@ -7,7 +7,7 @@ import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import saturated
-from artjudge.painter.analysis.contours import Contour, trace_contours
+from artjudge.painter.analysis.contours import Contour, trace_outlines, trace_ridges
 from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.strokes.plan import Floats
 
@@ -56,8 +56,21 @@ def outlines(study: Study, carried: Floats | float, least: float) -> list[Contou
     inside = ramp(study.soften(study.attention.faces, 6), 0.8, 1)
     # A line may run on over bare paper, though not far from a portrait.
     wanted = carried + (1 - carried) * 0.4 * (1 - portrait(study))
-    found = trace_contours(study, wanted * (1 - 0.8 * inside) * ramp(study.inset, 4, 16))
+    found = trace_outlines(study, wanted * (1 - 0.75 * inside) * ramp(study.inset, 4, 16))
     return [contour for contour in found if contour.worth > least]
+
+
+def creases(study: Study, carried: Floats, light: bool = False) -> list[Contour]:
+    """The lines inside the shapes that are worth drawing. Few in a face are: they age it."""
+    seen = study.attention
+    # Those of a texture with no grain would be cracks, and those beside an edge are its outline.
+    wanted = ramp(study.coherence(7) + 0.5 * study.importance, 0.45, 0.7) * (1 - 0.7 * seen.faces)
+    wanted = carried * np.maximum(wanted * ramp(study.soften(study.borders, 2), 0.55, 0.25), seen.features)
+    return [
+        each
+        for each in trace_ridges(study, wanted * ramp(study.inset, 4, 16), light)
+        if each.worth > 0.35
+    ]
 
 
 def shading(study: Study, key: float) -> Floats:
@@ -92,8 +105,7 @@ def flat(study: Study, colour: Floats | float) -> Floats:
 def drift(study: Study, size: float) -> Floats:
     """Slow swings of hue, between warm and cool and between green and violet."""
     hues = study.wander(size, 2)[..., None] * _WARM + study.wander(size, 3)[..., None] * _GREEN
-    colourful = min(1.0, 15 * float(np.ptp(study.picture[::4, ::4], axis=2).mean()))
-    return hues * colourful  # a grey picture stays grey
+    return hues * _colourful(study)
 
 
 def broken(study: Study, picture: Floats, amount: float) -> Floats:
@@ -113,6 +125,36 @@ def exposed(study: Study, key: float) -> Floats:
     gamma = np.log(key) / np.log(np.clip(picture.mean(), 0.2, key))
     lifted = saturated(np.asarray(picture ** float(gamma**0.7)), float(gamma**-0.4))
     return mixed(study.simple, lifted, study.liberty)
+
+
+def repainted(study: Study, picture: Floats, span: float, detail: float, warmth: float) -> Floats:
+    """Colour as a painter sees it, where a camera does not.
+
+    The masses keep `span` of their range of tone, and what is inside them `detail` of its own.
+    Lights turn warm and shadows cool, by `warmth` in CIELAB's units.
+    """
+    lab = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.float32)
+    light = lab[..., 0].copy()
+    masses, mean = study.spread(light, 14, 0.6), light.mean()
+    lab[..., 0] = mean + span * (masses - mean) + detail * (light - masses)
+    lit = np.clip((light - study.soften(light, 25)) / 25, -1.3, 1)
+    warmth *= _colourful(study)
+    lab[..., 1] += warmth / 3 * (1 + np.abs(lit))
+    lab[..., 2] += warmth * (lit - 0.3)
+    seen = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB))
+    return mixed(picture, seen, study.liberty * (1 - 0.6 * study.attention.faces))
+
+
+def backdrop(study: Study) -> Floats:
+    """How far each shape is only an empty setting, from 0 to 1."""
+    empty = ramp(study.by_shape(study.importance), 0.4, 0.15)
+    empty *= ramp(study.by_shape(study.calm), 0.25, 0.75)
+    return study.liberty * empty * ramp(study.attention.subject, 0.7, 0.2)
+
+
+def _colourful(study: Study) -> float:
+    """0 for a grey picture, which stays grey."""
+    return min(1.0, 15 * float(np.ptp(study.picture[::4, ::4], axis=2).mean()))
 
 
 def nearest(colour: Floats, palette: Floats | None) -> Floats:

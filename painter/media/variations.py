@@ -16,7 +16,15 @@ _USUAL_MARKS = np.array([3.4, 0.67, 0.45, 0.44], np.float32)
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
     """No stroke is spent on the process, and each may take any shape and leaves its own colour."""
     passes = [
-        replace(each, scatter=0, focus=None, turn=1.5, bend=0.5, aspects=(1, 2 * each.aspects[1]))
+        replace(
+            each,
+            scatter=0,
+            share_laid=1,
+            focus=None,
+            turn=1.5,
+            bend=0.5,
+            aspects=(1, 2 * each.aspects[1]),
+        )
         for each in recipe.passes
         if each.role is not Role.LINES
     ]

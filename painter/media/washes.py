@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from artjudge.painter.analysis.blur import blurred
 from artjudge.painter.media.grain import grit, noise
 from artjudge.painter.media.surface import Band, Tools
-from artjudge.painter.strokes import footprint
+from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 
@@ -42,7 +42,7 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 @compiled
 def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    zoom, outline, templates, table, rough = tools
+    zoom, outline, templates, table, rough, labels = tools
     pigment = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
@@ -53,6 +53,7 @@ def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
             pigment[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
         # Now and then a brush runs dry, and skips over the hollows of the paper.
         skip = rough * clamp(noise(table, origin, 7.0) + 0.3 - stroke[BLEND], 0.0, 1.0)
+        skip *= frame.shape == 0
         top, bottom = footprint.rows_in(frame, band)
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, wash.shape[1])
@@ -65,6 +66,7 @@ def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
                 tooth = _tooth(table, x, y)
                 inside += wander * (noise(table, origin + x * 0.11, y * 0.11) + 0.3 * tooth)
                 alpha = clamp(inside + 0.5, 0.0, 1.0)
+                alpha *= shapes.inside(labels, frame.shape, x + 0.3 * tooth, y - 0.2 * tooth)
                 alpha *= (
                     clamp((tooth + 2.6 - skip * (1.5 + 1.5 * along)) * 3, 0.0, 1.0) if skip else 1.0
                 )

@@ -172,7 +172,7 @@ def _backward(
 ) -> Strokes:
     """From the last stroke to the first: each takes the gradient of what it hides."""
     gradient = np.zeros((len(strokes), _FREE))
-    outline, templates = kit.outline, kit.templates
+    outline, templates, labels = kit.outline, kit.templates, kit.labels
     for index in range(len(strokes) - 1, -1, -1):
         frame = footprint.frame_of(strokes[index], kit.zoom, 0.5)
         _shape_gradient(gradient[index], strokes[index], frame, adjoint, kit, rim, under[index])
@@ -182,7 +182,7 @@ def _backward(
             left, right = footprint.columns(frame, row, adjoint.shape[1])
             for column in range(left, right):
                 y, x = np.uint64(row), np.uint64(column)
-                cover = fitting.cover_at(frame, outline, templates, column, row)
+                cover = fitting.cover_at(frame, outline, templates, labels, column, row)
                 alpha = cover * kit.opacity
                 red += alpha * adjoint[y, x, CANVAS]
                 green += alpha * adjoint[y, x, CANVAS + 1]
@@ -210,10 +210,10 @@ def _shape_gradient(
     for piece in range(len(rim)):
         along, share, run, rise = rim[piece, 0], rim[piece, 1], rim[piece, 2], rim[piece, 3]
         row, column = _pixel(frame, along, share, adjoint)
-        if row < 0:
+        if row < 0 or (frame.shape and kit.labels[row, column] != frame.shape):
             continue
         # The cost is that at half cover, whatever share of this very pixel the stroke has.
-        cover = fitting.cover_at(frame, kit.outline, kit.templates[:0], column, row)
+        cover = fitting.cover_at(frame, kit.outline, kit.templates[:0], kit.labels, column, row)
         to_half = 2 * adjoint[row, column, WEIGHT] * (0.5 - cover)
         cost = -adjoint[row, column, BARE] * under[piece, 3]  # of covering one more pixel here
         for channel in range(3):

@@ -30,10 +30,12 @@ from artjudge.painter.strokes.plan import (
     LENGTH,
     LOAD,
     RED,
+    SHAPE,
     TOOL,
     WIDTH,
     Floats,
     Plan,
+    Shapes,
     Strokes,
     X,
     Y,
@@ -72,7 +74,12 @@ class Easel(ABC):
             mask = brief.foreground.astype(np.uint8) * 255
             self.foreground = cv2.resize(mask, shape[::-1], interpolation=cv2.INTER_AREA) > 127
         self.study = study = Study(
-            picture, brief.settings.seed, self.foreground, brief.liberty, brief.manner
+            picture,
+            brief.settings.seed,
+            self.foreground,
+            brief.liberty,
+            brief.manner,
+            brief.strokes,
         )
         self.interest = study.weights
         self.rng = np.random.default_rng(brief.settings.seed)
@@ -95,6 +102,12 @@ class Easel(ABC):
             recipe.opacity,
             1.0,
         )
+        self.shapes: Shapes = ()
+        if brief.brush.roughness == 1 and any(each.shaped for each in recipe.passes):
+            self.shapes = study.shapes
+            self.kit = self.kit._replace(labels=study.labels)
+        if recipe.box is not None and not self.descent:
+            self.kit = self.kit._replace(box=recipe.box.astype(np.float64))
         self.density = 0.3 + study.soften(
             DENSITIES[brief.settings.density](grey_of(study.picture)), 2
         )
@@ -108,7 +121,15 @@ class Easel(ABC):
     def plan(self) -> Plan:
         brief, seed = self.brief, int(self.brief.settings.seed)
         strokes = self._paint()
-        return Plan(brief.medium, self.size, self.recipe.ground, brief.brush, strokes, seed)
+        return Plan(
+            brief.medium,
+            self.size,
+            self.recipe.ground,
+            brief.brush,
+            strokes,
+            seed,
+            shapes=self.shapes,
+        )
 
     def _paint(self) -> Strokes:
         passes = arrange(self.recipe, self.brief.settings.order, self.foreground)
@@ -202,6 +223,8 @@ class Easel(ABC):
 
     def _place(self, offers: Strokes, each: Pass, hand: Hand, count: int, nudges: int = 0) -> None:
         """Lay up to `count` of the offers, in order of energy, each nudged this many times."""
+        if each.shaped and self.shapes:
+            offers[:, SHAPE] = self._under(offers, self.kit.labels)
         promises = fitting.energies(offers, self.sheet, self.kit, hand.bare_cost)
         order = np.argsort(-promises, kind="stable")
         offers = offers[order]
@@ -217,25 +240,24 @@ class Easel(ABC):
 
     def _strays(self, strokes: Strokes, each: Pass) -> Strokes:
         """A colour mixed by hand strays, though least in a face. One from a palette does not."""
-        care = 1 - 0.35 * self._under(strokes, self.study.attention.faces)[:, None]
-        scatter = np.reshape(self._under(strokes, each.scatter), (-1, 1)) * (
-            not len(self.kit.paints)
-        )
-        return self.rng.standard_normal((len(strokes), 4)) * scatter * care
+        care = 1 - 0.35 * self._under(strokes, self.study.attention.faces)
+        slips = self.rng.standard_normal(len(strokes)) * self._under(strokes, each.scatter)
+        purity = self._under(strokes, each.purity) * self.brief.liberty
+        laid = np.full(len(strokes), 1 if self.descent else each.share_laid)
+        return np.stack([slips * care, purity * care, laid], axis=1)
 
     def _keep(self, strokes: Strokes, each: Pass) -> None:
         if self.coat:
             self.coat.batches.append((strokes.copy(), each))
         strokes[:, BLEND] = self._under(strokes, each.blend)
         strokes[:, LOAD] *= self._under(strokes, each.load)
-        if self.recipe.fills_voids:
+        if self.recipe.fills_voids and each.lines is None:
             # With few strokes, a cramped brush or little liberty, each is laid full and crisp.
             ease = (0.3 + 0.7 * self.brief.liberty) * min(
                 self.brief.strokes / self.medium.strokes, 1
             ) ** 0.25
             ease /= self._hand(each).stretch
             strokes[:, BLEND] *= ease
-            strokes[:, LOAD] = 1 - (1 - strokes[:, LOAD]) * ease
         strokes[:, LAYER], strokes[:, TOOL] = each.layer, each.tool
         self.strokes.extend(strokes)
 

@@ -18,6 +18,7 @@ from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
     BLUE,
+    GRAIN,
     GREEN,
     LENGTH,
     LOAD,
@@ -29,6 +30,7 @@ from artjudge.painter.strokes.plan import (
     X,
     Y,
 )
+from artjudge.painter.strokes.shapes import Labels
 
 TARGET, WEIGHT, CANVAS, BARE = 0, 3, 4, 7
 LEAST_ENERGY = 1e-3
@@ -36,7 +38,8 @@ LEAST_ENERGY = 1e-3
 
 _HUE_TOLERANCE = 0.08
 _VALUE_TOLERANCE = 0.1
-_SAMPLES_ACROSS = 5.0
+_SAMPLES_ACROSS = 3.2
+_LEAST_LOAD = 0.35
 
 
 class Hand(NamedTuple):
@@ -71,6 +74,10 @@ class Kit(NamedTuple):
     opacity: float
     hiding: float
     """1 if a stroke replaces what is under it, 0 if it adds to it."""
+    labels: Labels = np.zeros((0, 0), np.int16)
+    """The shapes, at the sheet's size."""
+    box: NDArray[np.float64] = np.zeros((0, 3))
+    """(count, 3), the paints that a stroke's colour leans to."""
 
 
 @compiled
@@ -150,9 +157,12 @@ def cover_at(
     frame: footprint.Frame,
     outline: NDArray[np.float64],
     templates: NDArray[np.uint8],
+    labels: Labels,
     column: int,
     row: int,
 ) -> float:
+    if frame.shape and labels[np.uint64(row), np.uint64(column)] != frame.shape:
+        return 0.0
     along, across = footprint.locate(frame, column, row)
     cover = clamp(footprint.depth(frame, outline, along, across) + 0.5, 0.0, 1.0)
     if len(templates):
@@ -164,7 +174,7 @@ def cover_at(
 def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
     """Give the stroke its best colour, and return the squared error that it would remove."""
     frame = footprint.frame_of(stroke, kit.zoom, 0.5)
-    outline, templates = kit.outline, kit.templates
+    outline, templates, labels = kit.outline, kit.templates, kit.labels
     step = 1 + int(frame.half_width * 2 / _SAMPLES_ACROSS / 1.4)
     red = green = blue = mass = gain = 0.0
     top, bottom = footprint.rows(frame, sheet.shape[0])
@@ -172,7 +182,7 @@ def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float
         left, right = footprint.columns(frame, row, sheet.shape[1])
         for column in range(left + (row // step * 3 - left) % step, right, step):
             y, x = np.uint64(row), np.uint64(column)
-            cover = cover_at(frame, outline, templates, column, row)
+            cover = cover_at(frame, outline, templates, labels, column, row)
             alpha, weight = cover * kit.opacity, sheet[y, x, WEIGHT]
             before_red = sheet[y, x, TARGET] - sheet[y, x, CANVAS]
             before_green = sheet[y, x, TARGET + 1] - sheet[y, x, CANVAS + 1]
@@ -237,9 +247,9 @@ def place(
     """Lay up to `count` of the offers in turn, and move those to the front. Returns their number.
 
     An offer is passed over if half the energy that it promised is gone by its turn. Its row of
-    `chances` holds four amounts for its colour to stray by, and then nudges to try on its shape.
+    `chances` holds three amounts that vary its colour, and then nudges to try on its shape.
     """
-    laid, nudges = 0, chances.shape[1] - 4
+    laid, nudges = 0, chances.shape[1] - 3
     trial = np.empty(offers.shape[1])
     for index in range(len(offers)):
         stroke, best = offers[index], -1e30
@@ -248,7 +258,7 @@ def place(
             for field in range(len(trial)):
                 trial[field] = stroke[field]
             if turn:
-                _nudge(trial, (turn - 1) % 7, chances[index, turn + 3] * (1.2 - turn / nudges))
+                _nudge(trial, (turn - 1) % 7, chances[index, turn + 2] * (1.2 - turn / nudges))
                 _confine(trial, angle, hand)
             removed = _energy(trial, sheet, kit, hand.bare_cost)
             if turn == 0 and removed < promises[index] - abs(promises[index]) / 2:
@@ -258,7 +268,7 @@ def place(
                 for field in range(len(trial)):
                     stroke[field] = trial[field]
         if best > LEAST_ENERGY:
-            _stray(stroke, chances[index], kit)
+            _vary(stroke, chances[index], sheet, kit)
             cover(stroke, sheet, kit)
             for field in range(len(trial)):
                 offers[laid, field] = stroke[field]
@@ -292,37 +302,69 @@ def _nudge(stroke: Strokes, move: int, amount: float) -> None:
 def lay(strokes: Strokes, strays: Strokes, sheet: Floats, kit: Kit) -> None:
     """Lay them all, each with its colour shifted by its row of `strays`."""
     for index in range(len(strokes)):
-        _stray(strokes[index], strays[index], kit)
+        _vary(strokes[index], strays[index], sheet, kit)
         cover(strokes[index], sheet, kit)
 
 
 @helper
-def _stray(stroke: Strokes, amounts: NDArray[np.float64], kit: Kit) -> None:
-    """Shift the colour by `amounts`: red, green, blue, and all three. Pale and dark shift least."""
-    depth = (stroke[RED] + stroke[GREEN] + stroke[BLUE]) / 3
-    chroma = abs(stroke[RED] - stroke[GREEN]) + abs(stroke[GREEN] - stroke[BLUE])
-    tinge = clamp(8 * chroma, 0.0, 0.6)
+def _vary(stroke: Strokes, amounts: NDArray[np.float64], sheet: Floats, kit: Kit) -> None:
+    """A colour as a hand mixes it. `amounts` are a slip in tone, a purity, and the share laid."""
+    if kit.glazing:
+        stroke[LOAD] *= amounts[2]
+    if len(kit.paints):
+        return
     for channel in range(3):
         value = stroke[RED + channel]
-        room = depth if kit.glazing else 0.2 + 3.2 * value * (1 - value)
-        value += room * (amounts[3] + tinge * amounts[channel])
+        value += amounts[0] * (value if kit.glazing else 0.2 + 3.2 * value * (1 - value))
         stroke[RED + channel] = clamp(value, 0.0, 9.0 if kit.glazing else 1.0)
+    if amounts[1] and len(kit.box):
+        _purify(stroke, amounts[1], sheet, kit)
+
+
+@helper
+def _purify(stroke: Strokes, purity: float, sheet: Floats, kit: Kit) -> None:
+    """Take a stronger paint from the box and lay less of it, to about the same effect."""
+    row = int(clamp(stroke[Y] * kit.zoom, 0, sheet.shape[0] - 1))
+    column = int(clamp(stroke[X] * kit.zoom, 0, sheet.shape[1] - 1))
+    best, least, its_load = 0, 1e9, 1.0
+    for index in range(len(kit.box)):
+        wanted = offered = both = 0.0
+        for channel in range(3):
+            under = 0.0 if kit.glazing else sheet[row, column, CANVAS + channel]
+            want, offer = stroke[RED + channel] - under, kit.box[index, channel] - under
+            wanted, offered, both = wanted + want**2, offered + offer**2, both + want * offer
+        load = both / (offered + 1e-6)
+        load = load if kit.glazing else clamp(load, _LEAST_LOAD, 1.0)
+        miss = math.sqrt(abs(wanted - 2 * load * both + load * load * offered))
+        whim = (stroke[GRAIN] * (index + 1) * 0.618034) % 1
+        miss += whim * (0.15 * math.sqrt(wanted) if kit.glazing else 0.07)
+        if miss < least:
+            best, least, its_load = index, miss, load
+    load = 1.0 if kit.glazing else 1 + purity * (its_load - 1)
+    for channel in range(3):
+        paint = kit.box[best, channel] * (its_load if kit.glazing else 1.0)
+        share = purity if kit.glazing else purity * its_load / load
+        stroke[RED + channel] += share * (paint - stroke[RED + channel])
+    stroke[LOAD] *= load
 
 
 @helper
 def cover(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
     frame = footprint.frame_of(stroke, kit.zoom, 0.5)
-    outline, templates = kit.outline, kit.templates
+    outline, templates, labels = kit.outline, kit.templates, kit.labels
+    # A lighter load thins a glaze, and lets what is under an opaque paint show through.
+    strength = stroke[LOAD] if kit.glazing else 1.0
+    opacity = kit.opacity * (1.0 if kit.glazing else stroke[LOAD])
     top, bottom = footprint.rows(frame, sheet.shape[0])
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, sheet.shape[1])
         for column in range(left, right):
             y, x = np.uint64(row), np.uint64(column)
-            share = cover_at(frame, outline, templates, column, row)
+            share = cover_at(frame, outline, templates, labels, column, row)
             for channel in range(3):
                 under = sheet[y, x, CANVAS + channel] * kit.hiding
-                paint = stroke[RED + channel] * stroke[LOAD]
-                sheet[y, x, CANVAS + channel] += share * kit.opacity * (paint - under)
+                change = stroke[RED + channel] * strength - under
+                sheet[y, x, CANVAS + channel] += share * opacity * change
             sheet[y, x, BARE] *= 1 - share
 
 

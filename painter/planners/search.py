@@ -26,7 +26,7 @@ from artjudge.painter.strokes.plan import (
 
 _ROUNDS = 4
 _CANDIDATES_A_STROKE = 3
-_NUDGES = 21
+_NUDGES, _FAITHFUL_NUDGES = 14, 42
 
 
 def plan_by_search(pixels: NDArray[np.uint8], brief: Brief) -> Plan:
@@ -39,6 +39,7 @@ class _SearchEasel(Easel):
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
         hand = self._hand(each)
         hsv = np.asarray(cv2.cvtColor(self._seen(each.target), cv2.COLOR_RGB2HSV), np.float32)
+        nudges = _FAITHFUL_NUDGES if self.brief.settings.faithful else _NUDGES
         end = len(self.strokes) + quota
         for rounds_left in range(_ROUNDS, 0, -1):
             count = -(-(end - len(self.strokes)) // rounds_left)
@@ -49,7 +50,7 @@ class _SearchEasel(Easel):
             turned = self.rng.random(len(candidates)) < 0.5  # a hand goes either way
             candidates[turned, ANGLE] += np.pi
             candidates[turned, BEND] *= -1
-            self._place(candidates, each, hand, count, _NUDGES * (1 + self.brief.settings.faithful))
+            self._place(candidates, each, hand, count, nudges)
 
     def _anchors(self, each: Pass, hand: Hand, count: int) -> Strokes:
         # An error finer than the brush is not one that this brush can mend.

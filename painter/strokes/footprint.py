@@ -13,7 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.strokes.kernels import clamp, helper
-from artjudge.painter.strokes.plan import ANGLE, BEND, GRAIN, LENGTH, TAPER, WIDTH, Strokes, X, Y
+from artjudge.painter.strokes.plan import (
+    ANGLE,
+    BEND,
+    GRAIN,
+    LENGTH,
+    SHAPE,
+    TAPER,
+    WIDTH,
+    Strokes,
+    X,
+    Y,
+)
 
 
 class Frame(NamedTuple):
@@ -29,6 +40,7 @@ class Frame(NamedTuple):
     taper: float
     margin: float
     grain: int
+    shape: int
 
 
 @helper
@@ -46,6 +58,7 @@ def frame_of(stroke: Strokes, zoom: float, margin: float) -> Frame:
         stroke[TAPER],
         margin,
         int(stroke[GRAIN]),
+        int(stroke[SHAPE]),
     )
 
 

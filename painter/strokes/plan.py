@@ -16,6 +16,8 @@ Floats = NDArray[np.floating[Any]]
 Strokes = NDArray[np.float64]
 """(count, len(FIELDS))."""
 Mask = NDArray[np.bool_]
+Shapes = tuple[NDArray[np.float64], ...]
+"""Polygons, each (corners, 2), in points."""
 
 CANVAS_SIDE = 448.0
 """Lengths are in points: every canvas has the area of a square with this side."""
@@ -36,9 +38,10 @@ FIELDS = (
     "layer",  # what lies in an earlier layer has had time to dry
     "grain",  # a whole number that picks the bristles and the template
     "tool",  # what makes the mark: the number of a `Tool`
+    "shape",  # the number of the shape that it keeps inside, from 1; 0 for none
 )
 X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, GRAIN = range(14)
-TOOL = 14
+TOOL, SHAPE = 14, 15
 
 FORMAT_VERSION = 2
 
@@ -56,6 +59,8 @@ class Tool(IntEnum):
     """Always at full strength, so a pale stroke is thinner, or hatched more openly."""
     FELT = 4
     """A marker's chisel, which fills a wide stroke with bands."""
+    GLAZE = 5
+    """A pointed brush on dry paper, whose marks add up and do not run together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +77,7 @@ class Plan:
     seed: int
     version: int = FORMAT_VERSION
     """The format that the plan was made in, which chooses the surface that renders it."""
+    shapes: Shapes = ()
 
     def layers(self) -> list[Strokes]:
         """The strokes, cut wherever the layer changes."""

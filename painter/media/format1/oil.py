@@ -125,7 +125,7 @@ def _weave(table: Floats, x: float, y: float) -> float:
 
 @compiled
 def _brush(paint: Floats, stroke: Strokes, tools: Tools) -> None:
-    zoom, outline, templates, table, rough = tools
+    zoom, outline, templates, table, rough, _ = tools
     fray = rough * clamp(0.14 * stroke[WIDTH], 0.3, 1.8) * zoom
     frame = footprint.frame_of(stroke, zoom, fray + 1)
     track = _track(paint, stroke, frame, zoom, table, rough)

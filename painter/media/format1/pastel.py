@@ -43,7 +43,7 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 @compiled
 def _drag(chalk: Floats, stroke: Strokes, tools: Tools) -> None:
-    zoom, outline, templates, table, rough = tools
+    zoom, outline, templates, table, rough, _ = tools
     crumble = (0.7 + 0.13 * stroke[WIDTH] * rough) * zoom
     frame = footprint.frame_of(stroke, zoom, crumble + 1)
     lines = hatch_lines(frame, _SPACING * zoom, table)

@@ -38,7 +38,7 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 @compiled
 def _draw(lead: Floats, stroke: Strokes, tools: Tools) -> None:
-    zoom, outline, templates, table, rough = tools
+    zoom, outline, templates, table, rough, _ = tools
     fade = (0.5 + 0.2 * stroke[WIDTH] * rough) * zoom
     frame = footprint.frame_of(stroke, zoom, fade + 1)
     lines = hatch_lines(frame, _SPACING * zoom, table)

@@ -1,0 +1,114 @@
+"""The picture cut into the few areas that a painter would fill one at a time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.analysis.blur import blurred, evened
+from artjudge.painter.strokes.plan import Floats, Shapes, pixels_per_point
+
+Segments = NDArray[np.intp]
+
+_STRESS = np.array([0.8, 1.5, 1.3], np.float32)  # hue parts two things more surely than light does
+_MERGED_A_ROUND = 0.15
+
+
+def stressed_lab(picture: Floats) -> Floats:
+    return np.asarray(cv2.transform(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.diag(_STRESS)))
+
+
+def slope_of(colours: Floats) -> Floats:
+    """How much they change from one pixel to the next."""
+    squares = cv2.Sobel(colours, -1, 1, 0) ** 2 + cv2.Sobel(colours, -1, 0, 1) ** 2
+    return np.asarray(cv2.sqrt(cv2.transform(squares, np.full((1, 3), 1 / 64))))
+
+
+def segment(picture: Floats, weight: Floats, count: int) -> Segments:
+    """About `count` connected areas, numbered from 0. They are smaller where `weight` is high.
+
+    A watershed's basins are merged, first across the faintest borders and between the smallest.
+    """
+    lab = stressed_lab(picture)
+    slope = slope_of(lab)
+    basins = _basins(lab, slope)
+    # In gravel or foliage, an edge must stand out from all the others.
+    height = np.sqrt(slope / (1 + 0.6 * blurred(np.minimum(slope, 4), 5)))
+    pairs, crests = [], []
+    for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
+        border = basins[here] != basins[there]
+        pairs.append([basins[here][border], basins[there][border]])
+        crests.append(np.maximum(height[here][border], height[there][border]))
+    crest = np.concatenate(crests)
+    ends, borders = np.hstack(pairs), np.stack([np.ones_like(crest), crest])
+    sums = _summed(basins, [np.ones_like(weight), weight, *cv2.split(lab)])
+    owners = np.arange(sums.shape[1])
+    while (left := sums.shape[1]) > count:
+        ends, borders = _distinct(ends, borders, left)
+        merged = _merge(ends, borders, sums, min(int(left * _MERGED_A_ROUND) + 1, left - count))
+        owners, ends, sums = merged[owners], merged[ends], _summed(merged, sums)
+    return owners[basins]
+
+
+def polygons(segments: Segments, importance: Floats) -> Shapes:
+    """Each area in a few straight cuts, the largest first. What matters is cut more closely."""
+    zoom = pixels_per_point(*segments.shape)
+    loops = []
+    for number in range(segments.max() + 1):
+        area = (segments == number).view(np.uint8)
+        loops += cv2.findContours(area, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    shapes = []
+    for loop in sorted(loops, key=cv2.contourArea, reverse=True):
+        path = loop[:, 0]
+        thickness = cv2.contourArea(loop) / len(path)
+        slack = min(1.7 - 1.3 * importance[path[:, 1], path[:, 0]].mean(), 0.3 + 0.3 * thickness)
+        corners = cv2.approxPolyDP(evened(path, 1.4), float(slack * zoom), True)[:, 0]
+        if len(corners) > 2:
+            shapes.append(((corners.astype(np.float64) + 0.5) / zoom).round(2))
+    return tuple(shapes)
+
+
+def _basins(lab: Floats, slope: Floats) -> Segments:
+    floor = blurred(slope, 0.9) + 1e-3 * np.random.default_rng(0).random(slope.shape, np.float32)
+    lowest = floor <= cv2.erode(floor, np.ones((5, 5), np.uint8))
+    markers = np.pad(np.cumsum(lowest, dtype=np.int32).reshape(lowest.shape) * lowest, 1)
+    colours = cv2.convertScaleAbs(lab + np.array([0, 64, 64], np.float32), alpha=2)
+    cv2.watershed(cv2.copyMakeBorder(colours, 1, 1, 1, 1, cv2.BORDER_REPLICATE), markers)
+    # OpenCV marks the divides, and its frame, with -1. Each such pixel joins a neighbour.
+    basins = markers[1:-1, 1:-1].astype(np.float32)
+    while basins.min() <= 0:
+        basins = np.where(basins > 0, basins, cv2.dilate(basins, np.ones((3, 3), np.uint8)))
+    return basins.astype(np.intp) - 1
+
+
+def _summed(groups: Segments, rows: Any) -> NDArray[np.float64]:
+    return np.stack([np.bincount(groups.ravel(), row.ravel()) for row in rows])
+
+
+def _distinct(ends: Segments, borders: Floats, count: int) -> tuple[Segments, Floats]:
+    """Each pair of neighbours once, with the length and the summed height of its border."""
+    apart = ends[0] != ends[1]
+    pairs, which = np.unique(
+        (ends.min(axis=0) * count + ends.max(axis=0))[apart], return_inverse=True
+    )
+    return np.stack(np.divmod(pairs, count)), _summed(which, borders[:, apart])
+
+
+def _merge(ends: Segments, borders: Floats, sums: Floats, most: int) -> Segments:
+    """The new number of each area, once `most` of them have joined a larger neighbour."""
+    (length, height), weight, colours = borders, sums[1], sums[2:] / sums[0]
+    first, second = ends
+    contrast = np.linalg.norm(colours[:, first] - colours[:, second], axis=0)
+    size = weight[first] * weight[second] / (weight[first] + weight[second])
+    cost = (contrast + 2) ** 0.8 * (height / length + 0.01) ** 3.2 * size**0.55 / length**0.2
+    order = np.argsort(cost, kind="stable")
+    small, large = np.where(weight[first] < weight[second], ends, ends[::-1])[:, order]
+    chosen = np.sort(np.unique(small, return_index=True)[1])[:most]
+    owners = np.arange(len(weight))
+    owners[small[chosen]] = large[chosen]
+    while (owners != (above := owners[owners])).any():
+        owners = above
+    return np.unique(owners, return_inverse=True)[1]

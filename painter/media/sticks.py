@@ -1,0 +1,99 @@
+"""Dry marks, of chalk or of graphite, which catch on the paper's tooth."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from artjudge.painter.media import passages
+from artjudge.painter.media.grain import noise
+from artjudge.painter.media.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES, OVERRUN, WEIGHT
+from artjudge.painter.media.pigments import blend
+from artjudge.painter.media.surface import Band, Tools
+from artjudge.painter.strokes import footprint, shapes
+from artjudge.painter.strokes.kernels import clamp, compiled
+from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
+
+
+class Grip(NamedTuple):
+    """How a stick or a pencil is held. Lengths are in points."""
+
+    spacing: float
+    """Between the marks that fill a wide stroke."""
+    breadth: float
+    """A mark's width, in spacings."""
+    softness: float
+    """How gradually a mark gives out toward its sides."""
+    bite: float
+    """How much the tooth breaks it."""
+    force: float
+    opaque: bool
+    """It covers what is under it, where graphite adds its absorbance."""
+    rubbed: bool = False
+    """It mixes with what is under it."""
+
+
+@compiled
+def drag(
+    sheet: Floats, tooth: Floats, strokes: Strokes, grip: Grip, tools: Tools, band: Band
+) -> None:
+    zoom, outline, templates, table, rough, labels = tools
+    lanes, colour = np.empty((MOST_LANES, LANE_FIELDS)), np.empty(3)
+    # Graphite fills the tooth, and then the paper takes no more.
+    full, floor = (1.0, -1.0) if grip.opaque else (0.7, 0.0)
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        width = stroke[WIDTH]
+        count = int(clamp(width / grip.spacing + 0.3, 1, MOST_LANES)) if rough == 1 else 1
+        frame = footprint.frame_of(stroke, zoom, (0.9 * width / count + 1) * zoom)
+        if count > 1:
+            frame = footprint.frame_of(stroke, zoom, frame.margin + 0.15 * frame.half_length)
+        top, bottom = footprint.rows_in(frame, band)
+        if top >= bottom:
+            continue
+        breadth, away = (grip.breadth, 1.8) if count > 1 else (1.4, 3.0)
+        passages.set_out(lanes, frame, count, breadth, table)
+        origin, bite = frame.grain * 0.37, grip.bite * (1 - 0.7 * stroke[BLEND])
+        force = stroke[LOAD] * grip.force * (1 if grip.opaque else 1.4 / breadth)
+        for channel in range(3):
+            value = stroke[RED + channel]
+            colour[channel] = value if grip.opaque else -math.log(clamp(value, 0.02, 1.0))
+        for row in range(top, bottom):
+            left, right = footprint.columns(frame, row, sheet.shape[1])
+            for column in range(left, right):
+                along, across = footprint.locate(frame, column, row)
+                ahead, pressure = along * frame.half_length / zoom, 0.0
+                grain = tooth[row, column]
+                for lane in range(count):
+                    way, off = passages.on_lane(lanes, lane, along, across)
+                    if abs(off) > 1.4 * lanes[lane, HALF_WIDTH] + 1 or abs(way) > 1:
+                        continue
+                    here = origin + 1.7 * lane
+                    off += 0.3 * zoom * noise(table, here, ahead * 0.05)
+                    # A stick lands firmly, and is lifted away.
+                    lift = clamp((1 + way) * 5, 0.0, 1.0) * clamp((1 - way) * away, 0.0, 1.0)
+                    reach = lanes[lane, HALF_WIDTH] * (0.7 + 0.3 * lift) * (1 + frame.taper * along)
+                    own = clamp((reach - abs(off) + 0.5) / (1 + grip.softness * reach), 0.0, 1.0)
+                    # No two marks stop at quite the same place on the edge of their shape.
+                    over = (0.5 + 3.5 * grip.bite) * (lanes[lane, OVERRUN] + 0.3 * grain)
+                    x, y = column / zoom + over * frame.cos, row / zoom + over * (frame.sin + 0.3)
+                    own *= lift * lanes[lane, WEIGHT] * shapes.inside(labels, frame.shape, x, y)
+                    own *= 1 + 0.24 * noise(table, here + off / zoom * 0.6, here + ahead * 0.06)
+                    pressure += own * (1 - 0.6 * pressure)
+                if rough < 1:
+                    pressure = clamp(footprint.depth(frame, outline, along, across) + 0.5, 0.0, 1.0)
+                if len(templates):
+                    pressure *= footprint.stencil(frame, templates, along, across)
+                if pressure <= 0:
+                    continue
+                pressure *= force
+                alpha = clamp(pressure + bite * grain * clamp(4 * pressure, 0.0, 1.0), 0.0, 0.88)
+                for channel in range(3):
+                    under = sheet[row, column, channel]
+                    laid = under + alpha * clamp(colour[channel] - under * full, floor, 9.0)
+                    # Grains that lie side by side mix in the eye; rubbed together, as pigments.
+                    if grip.rubbed:
+                        laid = (laid + blend(under, colour[channel], alpha)) / 2
+                    sheet[row, column, channel] = laid
