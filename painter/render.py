@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.imaging.support.errors import UsageError
-from artjudge.painter.media import surfaces
-from artjudge.painter.media.surface import Surface
+from artjudge.painter.media import renderers
+from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
 
 MAX_PIXELS = 110_000_000
@@ -71,7 +71,7 @@ def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
     )
     if zoom > _LEAST_ZOOM:
         width, height = size
-    return surfaces(plan.version)[plan.medium](plan, width, height)
+    return renderers(plan.version)[plan.medium](plan, width, height)
 
 
 def _reduced(surface: Surface, size: tuple[int, int], version: int) -> NDArray[np.uint8]:

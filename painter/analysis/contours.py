@@ -54,7 +54,9 @@ def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
     grey = study.soften(lab[..., 0] / 80, 1.5)
     # In a crowd of edges, such as foliage, only those that stand out from the rest count.
     crowd = study.soften(np.minimum(slope_of(stressed_lab(study.picture)), 5), 6)
-    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - 0.6 * crowd * (1 - study.importance)
+    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - 0.6 * crowd * (
+        1 - study.importance
+    )
     contrast = np.maximum(contrast, 0) * wanted * (study.zoom / 100)
     uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
     uphill *= 1.3 * study.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
@@ -102,7 +104,11 @@ def trace_ridges(study: Study, wanted: Floats, light: bool = False) -> list[Cont
         pixels = np.concatenate([back[:0:-1], on])
         cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * study.zoom))
         if len(pixels) > 4:
-            contours.append(_contour(cv2.blur(pixels, (1, 5), None, (-1, -1), cv2.BORDER_REPLICATE), strength, study))
+            contours.append(
+                _contour(
+                    cv2.blur(pixels, (1, 5), None, (-1, -1), cv2.BORDER_REPLICATE), strength, study
+                )
+            )
     return sorted(contours, key=lambda contour: -contour.worth)
 
 

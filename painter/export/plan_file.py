@@ -11,7 +11,7 @@ import numpy as np
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import SIGNATURE
-from artjudge.painter.media import surfaces
+from artjudge.painter.media import renderers
 from artjudge.painter.settings import MAX_STROKES
 from artjudge.painter.strokes import plan as columns
 from artjudge.painter.strokes.brushes import (
@@ -80,7 +80,7 @@ def _plan(document: dict[str, Any]) -> Plan:
     width, height = (int(side) for side in document["size"])
     red, green, blue = (float(value) for value in document["ground"])
     version = int(document["format"])
-    if document["medium"] not in (media := surfaces(version)):
+    if document["medium"] not in (media := renderers(version)):
         raise ValueError(f"the medium must be one of {', '.join(media)}")
     if not all(0 < side < _FAR for side in (width, height)):
         raise ValueError("its size is out of range")

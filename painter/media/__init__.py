@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from artjudge.painter.analysis.study import Study
 from artjudge.painter.media import ink, marker, oil, pastel, pencil, watercolor
-from artjudge.painter.media.canvas import Canvas
-from artjudge.painter.media.chalk import TonedPaper
-from artjudge.painter.media.paper import Paper, SmoothPaper
 from artjudge.painter.media.passes import Recipe
-from artjudge.painter.media.surface import Surface
+from artjudge.painter.media.surfaces.canvas import Canvas
+from artjudge.painter.media.surfaces.chalk import TonedPaper
+from artjudge.painter.media.surfaces.paper import Paper, SmoothPaper
+from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Floats, Tool
 
 
@@ -46,7 +46,7 @@ MEDIA = {
 }
 
 
-def surfaces(version: int) -> Mapping[str, type[Surface]]:
+def renderers(version: int) -> Mapping[str, type[Surface]]:
     """What renders each medium in a plan of this format."""
     if version == 1:
         from artjudge.painter.media.format1 import SURFACES

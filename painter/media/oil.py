@@ -11,8 +11,8 @@ from artjudge.painter.analysis.colour import as_ground
 from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
 from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.paints import set_out
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
-from artjudge.painter.media.pigments import set_out
 from artjudge.painter.strokes.plan import Floats, Tool
 
 _DARKEST, _LIGHTEST = np.array([[0.06, 0.05, 0.05], [0.97, 0.955, 0.91]], np.float32)

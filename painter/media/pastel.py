@@ -12,8 +12,8 @@ from artjudge.painter.analysis.contours import trace_ridges
 from artjudge.painter.analysis.study import Study, mixed
 from artjudge.painter.media import targets
 from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.paints import set_out
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
-from artjudge.painter.media.pigments import set_out
 from artjudge.painter.strokes.plan import Floats, Tool
 
 _PAPER = np.array([0.8, 0.74, 0.67], np.float32)

@@ -65,7 +65,9 @@ def creases(study: Study, carried: Floats, light: bool = False) -> list[Contour]
     seen = study.attention
     # Those of a texture with no grain would be cracks, and those beside an edge are its outline.
     wanted = ramp(study.coherence(7) + 0.5 * study.importance, 0.45, 0.7) * (1 - 0.7 * seen.faces)
-    wanted = carried * np.maximum(wanted * ramp(study.soften(study.borders, 2), 0.55, 0.25), seen.features)
+    wanted = carried * np.maximum(
+        wanted * ramp(study.soften(study.borders, 2), 0.55, 0.25), seen.features
+    )
     return [
         each
         for each in trace_ridges(study, wanted * ramp(study.inset, 4, 16), light)

@@ -11,8 +11,8 @@ from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
 from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.paints import chosen, limited
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
-from artjudge.painter.media.pigments import chosen, limited
 from artjudge.painter.strokes.plan import Floats, Tool
 
 

@@ -3,6 +3,6 @@
 from artjudge.painter.media.format1.oil import OilCanvas
 from artjudge.painter.media.format1.pastel import PastelPaper
 from artjudge.painter.media.format1.pencil import PencilPaper
-from artjudge.painter.media.paper import Paper
+from artjudge.painter.media.surfaces.paper import Paper
 
 SURFACES = {"oil": OilCanvas, "watercolor": Paper, "pencil": PencilPaper, "pastel": PastelPaper}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from artjudge.painter.media.grain import noise
+from artjudge.painter.media.surfaces.grain import noise
 from artjudge.painter.strokes.footprint import Frame
 from artjudge.painter.strokes.kernels import clamp, helper
 from artjudge.painter.strokes.plan import Floats, Strokes

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.media.format1.hatching import hatch_lines, hatch_pressure
-from artjudge.painter.media.grain import grit, noise
-from artjudge.painter.media.surface import Surface, Tools
+from artjudge.painter.media.surfaces.grain import grit, noise
+from artjudge.painter.media.surfaces.surface import Surface, Tools
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes

@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from artjudge.painter.media import passages
-from artjudge.painter.media.grain import noise
-from artjudge.painter.media.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES, OVERRUN, WEIGHT
-from artjudge.painter.media.pigments import blend
-from artjudge.painter.media.surface import Band, Tools
+from artjudge.painter.media.surfaces import passages
+from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.media.surfaces.passages import (
+    HALF_WIDTH,
+    LANE_FIELDS,
+    MOST_LANES,
+    OVERRUN,
+    WEIGHT,
+)
+from artjudge.painter.media.surfaces.pigments import blend
+from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes

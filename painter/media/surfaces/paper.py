@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media import glazes, pen, washes
-from artjudge.painter.media.grain import noise, sheet_of
-from artjudge.painter.media.sticks import Grip, drag
-from artjudge.painter.media.surface import Band, Surface, Tools, by_tool
+from artjudge.painter.media.surfaces import glazes, pen, washes
+from artjudge.painter.media.surfaces.grain import noise, sheet_of
+from artjudge.painter.media.surfaces.sticks import Grip, drag
+from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, by_tool
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes, Tool

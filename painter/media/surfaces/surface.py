@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.imaging.support.workers import worker_count
-from artjudge.painter.media.grain import noise_table
+from artjudge.painter.media.surfaces.grain import noise_table
 from artjudge.painter.strokes import shapes
 from artjudge.painter.strokes.plan import TOOL, Floats, Plan, Strokes, Tool, pixels_per_point
 

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.grain import noise, sheet_of
-from artjudge.painter.media.pigments import blend
-from artjudge.painter.media.surface import Band, Surface, Tools, in_bands
+from artjudge.painter.media.surfaces.grain import noise, sheet_of
+from artjudge.painter.media.surfaces.pigments import blend
+from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, in_bands
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Plan, Strokes

@@ -1,23 +1,15 @@
-"""Colours mixed as pigments mix, by the theory of Kubelka and Munk (1931).
-
-An opaque paint's colour comes from its ratio of absorption to scattering, and those ratios mix in
-proportion. A glaze scatters next to nothing, so there the theory comes down to adding absorbances.
-"""
+"""The few paints that are set out for a picture."""
 
 from __future__ import annotations
 
 import itertools
-import math
 
 import cv2
 import numpy as np
 from PIL import Image
 
 from artjudge.painter.analysis.colour import absorbance, saturated
-from artjudge.painter.strokes.kernels import helper
 from artjudge.painter.strokes.plan import Floats
-
-_GLOSS = 0.25  # what even black paint sends back, which keeps a dark from swamping a mixture
 
 _PAINTBOX = {
     "ultramarine": (0.25, 0.36, 0.76),
@@ -37,14 +29,6 @@ _STAPLES = np.array(
     [(0.93, 0.91, 0.86), (0.1, 0.08, 0.12), (0.3, 0.3, 0.55), (0.65, 0.35, 0.2), (0.9, 0.75, 0.4)],
     np.float32,
 )
-
-
-@helper
-def blend(first: float, second: float, share: float) -> float:
-    """One channel of two opaque paints, mixed with `share` of the second."""
-    first, second = _GLOSS + (1 - _GLOSS) * first, _GLOSS + (1 - _GLOSS) * second
-    ratio = (1 - share) * (1 - first) ** 2 / (2 * first) + share * (1 - second) ** 2 / (2 * second)
-    return (1 + ratio - math.sqrt(ratio * (ratio + 2)) - _GLOSS) / (1 - _GLOSS)
 
 
 def chosen(glaze: Floats, weight: Floats, count: int) -> Floats:

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from artjudge.painter.media import passages
-from artjudge.painter.media.grain import noise
-from artjudge.painter.media.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES
-from artjudge.painter.media.surface import Band, Tools
+from artjudge.painter.media.surfaces import passages
+from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.media.surfaces.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES
+from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
@@ -30,13 +30,18 @@ def glaze(dried: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ba
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
             continue
-        passages.set_out(lanes, frame, count, 1.25 + 0.6 * stroke[BLEND] if count > 1 else 1.15, table)
+        passages.set_out(
+            lanes, frame, count, 1.25 + 0.6 * stroke[BLEND] if count > 1 else 1.15, table
+        )
         origin = frame.grain * 0.37
         for channel in range(3):
             pigment[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
         pointed = 0.5 if count > 1 else 0.75
         # Now and then the brush runs dry, and skips over the hollows of the paper.
-        dryness = rough * clamp(0.4 - 0.4 * stroke[BLEND] + 0.3 * noise(table, origin, 7.0), 0.0, 1.0) ** 1.5
+        dryness = (
+            rough
+            * clamp(0.4 - 0.4 * stroke[BLEND] + 0.3 * noise(table, origin, 7.0), 0.0, 1.0) ** 1.5
+        )
         # One flank is softened with water.
         fade = rough * (count > 1) * clamp(0.35 * noise(table, origin, 11.0), -0.6, 0.6)
         wet = stroke[BLEND] + 0.3 * noise(table, origin, 17.0)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.grain import sheet_of
-from artjudge.painter.media.sticks import Grip, drag
-from artjudge.painter.media.surface import Surface, by_tool
+from artjudge.painter.media.surfaces.grain import sheet_of
+from artjudge.painter.media.surfaces.sticks import Grip, drag
+from artjudge.painter.media.surfaces.surface import Surface, by_tool
 from artjudge.painter.strokes.plan import Strokes, Tool
 
 _SIDE = Grip(spacing=5, breadth=1.4, softness=0.6, bite=0.26, force=0.75, opaque=True)

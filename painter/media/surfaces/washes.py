@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.analysis.blur import blurred
-from artjudge.painter.media.grain import grit, noise
-from artjudge.painter.media.surface import Band, Tools
+from artjudge.painter.media.surfaces.grain import grit, noise
+from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes

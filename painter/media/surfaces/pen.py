@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from artjudge.painter.media.grain import noise
-from artjudge.painter.media.surface import Band, Tools
+from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes

@@ -7,7 +7,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.grain import noise
+from artjudge.painter.media.surfaces.grain import noise
 from artjudge.painter.strokes.footprint import Frame
 from artjudge.painter.strokes.kernels import clamp, helper
 from artjudge.painter.strokes.plan import Floats
