@@ -72,7 +72,8 @@ def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
             drawn &= evened(plain[rows, columns], 5) > 1
             # A line lies on the dark side of its edge.
             path = evened(loop[:, 0] + 0.5 - uphill[rows, columns], 1.5)
-            path, drawn = (np.roll(each, -int(drawn.argmin()), axis=0) for each in (path, drawn))
+            gap = -int(drawn.argmin())
+            path, drawn = np.roll(path, gap, axis=0), np.roll(drawn, gap)
             turns = np.flatnonzero(np.diff(drawn, prepend=False, append=False))
             contours += [
                 _contour(path[start:end:2], contrast, study)
@@ -104,11 +105,8 @@ def trace_ridges(study: Study, wanted: Floats, light: bool = False) -> list[Cont
         pixels = np.concatenate([back[:0:-1], on])
         cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * study.zoom))
         if len(pixels) > 4:
-            contours.append(
-                _contour(
-                    cv2.blur(pixels, (1, 5), None, (-1, -1), cv2.BORDER_REPLICATE), strength, study
-                )
-            )
+            path = cv2.blur(pixels, (1, 5), borderType=cv2.BORDER_REPLICATE)
+            contours.append(_contour(np.asarray(path, pixels.dtype), strength, study))
     return sorted(contours, key=lambda contour: -contour.worth)
 
 

@@ -149,9 +149,8 @@ class Study:
 
     def filled(self, image: Floats, radius: float) -> Floats:
         """Softened, but never from one shape into the next."""
-        return smoothed(
-            image, cv2.merge([self.labels.astype(np.float32)] * 3), radius * self.zoom, 0.1
-        )
+        guide = np.dstack([self.labels.astype(np.float32)] * 3)
+        return smoothed(image, guide, radius * self.zoom, 0.1)
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)

@@ -73,7 +73,8 @@ def _clips(plan: Plan, width: float, height: float) -> Iterator[str]:
         corners = " ".join(
             f"{x:g},{y:g}" for each in loops for x, y in [*each, each[0], loops[0][0]]
         )
-        yield f'<clipPath id="shape{number}"><polygon clip-rule="evenodd" points="{corners}"/></clipPath>'
+        polygon = f'<polygon clip-rule="evenodd" points="{corners}"/>'
+        yield f'<clipPath id="shape{number}">{polygon}</clipPath>'
 
 
 def _outlines(plan: Plan) -> list[list[Strokes]]:

@@ -30,7 +30,6 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     broad = mixed(
         broad, targets.broken(study, broad, 0.03), (1 - 0.7 * seen.faces) * carried * study.liberty
     )
-    accented = (goal + 0.3 * (study.picture - study.soften(study.picture, 3))).clip(0, 1)
     hinted = (0.3 + targets.hints(study)) * carried
     lines = drawn(targets.outlines(study, carried, 0.2), 2.2, 0.5, 1.2, study.seed)
     darks = drawn(trace_ridges(study, carried)[:40], 2, 0.8, 1, study.seed)

@@ -143,7 +143,7 @@ def repainted(study: Study, picture: Floats, span: float, detail: float, warmth:
     warmth *= _colourful(study)
     lab[..., 1] += warmth / 3 * (1 + np.abs(lit))
     lab[..., 2] += warmth * (lit - 0.3)
-    seen = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB))
+    seen = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), np.float32)
     return mixed(picture, seen, study.liberty * (1 - 0.6 * study.attention.faces))
 
 

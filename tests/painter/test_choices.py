@@ -8,7 +8,7 @@ from skimage import data
 
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
-from artjudge.painter.analysis.contours import arcs, trace_contours
+from artjudge.painter.analysis.contours import arcs, trace_outlines
 from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.manner import MOVEMENTS, Manner, load_manner
 from artjudge.painter.analysis.study import Study, working_copy
@@ -46,7 +46,7 @@ def test_paper_is_left_bare_around_the_subject(plan_of, disc, medium):
 
 def test_a_disc_is_outlined_in_a_few_long_arcs(disc):
     study = Study(working_copy(disc[0], 1), 0)
-    best = trace_contours(study, np.ones_like(study.importance))[0]
+    best = trace_outlines(study, np.ones_like(study.importance))[0]
     strokes = np.array(list(arcs(best.path, 1.5)))
     zoom = pixels_per_point(160, 120)
     assert len(strokes) <= 20

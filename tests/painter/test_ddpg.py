@@ -121,6 +121,6 @@ def test_a_shape_lands_on_the_sheet_where_the_actor_saw_it(side, angle):
     stroke[RED : LOAD + 1] = 1
     sheet, brush = np.zeros((130, 150, 8), np.float32), BRUSHES["bristle"]
     kit = fitting.Kit(2.0, brush.outline, brush.templates, np.zeros((0, 3)), False, 1.0, 1.0, 1.0)
-    fitting.lay(stroke[None], np.zeros((1, 4)), sheet, kit)
+    fitting.lay(stroke[None], np.array([[0.0, 0, 1]]), sheet, kit)
     seen, made = tiles.views(sheet[..., fitting.CANVAS : fitting.BARE])[0, 0], rasterise(shapes)[0]
     assert np.abs(seen - made.numpy()).sum() < 0.2 * made.sum()

@@ -46,7 +46,7 @@ def test_the_gradient_is_the_slope_of_the_rasterisers_error(shape, hiding, opaci
 
 def test_descent_finds_displaced_strokes_again_within_the_brush_bounds():
     kit, sheet, painted = kit_of(), blank(), blank()
-    fitting.lay(STROKES.copy(), np.zeros((2, 4)), painted, kit)
+    fitting.lay(STROKES.copy(), np.array([[0.0, 0, 1]] * 2), painted, kit)
     sheet[..., TARGET:WEIGHT] = painted[..., CANVAS:BARE]
     start = STROKES.copy()
     start[:, : BLUE + 1] += [3, -3, 0.15, -6, -3, 0.1, -0.1, 0.05, -0.05, -0.05]

@@ -69,13 +69,9 @@ class Canvas(Surface):
         factor, margin = self.factor, 2 + int(self.zoom / 5)
         for top in range(*band, _STRIP):
             rows = (top, min(top + _STRIP, band[1]))
-            first = max(top // factor - margin, 0)
+            first, last = max(top // factor - margin, 0), rows[1] // factor + margin + 1
             paint, weave = (
-                np.asarray(
-                    cv2.resize(
-                        each[first : rows[1] // factor + margin + 1], None, None, factor, factor
-                    )
-                )
+                np.asarray(cv2.resize(each[first:last], None, None, factor, factor), np.float32)
                 for each in (self.paint, self.weave)
             )
             first *= factor

@@ -82,11 +82,13 @@ def best_colours(targets: Tensor, covers: Tensor) -> Tensor:
 @compiled
 def _covers(strokes: Strokes, outline: NDArray[np.float64], templates: NDArray[np.uint8]) -> Floats:
     covers = np.zeros((len(strokes), TILE, TILE), np.float32)
+    labels = np.zeros((1, 1), np.int16)  # these strokes keep to no shape
     for index in range(len(strokes)):
         frame = footprint.frame_of(strokes[index], 1.0, 0.5)
         top, bottom = footprint.rows(frame, TILE)
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, TILE)
             for column in range(left, right):
-                covers[index, row, column] = cover_at(frame, outline, templates, column, row)
+                cover = cover_at(frame, outline, templates, labels, column, row)
+                covers[index, row, column] = cover
     return covers
