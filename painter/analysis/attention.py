@@ -24,6 +24,7 @@ class Attention:
     faces: Floats
     features: Floats
     """Eyes and mouths."""
+    mouths: Floats
 
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
@@ -36,16 +37,16 @@ def attend(
 ) -> Attention:
     """`masses` is the picture without its texture. A `foreground` is taken for the subject."""
     shape = picture.shape[:2]
-    faces, features = np.zeros((2, *shape), np.float32)
+    faces, eyes, mouths = np.zeros((3, *shape), np.float32)
     for face in found:
         size = face.size
         np.maximum(faces, _oval(shape, (face.x, face.y), 0.5 * size, 0.62 * size), out=faces)
         for eye in face.eyes:
-            np.maximum(features, _oval(shape, eye, 0.15 * size, 0.1 * size), out=features)
-        mouth = 0.7 * _oval(shape, face.mouth, 0.23 * size, 0.12 * size)
-        np.maximum(features, mouth, out=features)
+            np.maximum(eyes, _oval(shape, eye, 0.15 * size, 0.1 * size), out=eyes)
+        np.maximum(mouths, _oval(shape, face.mouth, 0.23 * size, 0.12 * size), out=mouths)
+    features = np.maximum(eyes, 0.7 * mouths)
     subject = _subject(picture, masses, found) if foreground is None else foreground
-    return Attention(np.maximum(subject.astype(np.float32), faces), faces, features)
+    return Attention(np.maximum(subject.astype(np.float32), faces), faces, features, mouths)
 
 
 def _oval(shape: tuple[int, ...], middle: Sequence[float], wide: float, high: float) -> Floats:

@@ -59,7 +59,7 @@ class Study:
         manner: Manner | None = None,
         strokes: int = 2000,
     ) -> None:
-        faces = find_faces(picture)
+        self.faces = faces = find_faces(picture)
         self.picture = picture = manner.recoloured(picture) if manner else picture
         self.seed, self.liberty, self._strokes = seed, liberty, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])

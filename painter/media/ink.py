@@ -10,8 +10,8 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.analysis.study import Study
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import drawn
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
+from artjudge.painter.media.lines import catchlights, drawn
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints, masses_pass
 from artjudge.painter.strokes.plan import Floats, Tool
 
 _INK = np.array([[0.06, 0.055, 0.06]], np.float32)
@@ -37,24 +37,16 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     line = drawn(targets.outlines(study, carried, 0.15), 1.05, 1, 0.7, study.seed)
     creases = drawn(targets.creases(study, carried), 0.7, 1, 0.6, study.seed)
     fine = study.directions(1.2)
+    wash = partial(masses_pass, blend=0.4, alone=True, shaped=True)
     hatch = partial(form_pass, turn=0.12, bend=0.15, tool=Tool.PEN, alone=True, shaped=True)
     passes = [
         drawing(Role.DRAWING, 0, 26, targets.flat(study, 2.8) * tint, line, Tool.PEN),
         drawing(Role.DRAWING, 0, 7, targets.flat(study, 2.8) * tint, creases, Tool.PEN),
-        masses_pass(
-            1,
-            8,
-            above(0.36, 0.16),
-            study.directions(4),
-            (4, 24),
-            (1.5, 5),
-            blend=0.4,
-            alone=True,
-            shaped=True,
-        ),
+        wash(1, 8, above(0.36, 0.16), study.directions(4), (4, 24), (1.5, 5)),
         hatch(2, 16, above(0.2, 0.22), targets.slants(study), (4, 15), (1.2, 2.8)),
         hatch(3, 12, above(0.47, 0.3), targets.slants(study, 0.9), (4, 12), (1.2, 2.8)),
         form_pass(4, 12, above(0.8, 2.2), fine, (1.4, 3.5), (1.5, 10), tool=Tool.PEN, alone=True),
         form_pass(5, 20, marks, fine, (0.7, 1.8), (2, 16), tool=Tool.PEN, alone=True),
+        glints(5, goal, catchlights(study), Tool.LIFT),
     ]
     return Recipe((0.955, 0.945, 0.92), goal + marks, passes, strongest=2.8, paints=_INK)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
@@ -25,6 +26,7 @@ from artjudge.painter.strokes.plan import (
 )
 
 _AREA_A_FLICK = 25  # square points
+_LEAST_GLINT = 0.04
 
 
 def drawn(
@@ -55,6 +57,29 @@ def drawn(
         strokes[upward, BEND] *= -1
         lines.append(strokes)
     return np.concatenate(lines)
+
+
+def catchlights(study: Study) -> Strokes:
+    """A dab for each eye that has a spot of light in its dark. Error alone would never buy one."""
+    grey = grey_of(study.picture)
+    dabs = []
+    for face in study.faces:
+        reach = round(0.045 * face.size)
+        ring = np.pad(np.zeros((reach | 1,) * 2, np.uint8), 1, constant_values=1)
+        for x, y in face.eyes if reach > 2 else ():
+            eye = cv2.getRectSubPix(grey, (4 * reach + 1,) * 2, (x, y))
+            # It has the iris all around it, which the white of the eye has not.
+            around = cv2.dilate(eye, ring)
+            glints = ((eye - around) * (around < np.median(eye)))[reach:-reach, reach:-reach]
+            _, glint, _, (column, row) = cv2.minMaxLoc(glints)
+            if glint > _LEAST_GLINT:
+                dab = np.zeros(len(FIELDS))
+                dab[[X, Y]] = np.array([x + column, y + row]) - reach + 0.5
+                dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size
+                dab /= study.zoom
+                dab[LOAD] = min(0.3 + 4 * glint, 1)
+                dabs.append(dab)
+    return np.array(dabs).reshape(-1, len(FIELDS))
 
 
 def flicks(study: Study, wanted: Floats, width: float, load: float, light: bool = False) -> Strokes:

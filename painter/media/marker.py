@@ -12,8 +12,8 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.analysis.study import Study
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import drawn
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass
+from artjudge.painter.media.lines import catchlights, drawn
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints
 from artjudge.painter.strokes.plan import Floats, Tool
 
 # A set of 16 hues, each in four shades, and five greys.
@@ -50,6 +50,7 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         fill(2, 9, second, fine, (2.2, 6), (2, 10), focus=study.importance**2),
         drawing(Role.DRAWING, 3, 22, targets.flat(study, 2.4), line, Tool.PEN),
         form_pass(3, 9, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
+        glints(3, goal, catchlights(study), Tool.LIFT),
     ]
     return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=2.6)
 

@@ -10,9 +10,9 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import as_ground
 from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import drawn
+from artjudge.painter.media.lines import catchlights, drawn
 from artjudge.painter.media.paints import set_out
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, masses_pass
+from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints, masses_pass
 from artjudge.painter.strokes.plan import Floats, Tool
 
 _DARKEST, _LIGHTEST = np.array([[0.06, 0.05, 0.05], [0.97, 0.955, 0.91]], np.float32)
@@ -39,7 +39,10 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     )
     # Where the picture is calm, strokes melt together. Where it is busy, each stands by itself.
     lost = np.clip(0.45 + 0.55 * study.calm - 0.4 * study.importance, 0.25, 1)
-    small = 1 - 0.85 * liberty * (seen.faces - seen.features).clip(0, 1) * study.calm
+    skin = liberty * (seen.faces - 1.5 * seen.features).clip(0, 1)
+    lost = np.maximum(lost, skin)
+    small = 1 - 0.85 * skin * study.calm
+    looked_at = small * ramp(study.importance, 0, 0.9)
     found = targets.outlines(study, 1.0, 0.3)
     sketch = drawn([each for each in found if each.worth > 0.9], 2.2, 1, 3, study.seed)
     lines = drawn(found, 1.4, 0.55, 0.9, study.seed)
@@ -52,16 +55,8 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=0.8 * lost),
         coat(5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=0.6 * lost, focus=small, purity=0.6),
         drawing(Role.DRAWING, 6, 7 * liberty, 0.45 * goal + 0.025, lines, Tool.BRUSH, 0.4),
-        form_pass(
-            6,
-            16,
-            goal,
-            fine,
-            (0.9, 2.3),
-            (1, 14),
-            blend=0.15,
-            focus=small * ramp(study.importance, 0, 0.9),
-        ),
+        form_pass(6, 16, goal, fine, (0.9, 2.3), (1, 14), blend=0.15, focus=looked_at),
+        glints(6, targets.flat(study, _LIGHTEST), catchlights(study), Tool.BRUSH),
     ]
     return Recipe(
         as_ground(ground), goal, passes, fills_voids=True, box=set_out(goal, study.weights)

@@ -24,11 +24,14 @@ _PAINTBOX = {
 }
 
 _SET_OUT = 18
-# White, a dark, ultramarine, burnt sienna and ochre.
-_STAPLES = np.array(
-    [(0.93, 0.91, 0.86), (0.1, 0.08, 0.12), (0.3, 0.3, 0.55), (0.65, 0.35, 0.2), (0.9, 0.75, 0.4)],
-    np.float32,
-)
+_STAPLES = {
+    "white": (0.93, 0.91, 0.86),
+    "grey": (0.68, 0.69, 0.73),
+    "black": (0.1, 0.08, 0.12),
+    "ultramarine": (0.3, 0.3, 0.55),
+    "burnt sienna": (0.65, 0.35, 0.2),
+    "ochre": (0.9, 0.75, 0.4),
+}
 
 
 def chosen(glaze: Floats, weight: Floats, count: int) -> Floats:
@@ -71,4 +74,4 @@ def set_out(picture: Floats, weight: Floats) -> Floats:
     colours = np.array(few.getpalette(), np.float32).reshape(-1, 3) / 255
     mean = sample.mean(axis=0, dtype=np.float32) / 255
     colours = saturated((mean + 1.15 * (colours - mean))[None], 1.1)[0]
-    return np.concatenate([colours, _STAPLES])
+    return np.concatenate([colours, list(_STAPLES.values())], dtype=np.float32)

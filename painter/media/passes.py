@@ -71,6 +71,11 @@ def drawing(
     return Pass(role, layer, share, colour, colour, (1, 1), blend=blend, tool=tool, lines=lines)
 
 
+def glints(layer: int, white: Floats, dabs: Strokes, tool: Tool) -> Pass:
+    """The last touches. There are two to a face at most."""
+    return drawing(Role.DRAWING, layer, 0.6, white, dabs, tool)
+
+
 # Their arguments: layer, share, target, directions, widths, aspects, and perhaps turn and bend.
 masses_pass, form_pass = partial(Pass, Role.MASSES), partial(Pass, Role.FORM)
 

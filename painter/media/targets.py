@@ -56,7 +56,8 @@ def outlines(study: Study, carried: Floats | float, least: float) -> list[Contou
     inside = ramp(study.soften(study.attention.faces, 6), 0.8, 1)
     # A line may run on over bare paper, though not far from a portrait.
     wanted = carried + (1 - carried) * 0.4 * (1 - portrait(study))
-    found = trace_outlines(study, wanted * (1 - 0.75 * inside) * ramp(study.inset, 4, 16))
+    wanted *= (1 - 0.75 * inside) * (1 - study.attention.mouths)
+    found = trace_outlines(study, wanted * ramp(study.inset, 4, 16))
     return [contour for contour in found if contour.worth > least]
 
 
@@ -65,14 +66,11 @@ def creases(study: Study, carried: Floats, light: bool = False) -> list[Contour]
     seen = study.attention
     # Those of a texture with no grain would be cracks, and those beside an edge are its outline.
     wanted = ramp(study.coherence(7) + 0.5 * study.importance, 0.45, 0.7) * (1 - 0.7 * seen.faces)
-    wanted = carried * np.maximum(
-        wanted * ramp(study.soften(study.borders, 2), 0.55, 0.25), seen.features
-    )
-    return [
-        each
-        for each in trace_ridges(study, wanted * ramp(study.inset, 4, 16), light)
-        if each.worth > 0.35
-    ]
+    wanted *= ramp(study.soften(study.borders, 2), 0.55, 0.25)
+    # Teeth are one band of light: a line between two of them reads as a gap.
+    wanted = np.maximum(wanted, seen.features) * (1 - 0.8 * seen.mouths)
+    found = trace_ridges(study, wanted * carried * ramp(study.inset, 4, 16), light)
+    return [each for each in found if each.worth > 0.35]
 
 
 def shading(study: Study, key: float) -> Floats:
@@ -145,6 +143,13 @@ def repainted(study: Study, picture: Floats, span: float, detail: float, warmth:
     lab[..., 2] += warmth * (lit - 0.3)
     seen = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), np.float32)
     return mixed(picture, seen, study.liberty * (1 - 0.6 * study.attention.faces))
+
+
+def muted(picture: Floats, most: float) -> Floats:
+    """No pigment is as vivid as a screen. `most` is the spread of the channels that is neared."""
+    red, green, blue = cv2.split(picture)
+    chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
+    return saturated(picture, ((1 + (chroma / most) ** 2) ** -0.5)[..., None])
 
 
 def backdrop(study: Study) -> Floats:

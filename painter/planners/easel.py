@@ -37,6 +37,7 @@ from artjudge.painter.strokes.plan import (
     Plan,
     Shapes,
     Strokes,
+    Tool,
     X,
     Y,
 )
@@ -216,9 +217,10 @@ class Easel(ABC):
         if each.region is not None:
             lines = lines[self._under(lines, each.region)]
         lines = lines[: 0 if self.brief.brush.is_round else quota].copy()
-        loads = lines[:, LOAD].copy()
-        fitting.remix(lines, self._under(lines, each.target).astype(float), self.kit)
-        lines[:, LOAD] *= loads
+        if each.tool is not Tool.LIFT:
+            loads = lines[:, LOAD].copy()
+            fitting.remix(lines, self._under(lines, each.target).astype(float), self.kit)
+            lines[:, LOAD] *= loads
         self._keep(self._bounded(lines), each)
 
     def _place(self, offers: Strokes, each: Pass, hand: Hand, count: int, nudges: int = 0) -> None:

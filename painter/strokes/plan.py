@@ -61,6 +61,8 @@ class Tool(IntEnum):
     """A marker's chisel, which fills a wide stroke with bands."""
     GLAZE = 5
     """A pointed brush on dry paper, whose marks add up and do not run together."""
+    LIFT = 6
+    """An eraser or a blade, which brings white paper back."""
 
 
 @dataclass(frozen=True, eq=False)

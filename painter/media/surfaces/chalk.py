@@ -10,9 +10,9 @@ from artjudge.painter.media.surfaces.sticks import Grip, drag
 from artjudge.painter.media.surfaces.surface import Surface, by_tool
 from artjudge.painter.strokes.plan import Strokes, Tool
 
-_SIDE = Grip(spacing=5, breadth=1.4, softness=0.6, bite=0.26, force=0.75, opaque=True)
+_SIDE = Grip(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opaque=True)
 _GRIPS = {
-    Tool.POINT: _SIDE._replace(spacing=2.6, breadth=1.1),
+    Tool.POINT: _SIDE._replace(spacing=3.2, breadth=1.15),
     Tool.STUMP: _SIDE._replace(spacing=6.5, breadth=1.9, softness=1.0, force=0.85, rubbed=True),
 }
 
@@ -20,6 +20,8 @@ _GRIPS = {
 class TonedPaper(Surface):
     def prepare(self) -> None:
         self.chalk = np.tile(self.ground, (*self.shape, 1))
+        mottle = sum(sheet_of(self.noise[0], self.shape, self.zoom, (n, n)) for n in (5.0, 19.0))
+        self.chalk *= (1 + 0.008 * mottle)[..., None]
         self.tooth = 0.6 * sheet_of(self.noise[1], self.shape, self.zoom, (1.0, 1.0))
         self.tooth += 0.7 * sheet_of(self.noise[0], self.shape, self.zoom, (0.7, 0.7))
         # The lines of the mould that the sheet was laid on.

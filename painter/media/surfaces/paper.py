@@ -44,6 +44,8 @@ class Paper(Surface):
                 self.in_bands(pen.draw, self.dried, run, self.tools)
             elif tool is Tool.GLAZE:
                 self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.tools)
+            elif tool is Tool.LIFT:
+                self.in_bands(_lift, self.dried, run, self.tools)
             elif tool is Tool.FELT:
                 self.in_bands(_stain, self.wash, self.tooth, run, self.tools)
             else:
@@ -141,6 +143,20 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
                     dye[row, column, channel] += alpha * (
                         new + 0.5 * (old if old < new else new) - old
                     )
+
+
+@compiled
+def _lift(dried: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
+    for index in range(len(strokes)):
+        frame = footprint.frame_of(strokes[index], tools.zoom, 1.0)
+        top, bottom = footprint.rows_in(frame, band)
+        for row in range(top, bottom):
+            left, right = footprint.columns(frame, row, dried.shape[1])
+            for column in range(left, right):
+                along, across = footprint.locate(frame, column, row)
+                inside = clamp(footprint.depth(frame, tools.outline, along, across) + 0.5, 0.0, 1.0)
+                for channel in range(3):
+                    dried[row, column, channel] *= 1 - inside * strokes[index, LOAD]
 
 
 @compiled

@@ -83,7 +83,7 @@ def drag(
                     reach = lanes[lane, HALF_WIDTH] * (0.7 + 0.3 * lift) * (1 + frame.taper * along)
                     own = clamp((reach - abs(off) + 0.5) / (1 + grip.softness * reach), 0.0, 1.0)
                     # No two marks stop at quite the same place on the edge of their shape.
-                    over = (0.5 + 3.5 * grip.bite) * (lanes[lane, OVERRUN] + 0.3 * grain)
+                    over = (0.3 + 6 * grip.bite) * (lanes[lane, OVERRUN] + 0.3 * grain)
                     x, y = column / zoom + over * frame.cos, row / zoom + over * (frame.sin + 0.3)
                     own *= lift * lanes[lane, WEIGHT] * shapes.inside(labels, frame.shape, x, y)
                     own *= 1 + 0.24 * noise(table, here + off / zoom * 0.6, here + ahead * 0.06)
