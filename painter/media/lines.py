@@ -77,7 +77,7 @@ def catchlights(study: Study) -> Strokes:
                 dab[[X, Y]] = np.array([x + column, y + row]) - reach + 0.5
                 dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size
                 dab /= study.zoom
-                dab[LOAD] = min(0.3 + 4 * glint, 1)
+                dab[LOAD] = min(0.55 + 3 * glint, 1)
                 dabs.append(dab)
     return np.array(dabs).reshape(-1, len(FIELDS))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.study import Study, grey_of, mixed
 from artjudge.painter.media import targets
 from artjudge.painter.media.lines import catchlights, drawn, flicks
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints, masses_pass
@@ -18,14 +18,13 @@ _GRAPHITE = np.array([[0.17, 0.17, 0.18]], np.float32)
 
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried, seen = targets.worked(study, 0.75), study.attention
-    grey = grey_of(targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.25, 0))
-    shade = 1.4 * (1 - grey) ** 1.6 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
+    carried, seen = targets.worked(study, 0.8), study.attention
+    grey = grey_of(targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.5, 0))
+    shade = 1.5 * (1 - grey) ** 1.9 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
     # A pencil gives a dark thing its form, and only a hint of its darkness.
     masses = study.spread(shade, 14, 0.5)
-    shade *= 1 - study.liberty * (1 - 0.6 * seen.features) * 0.4 * ramp(masses, 0.1, 1.1)
+    shade *= 1 - study.liberty * (1 - 0.6 * seen.features) * 0.3 * ramp(masses, 0.1, 1.1)
     shade *= carried * (1 - (0.55 + 0.45 * targets.portrait(study)) * targets.backdrop(study))
-    shade *= 1 - 0.45 * study.liberty * ramp(study.spread(study.importance, 10), 0.35, 0.12)
     # Tone is stated at the edges of a broad area, and gives out toward its middle.
     near = np.maximum(study.soften(study.structure, 10), seen.subject)
     shade *= 1 - 0.6 * study.liberty * ramp(near + 0.12 * study.streaks(10, 9), 0.55, 0.0)
@@ -34,27 +33,27 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         hue = absorbance(saturated(targets.exposed(study, 0.66), 1.3)) + 0.02
         tint = hue / hue.mean(axis=2, keepdims=True)
         shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2) * carried)
-    hinted = (0.4 + targets.hints(study)) * carried
-    tone = shade[..., None] * tint
+    hinted = (0.15 + targets.hints(study)) * carried
+    tone = mixed(study.filled(shade, 5), shade, 0.85)[..., None] * tint
     goal = (shade + 0.45 * targets.accents(study) * hinted)[..., None] * tint
     found = targets.outlines(study, carried, 0.14)
     sought = drawn([each for each in found if each.worth > 1], 0.7, 0.2, 3, study.seed)
-    stated = drawn(found, 1.0, 0.42, 0.55, study.seed)
+    stated = drawn(found, 1.0, 0.4, 0.5, study.seed)
     creases = drawn(targets.creases(study, carried), 0.8, 0.2, 0.7, study.seed)
     texture = flicks(study, np.minimum(3 * shade, 1) * (0.2 + targets.hints(study)), 0.7, 0.25)
     lead = targets.flat(study, 1.7) * tint
     sweep, fine = study.directions(3, 0.25), study.directions(1.2)
-    rub = partial(masses_pass, tool=Tool.STUMP, shaped=True, blend=0.4 + 0.5 * seen.faces)
-    hatch = partial(form_pass, tool=Tool.POINT, shaped=True, blend=0.7 * seen.faces)
+    rub = partial(masses_pass, tool=Tool.STUMP, shaped=True, blend=0.2 + 0.6 * seen.faces)
+    hatch = partial(form_pass, tool=Tool.POINT, shaped=True, blend=0.6 * seen.faces)
     passes = [
         drawing(Role.LINES, 0, 5, lead, sought, Tool.POINT),
-        drawing(Role.DRAWING, 0, 12, lead, stated, Tool.POINT),
+        drawing(Role.DRAWING, 0, 14, lead, stated, Tool.POINT),
         drawing(Role.DRAWING, 0, 4, lead, creases, Tool.POINT),
         drawing(Role.DRAWING, 0, 9, lead, texture, Tool.POINT),
-        rub(1, 24, tone, sweep, (4, 24), (1.5, 4), share_laid=0.5),
-        hatch(2, 16, tone, sweep, (7, 14), (1.6, 4), share_laid=0.55),
-        hatch(3, 18, tone, sweep, (3.5, 8), (2, 7), share_laid=0.75),
-        form_pass(4, 34, goal, fine, (0.8, 1.9), (3, 20), tool=Tool.POINT, focus=hinted),
+        rub(1, 20, tone, sweep, (5, 24), (1.5, 4), share_laid=0.35),
+        hatch(2, 16, tone, sweep, (7, 14), (1.6, 4), share_laid=0.45),
+        hatch(3, 30, tone, sweep, (2.6, 7), (2, 7), share_laid=0.65),
+        form_pass(4, 24, goal, fine, (0.8, 1.9), (3, 20), tool=Tool.POINT, focus=hinted),
         glints(5, goal, catchlights(study), Tool.LIFT),
     ]
-    return Recipe((0.915, 0.91, 0.905), goal, passes, strongest=1.3, paints=_GRAPHITE)
+    return Recipe((0.9, 0.893, 0.885), goal, passes, strongest=1.3, paints=_GRAPHITE)
