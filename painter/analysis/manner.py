@@ -29,7 +29,7 @@ _PULL = 0.7  # of the way from a picture's own colours to the manner's
 
 @dataclass(frozen=True, eq=False)
 class Manner:
-    """Colours are in CIELAB."""
+    """Colours are in CIELAB. `tones`, `tints` and `gamut` have a row for each work."""
 
     tones: Floats
     """Quantiles of lightness."""
@@ -38,13 +38,13 @@ class Manner:
     gamut: Floats
     """The deviations of a and b about those."""
     marks: Floats
-    """Their size in points, their contrast in lightness and in colour, and their elongation."""
+    """Their size in points, and their elongation."""
     slant: Floats
     """The mean of their direction, as the vector of its doubled angle."""
 
     @classmethod
     def of(cls, works: Sequence[Picture]) -> Manner:
-        """The mean over the works that can be read, or over 200 spread evenly among them."""
+        """Of the works that can be read, or of 200 spread evenly among them."""
         measured, faults = [], []
         for work in works[:: -(-len(works) // _MOST_WORKS)]:
             try:
@@ -56,28 +56,34 @@ class Manner:
             size = [max(round(side * factor), 8) for side in pixels.shape[1::-1]]
             small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
             lab = np.asarray(cv2.cvtColor(small / np.float32(255), cv2.COLOR_RGB2Lab), np.float32)
-            measured.append((*_colours(lab), *_marks(lab)))
+            measured.append((*_colours(lab), *_marks(lab[..., 0].copy())))
         if not measured:
             raise UsageError(f"No work for --like can be read. {abridged(faults)}")
-        return cls(
-            *(np.asarray(np.mean(each, axis=0), np.float32) for each in zip(*measured, strict=True))
+        tones, tints, gamut, marks, slant = (
+            np.array(each, np.float32) for each in zip(*measured, strict=True)
         )
+        return cls(tones, tints, gamut, marks.mean(axis=0), slant.mean(axis=0))
 
     def recoloured(self, picture: Floats) -> Floats:
-        """The picture, most of the way to this manner's tones and palette."""
+        """The picture, most of the way to the tones and palette of the work most like it.
+
+        The mean palette of many works is a brown that none of them has.
+        """
         lab = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.float32)
         tones, tints, gamut = _colours(lab)
+        apart = np.square(self.tones - tones).mean(axis=1) / 2
+        apart += np.square(self.tints - tints).mean(axis=(1, 2))
+        work = (apart + np.square(self.gamut - gamut).mean(axis=1)).argmin()
         light = lab[..., 0].copy()
         # A picture of nearly one tone is not stretched until its noise shows.
-        steps = np.minimum(np.diff(self.tones), 2.5 * np.diff(tones))
+        steps = np.minimum(np.diff(self.tones[work]), 2.5 * np.diff(tones))
         goal = np.cumsum(np.append(0, steps))
-        goal += self.tones[3] - goal[3]
+        goal += self.tones[work, 3] - goal[3]
         lab[..., 0] += _PULL * np.interp(light, tones, goal - tones)
-        gains = np.clip(self.gamut / (gamut + 1e-3), 0.6, 1.8) ** _PULL
+        gains = np.clip(self.gamut[work] / (gamut + 1e-3), 0.8, 1.8) ** _PULL
         for axis in range(2):
-            ours, theirs = (
-                np.interp(light, tones[1::2], each[:, axis]) for each in (tints, self.tints)
-            )
+            ours = np.interp(light, tones[1::2], tints[:, axis])
+            theirs = np.interp(light, tones[1::2], self.tints[work, :, axis])
             own = (lab[..., axis + 1] - ours) * gains[axis]
             lab[..., axis + 1] = own + ours + 0.7 * _PULL * (theirs - ours)
         return np.clip(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), 0, 1)
@@ -110,14 +116,13 @@ def _colours(lab: Floats) -> tuple[Floats, Floats, Floats]:
     return np.percentile(pixels[:, 0], _QUANTILES), tints, gamut
 
 
-def _marks(lab: Floats) -> tuple[Floats, Floats]:
+def _marks(light: Floats) -> tuple[Floats, Floats]:
     """By medians, which go by the brushwork that covers a picture and not by the edges in it."""
-    bands = [blurred(lab, scale) - blurred(lab, 2 * scale) for scale in _SCALES]
-    strengths = np.array([np.median(np.abs(band[::3, ::3]), axis=(0, 1)) for band in bands]) + 1e-3
-    size = np.exp(np.average(np.log(_SCALES), weights=strengths[:, 0] ** 2))
-    across, down = (cv2.Sobel(bands[0][..., 0], -1, dx, 1 - dx) for dx in (1, 0))
+    bands = [blurred(light, scale) - blurred(light, 2 * scale) for scale in _SCALES]
+    strengths = np.array([np.median(np.abs(band[::3, ::3])) for band in bands]) + 1e-3
+    size = np.exp(np.average(np.log(_SCALES), weights=strengths**2))
+    across, down = (cv2.Sobel(bands[0], -1, dx, 1 - dx) for dx in (1, 0))
     tensor = blurred(np.dstack([down**2 - across**2, -2 * across * down, across**2 + down**2]), 4)
     axes = tensor[::3, ::3, :2] / (tensor[::3, ::3, 2:] + 1e-3)
     elongation = np.median(np.linalg.norm(axes, axis=2))
-    contrasts = strengths[:3, 0].mean(), strengths[:3, 1:].mean()
-    return np.array([size, *contrasts, elongation]), axes.mean(axis=(0, 1))
+    return np.array([size, elongation]), axes.mean(axis=(0, 1))

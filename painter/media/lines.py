@@ -60,26 +60,32 @@ def drawn(
 
 
 def catchlights(study: Study) -> Strokes:
-    """A dab for each eye that has a spot of light in its dark. Error alone would never buy one."""
+    """A dab in each eye that has a spot of light. The error that it removes would never buy one."""
     grey = grey_of(study.picture)
     dabs = []
     for face in study.faces:
-        reach = round(0.045 * face.size)
-        ring = np.pad(np.zeros((reach | 1,) * 2, np.uint8), 1, constant_values=1)
-        for x, y in face.eyes if reach > 2 else ():
-            eye = cv2.getRectSubPix(grey, (4 * reach + 1,) * 2, (x, y))
-            # It has the iris all around it, which the white of the eye has not.
-            around = cv2.dilate(eye, ring)
-            glints = ((eye - around) * (around < np.median(eye)))[reach:-reach, reach:-reach]
-            _, glint, _, (column, row) = cv2.minMaxLoc(glints)
-            if glint > _LEAST_GLINT:
-                dab = np.zeros(len(FIELDS))
-                dab[[X, Y]] = np.array([x + column, y + row]) - reach + 0.5
-                dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size
-                dab /= study.zoom
-                dab[LOAD] = min(0.55 + 3 * glint, 1)
-                dabs.append(dab)
+        spots = [_glint(grey, eye, round(0.045 * face.size)) for eye in face.eyes]
+        brightest = max(spots)
+        for eye, spot in zip(face.eyes, spots, strict=True) if brightest[0] > _LEAST_GLINT else ():
+            # One light falls on both eyes.
+            _, *offset = spot if spot[0] > _LEAST_GLINT / 2 else brightest
+            dab = np.zeros(len(FIELDS))
+            dab[[X, Y]] = (np.add(eye, offset) + 0.5) / study.zoom
+            dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size / study.zoom
+            dab[LOAD] = min(0.5 + 2.5 * brightest[0], 1)
+            dabs.append(dab)
     return np.array(dabs).reshape(-1, len(FIELDS))
+
+
+def _glint(grey: Floats, eye: tuple[float, float], reach: int) -> tuple[float, int, int]:
+    """How much the brightest spot stands out, and how far it is from the middle of the eye."""
+    patch = cv2.getRectSubPix(grey, (4 * reach + 1,) * 2, eye)
+    # It has the iris all around it, which the white of the eye has not.
+    around = cv2.dilate(patch, np.pad(np.zeros((reach | 1,) * 2, np.uint8), 1, constant_values=1))
+    middle = np.s_[reach : 3 * reach + 1]
+    glints = ((patch - around) * (around < np.median(patch)))[middle, middle]
+    _, glint, _, (column, row) = cv2.minMaxLoc(glints)
+    return glint if reach > 2 else 0, column - reach, row - reach
 
 
 def flicks(study: Study, wanted: Floats, width: float, load: float, light: bool = False) -> Strokes:

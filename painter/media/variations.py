@@ -8,9 +8,11 @@ import numpy as np
 
 from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.media.passes import Recipe, Role
+from artjudge.painter.strokes.plan import Tool
 
-_USUAL_MARKS = np.array([3.4, 0.67, 0.45, 0.44], np.float32)
+_USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
+_SHORT = 0.9
 
 
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
@@ -38,17 +40,16 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
 
 
 def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
-    """Marks as large and as long as the manner's, and laid as dry."""
-    # The subject of a work blunts each measure, so their ratios are squared.
-    size, contrast, colour, length = np.clip((manner.marks / _USUAL_MARKS) ** 2, 0.5, 2.2).tolist()
-    # Colour is broken by dragging dry paint over what is there, so that both show.
-    dryness = (contrast * colour) ** 0.2 if recipe.fills_voids else 1
+    """Marks as large and as long as the manner's. Oil is dabbed on where those are short."""
+    # The subject of a work blunts the measure of size, so its ratio is squared.
+    size, length = np.clip((manner.marks / _USUAL_MARKS) ** (2, 1), 0.5, 2.2).tolist()
+    dabbed = recipe.fills_voids and length < _SHORT
     passes = [
         replace(
             each,
             widths=(each.widths[0] * size**0.5, each.widths[1] * size),
-            aspects=(each.aspects[0] * length, each.aspects[1] * length),
-            load=1 - (1 - each.load) * dryness,
+            aspects=(each.aspects[0], max(each.aspects[0], each.aspects[1] * length)),
+            tool=Tool.POINT if dabbed else each.tool,
         )
         if each.role is Role.FORM
         else each

@@ -42,7 +42,10 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     wash = partial(masses_pass, shaped=True, covers=True, blend=1.0, scatter=0.15, purity=0.3)
     touch = partial(form_pass, tool=Tool.GLAZE, scatter=0.1, purity=0.2, focus=hinted)
     skin = ramp(seen.faces - 1.5 * seen.features, 0, 1)
-    wet, pure = np.maximum(0.15 + 0.4 * even, 0.75 * seen.faces * (1 - seen.mouths)), 0.4 * ramp(grey_of(goal), 1.6, 0.3)
+    wet, pure = (
+        np.maximum(0.15 + 0.4 * even, 0.75 * seen.faces * (1 - seen.mouths)),
+        0.4 * ramp(grey_of(goal), 1.6, 0.3),
+    )
     glaze = partial(touch, shaped=True, blend=wet, purity=pure, focus=1 - 0.9 * even)
     passes = [
         drawing(Role.LINES, 0, 12, targets.flat(study, 1.6), sketch, Tool.POINT),

@@ -47,7 +47,7 @@ FORMAT_VERSION = 2
 
 
 class Tool(IntEnum):
-    """On canvas, every tool is the brush."""
+    """On canvas, every tool is the brush: dabbed with its point, or else pulled along."""
 
     BRUSH = 0
     """Oil's bristles, a wash on paper, or the side of a stick of pastel."""

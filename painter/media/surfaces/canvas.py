@@ -16,7 +16,18 @@ from artjudge.painter.media.surfaces.pigments import blend
 from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, in_bands
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
-from artjudge.painter.strokes.plan import BLEND, LENGTH, LOAD, RED, WIDTH, Floats, Plan, Strokes
+from artjudge.painter.strokes.plan import (
+    BLEND,
+    LENGTH,
+    LOAD,
+    RED,
+    TOOL,
+    WIDTH,
+    Floats,
+    Plan,
+    Strokes,
+    Tool,
+)
 
 _HEIGHT, _SIDE, _END, _SUPPLY, _COVER = 3, 4, 5, 6, 7
 _TUFTS, _STATIONS = 6, 8
@@ -24,6 +35,7 @@ _MOST_LANES = 4096
 _WET_ZOOM = 0.5  # a brush picks paint up from a coarse copy of the canvas, alike at any scale
 _AT_ONCE = 4096  # strokes
 _STRIP = 160  # rows
+_DABBED = int(Tool.POINT)
 
 
 class Canvas(Surface):
@@ -211,6 +223,8 @@ def _brush(
             np.float32(clamp(1.2 * worked, 0.0, 0.3)),
         )
         origin, streaked = frame.grain * 0.37, np.float32(0.04 * clamp(3 * worked, 0.0, 1.0))
+        # Bristles that are dabbed on leave shorter tracks than those that are pulled along.
+        run = 0.25 if stroke[TOOL] == _DABBED else 0.12
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, width)
             for column in range(left, right):
@@ -227,7 +241,7 @@ def _brush(
                 if inside < -bite:
                     continue
                 ahead, aside = along * frame.half_length / zoom, across / zoom
-                hair = np.float32(0.72 * noise(table, origin + ahead * 0.09, origin + aside * 0.45))
+                hair = np.float32(0.72 * noise(table, origin + ahead * run, origin + aside * 0.45))
                 # A brush running dry, or lifting off, touches only the threads' crests.
                 pixel = (row - first) * width + column
                 crest = bite * (half * threads[np.uint64(pixel)] + hair)
