@@ -72,7 +72,7 @@ def catchlights(study: Study) -> Strokes:
             dab = np.zeros(len(FIELDS))
             dab[[X, Y]] = (np.add(eye, offset) + 0.5) / study.zoom
             dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size / study.zoom
-            dab[LOAD] = min(0.5 + 2.5 * brightest[0], 1)
+            dab[LOAD] = min(0.45 + 2 * brightest[0], 1)
             dabs.append(dab)
     return np.array(dabs).reshape(-1, len(FIELDS))
 

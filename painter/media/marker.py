@@ -27,10 +27,8 @@ _IN_HAND = 14
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
     carried = targets.worked(study, 0.55)
-    colour = saturated(
-        targets.exposed(study, 0.66),
-        1 + 0.7 * study.liberty * (1 - 0.7 * study.attention.faces)[..., None],
-    )
+    gain = 1 + 0.9 * study.liberty * (1 - 0.7 * study.attention.faces)
+    colour = saturated(targets.exposed(study, 0.66), gain[..., None])
     goal = absorbance(np.minimum(colour * 1.05, 1)) * (carried > 0.4)[..., None]
     goal = 1.5 * np.tanh(goal / 1.5)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6

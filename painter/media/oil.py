@@ -40,20 +40,25 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     # Where the picture is calm, strokes melt together. Where it is busy, each stands by itself.
     lost = np.clip(0.45 + 0.55 * study.calm - 0.4 * study.importance, 0.25, 1)
     skin = liberty * (seen.faces - 1.5 * seen.features).clip(0, 1)
-    lost = np.maximum(lost, skin)
+    melted = [np.maximum(share * lost, skin) for share in (1, 0.9, 0.8, 0.6)]
     small = 1 - 0.85 * skin * study.calm
     looked_at = small * ramp(study.importance, 0, 0.9)
     found = targets.outlines(study, 1.0, 0.3)
     sketch = drawn([each for each in found if each.worth > 0.9], 2.2, 1, 3, study.seed)
     lines = drawn(found, 1.4, 0.55, 0.9, study.seed)
-    coat = partial(form_pass, bend=0.2, turn=0.35, scatter=0.03, purity=1.0)
+    pure = 1 - 0.75 * skin
+    coat = partial(form_pass, bend=0.2, turn=0.35, scatter=0.03 - 0.02 * skin, purity=pure)
     passes = [
         drawing(Role.LINES, 0, 1.2, targets.flat(study, targets.UMBER), sketch, Tool.BRUSH, 0.6),
         masses_pass(1, 2, under, broad, (24, 50), (1.5, 4), covers=True, blend=0.2),
-        coat(2, 8, goal, broad, (13, 32), (1.5, 4), covers=True, blend=lost, purity=0.6),
-        coat(3, 17, goal, middle, (6, 15), (1.6, 5), blend=0.9 * lost),
-        coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=0.8 * lost),
-        coat(5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=0.6 * lost, focus=small, purity=0.6),
+        coat(
+            2, 8, goal, broad, (13, 32), (1.5, 4), covers=True, blend=melted[0], purity=0.6 * pure
+        ),
+        coat(3, 17, goal, middle, (6, 15), (1.6, 5), blend=melted[1]),
+        coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=melted[2]),
+        coat(
+            5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=melted[3], focus=small, purity=0.6 * pure
+        ),
         drawing(Role.DRAWING, 6, 7 * liberty, 0.45 * goal + 0.025, lines, Tool.BRUSH, 0.4),
         form_pass(6, 16, goal, fine, (0.9, 2.3), (1, 14), blend=0.15, focus=looked_at),
         glints(6, targets.flat(study, _LIGHTEST), catchlights(study), Tool.BRUSH),

@@ -153,9 +153,8 @@ def _load(
     hair = 1 / clamp(0.7 + 0.06 * width, 0.7, 2.0) / zoom
     light = (stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3
     # Lights are laid on thick. Darks are thin, and the bristles scratch through them.
-    body = (
-        (0.1 + 0.65 * light**2) * (1.3 - stroke[BLEND]) * math.exp(0.7 * noise(table, origin, 3.0))
-    )
+    body = (0.12 + 0.78 * light**2) * math.exp(0.7 * noise(table, origin, 3.0))
+    body *= 1.12 - stroke[BLEND]
     body *= clamp(width / 4, 0.4, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
     thin = worked * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
     # One flank is pressed into the wet paint beside it, the other is left crisp.
