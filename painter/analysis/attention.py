@@ -26,6 +26,10 @@ class Attention:
     """Eyes and mouths."""
     mouths: Floats
 
+    @property
+    def skin(self) -> Floats:
+        return ramp(self.faces - 1.5 * self.features, 0, 1)
+
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
     """0 up to `low`, and 1 from `high` on."""

@@ -38,9 +38,9 @@ class Medium:
 
 MEDIA = {
     "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.2, tightens=True),
-    "watercolor": Medium(1800, watercolor.recipe, Paper),
+    "watercolor": Medium(1600, watercolor.recipe, Paper),
     "pencil": Medium(3500, pencil.recipe, SmoothPaper),
-    "pastel": Medium(3000, pastel.recipe, TonedPaper),
+    "pastel": Medium(2200, pastel.recipe, TonedPaper),
     "ink": Medium(2400, ink.recipe, SmoothPaper),
     "marker": Medium(1300, marker.recipe, SmoothPaper),
 }

@@ -88,14 +88,14 @@ def _glint(grey: Floats, eye: tuple[float, float], reach: int) -> tuple[float, i
     return glint if reach > 2 else 0, column - reach, row - reach
 
 
-def flicks(study: Study, wanted: Floats, width: float, load: float, light: bool = False) -> Strokes:
+def flicks(study: Study, wanted: Floats, width: float, load: float) -> Strokes:
     """Texture, suggested and not copied: strands where it has a grain, and dabs where it has none.
 
-    They fall in its darks, or else in its lights. They have no colour.
+    They fall in its darks, and have no colour.
     """
-    rng = np.random.default_rng([study.seed, light])
+    rng = np.random.default_rng(study.seed)
     grey = grey_of(study.picture) ** 0.7
-    relief = (study.soften(grey, 1) - study.soften(grey, 5)) * (1 if light else -1)
+    relief = study.soften(grey, 5) - study.soften(grey, 1)
     grain = study.coherence(4)
     # Beside the edge of a mass there is relief too, but no texture.
     busy = (1 - study.calm) * ramp(study.soften(study.borders, 2.5), 0.45, 0.1)

@@ -29,17 +29,12 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     # No paint is as black or as white as a screen.
     goal = mixed(plain, targets.broken(study, paint, 0.018).clip(_DARKEST, _LIGHTEST), free)
     ground = targets.nearest(mixed(goal.mean(axis=(0, 1)), _PRIMING, 0.7 * liberty), palette)
-    under = mixed(
-        study.masses, 1.9 * _SIENNA * grey_of(study.masses)[..., None], 0.3 * liberty
-    ).clip(0, 1)
-    broad, middle, fine = (
-        study.directions(8, 0.15),
-        study.directions(3, 0.25),
-        study.directions(1.3, 0.3),
-    )
+    stain = 1.9 * _SIENNA * grey_of(study.masses)[..., None]
+    under = mixed(study.masses, stain, 0.3 * liberty).clip(0, 1)
+    broad, middle, fine = map(study.directions, (8, 3, 1.3), (0.15, 0.25, 0.3))
     # Where the picture is calm, strokes melt together. Where it is busy, each stands by itself.
     lost = np.clip(0.45 + 0.55 * study.calm - 0.4 * study.importance, 0.25, 1)
-    skin = liberty * (seen.faces - 1.5 * seen.features).clip(0, 1)
+    skin = liberty * seen.skin
     melted = [np.maximum(share * lost, skin) for share in (1, 0.9, 0.8, 0.6)]
     small = 1 - 0.85 * skin * study.calm
     looked_at = small * ramp(study.importance, 0, 0.9)
@@ -48,21 +43,17 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     lines = drawn(found, 1.4, 0.55, 0.9, study.seed)
     pure = 1 - 0.75 * skin
     coat = partial(form_pass, bend=0.2, turn=0.35, scatter=0.03 - 0.02 * skin, purity=pure)
+    mixture = partial(coat, purity=0.6 * pure)
     passes = [
         drawing(Role.LINES, 0, 1.2, targets.flat(study, targets.UMBER), sketch, Tool.BRUSH, 0.6),
         masses_pass(1, 2, under, broad, (24, 50), (1.5, 4), covers=True, blend=0.2),
-        coat(
-            2, 8, goal, broad, (13, 32), (1.5, 4), covers=True, blend=melted[0], purity=0.6 * pure
-        ),
+        mixture(2, 8, goal, broad, (13, 32), (1.5, 4), covers=True, blend=melted[0]),
         coat(3, 17, goal, middle, (6, 15), (1.6, 5), blend=melted[1]),
         coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=melted[2]),
-        coat(
-            5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=melted[3], focus=small, purity=0.6 * pure
-        ),
+        mixture(5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=melted[3], focus=small),
         drawing(Role.DRAWING, 6, 7 * liberty, 0.45 * goal + 0.025, lines, Tool.BRUSH, 0.4),
         form_pass(6, 16, goal, fine, (0.9, 2.3), (1, 14), blend=0.15, focus=looked_at),
         glints(6, targets.flat(study, _LIGHTEST), catchlights(study), Tool.BRUSH),
     ]
-    return Recipe(
-        as_ground(ground), goal, passes, fills_voids=True, box=set_out(goal, study.weights)
-    )
+    box = set_out(goal, study.weights)
+    return Recipe(as_ground(ground), goal, passes, fills_voids=True, box=box)

@@ -19,8 +19,10 @@ _GRAPHITE = np.array([[0.17, 0.17, 0.18]], np.float32)
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
     carried, seen = targets.worked(study, 0.8), study.attention
-    grey = grey_of(targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.5, 0))
-    shade = 1.5 * (1 - grey) ** 1.9 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
+    lit = targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.5, 0)
+    # A strong colour is not a shadow.
+    grey = mixed(grey_of(lit), lit.max(axis=2), 0.65 * study.liberty * (1 - seen.faces))
+    shade = 1.75 * (1 - grey) ** 2.1 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
     # A pencil gives a dark thing its form, and only a hint of its darkness.
     masses = study.spread(shade, 14, 0.5)
     shade *= 1 - study.liberty * (1 - 0.6 * seen.features) * 0.3 * ramp(masses, 0.1, 1.1)
@@ -36,24 +38,26 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     hinted = (0.15 + targets.hints(study)) * carried
     tone = mixed(study.filled(shade, 5), shade, 0.85)[..., None] * tint
     goal = (shade + 0.45 * targets.accents(study) * hinted)[..., None] * tint
-    found = targets.outlines(study, carried, 0.14)
-    sought = drawn([each for each in found if each.worth > 1], 0.7, 0.2, 3, study.seed)
+    found = targets.outlines(study, carried, 0.1)
+    sought = drawn([each for each in found if each.worth > 0.6], 0.7, 0.26, 3.5, study.seed)
     stated = drawn(found, 1.0, 0.4, 0.5, study.seed)
     creases = drawn(targets.creases(study, carried), 0.8, 0.2, 0.7, study.seed)
     texture = flicks(study, np.minimum(3 * shade, 1) * (0.2 + targets.hints(study)), 0.7, 0.25)
+    erased = drawn(targets.creases(study, carried, light=True), 1.3, 0.7, 0.7, study.seed)
     lead = targets.flat(study, 1.7) * tint
     sweep, fine = study.directions(3, 0.25), study.directions(1.2)
     rub = partial(masses_pass, tool=Tool.STUMP, shaped=True, blend=0.2 + 0.6 * seen.faces)
     hatch = partial(form_pass, tool=Tool.POINT, shaped=True, blend=0.6 * seen.faces)
     passes = [
-        drawing(Role.LINES, 0, 5, lead, sought, Tool.POINT),
-        drawing(Role.DRAWING, 0, 14, lead, stated, Tool.POINT),
+        drawing(Role.LINES, 0, 8, lead, sought, Tool.POINT),
+        drawing(Role.DRAWING, 0, 16, lead, stated, Tool.POINT),
         drawing(Role.DRAWING, 0, 4, lead, creases, Tool.POINT),
         drawing(Role.DRAWING, 0, 9, lead, texture, Tool.POINT),
         rub(1, 20, tone, sweep, (5, 24), (1.5, 4), share_laid=0.35),
         hatch(2, 16, tone, sweep, (7, 14), (1.6, 4), share_laid=0.45),
         hatch(3, 30, tone, sweep, (2.6, 7), (2, 7), share_laid=0.65),
         form_pass(4, 24, goal, fine, (0.8, 1.9), (3, 20), tool=Tool.POINT, focus=hinted),
+        drawing(Role.DRAWING, 5, 2, goal, erased, Tool.LIFT),
         glints(5, goal, catchlights(study), Tool.LIFT),
     ]
     return Recipe((0.9, 0.893, 0.885), goal, passes, strongest=1.3, paints=_GRAPHITE)

@@ -245,6 +245,8 @@ class Easel(ABC):
         care = 1 - 0.35 * self._under(strokes, self.study.attention.faces)
         slips = self.rng.standard_normal(len(strokes)) * self._under(strokes, each.scatter)
         purity = self._under(strokes, each.purity) * self.brief.liberty
+        # A cramped brush has no stroke to spare for thin paint.
+        purity /= self._hand(each).stretch
         laid = np.full(len(strokes), 1 if self.descent else each.share_laid)
         return np.stack([slips * care, purity * care, laid], axis=1)
 

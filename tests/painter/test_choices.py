@@ -12,9 +12,10 @@ from artjudge.painter.analysis.contours import arcs, trace_outlines
 from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.manner import MOVEMENTS, Manner, load_manner
 from artjudge.painter.analysis.study import Study, working_copy
+from artjudge.painter.media import MEDIA
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
-from artjudge.painter.strokes.plan import LENGTH, WIDTH, X, Y, pixels_per_point
+from artjudge.painter.strokes.plan import LENGTH, TOOL, WIDTH, Tool, X, Y, pixels_per_point
 
 ASTRONAUT = data.astronaut()
 EYES = [(204, 101), (247, 104)]
@@ -35,6 +36,23 @@ def test_a_face_gets_far_more_strokes_than_gravel_of_its_size(plan_of):
     assert face > 3 * gravel
 
 
+@pytest.mark.parametrize("medium", MEDIA)
+def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
+    dull = cv2.resize(ASTRONAUT[20:220, 125:325], (450, 450), interpolation=cv2.INTER_CUBIC)
+    eyes = np.rint(find_faces(dull / np.float32(255))[0].eyes).astype(int).tolist()
+    for eye in eyes:
+        cv2.circle(dull, eye, 13, (25, 18, 15), -1)
+    lit = dull.copy()
+    for eye in eyes:
+        cv2.circle(lit, eye, 1, (255, 255, 255), -1)
+    without, with_light = (
+        render(plan_of(each, medium=medium, strokes=900)) for each in (dull, lit)
+    )
+    for x, y in eyes:
+        pupil = np.s_[y - 2 : y + 3, x - 2 : x + 3, 1]
+        assert with_light[pupil].max() > 150 > without[pupil].max()
+
+
 @pytest.mark.parametrize("medium", ["watercolor", "pencil", "pastel", "ink", "marker"])
 def test_paper_is_left_bare_around_the_subject(plan_of, disc, medium):
     pixels, mask = disc
@@ -46,8 +64,8 @@ def test_paper_is_left_bare_around_the_subject(plan_of, disc, medium):
 
 def test_a_disc_is_outlined_in_a_few_long_arcs(disc):
     study = Study(working_copy(disc[0], 1), 0)
-    best = trace_outlines(study, np.ones_like(study.importance))[0]
-    strokes = np.array(list(arcs(best.path, 1.5)))
+    outlines = trace_outlines(study, np.ones_like(study.importance))
+    strokes = np.array([arc for each in outlines for arc in arcs(each.path, 1.5)])
     zoom = pixels_per_point(160, 120)
     assert len(strokes) <= 20
     assert strokes[:, LENGTH].sum() * zoom > 0.85 * 2 * np.pi * 36
@@ -77,6 +95,28 @@ def test_a_folder_lends_its_palette_its_tones_and_the_size_of_its_marks(plan_of,
             np.abs(getattr(each, part) - getattr(wanted, part)).mean() for each in (usual, liked)
         ]
         assert gaps[1] < 0.7 * gaps[0]
+
+
+def test_a_picture_borrows_the_palette_of_the_work_most_like_it():
+    noise = np.random.default_rng(0).normal(0, 12, (64, 64, 3))
+    blue, orange, teal = (
+        (noise + colour).clip(0, 255).astype(np.uint8)
+        for colour in ((70, 110, 200), (220, 130, 50), (70, 140, 170))
+    )
+    both, one = (Manner.of(collect(works)) for works in ([orange, blue], [blue]))
+    picture = teal / np.float32(255)
+    assert np.array_equal(both.recoloured(picture), one.recoloured(picture))
+    assert both.recoloured(picture)[..., 2].mean() > picture[..., 2].mean() + 0.03
+
+
+def test_oil_is_dabbed_in_a_manner_of_short_marks_and_pulled_in_one_of_long(plan_of, cat, tmp_path):
+    for name, cells in (("short", (90, 90)), ("long", (90, 6))):
+        marks = np.random.default_rng(0).integers(60, 200, (*cells, 3), dtype=np.uint8)
+        Image.fromarray(marks).resize((448, 448)).save(tmp_path / f"{name}.png")
+    short, long = (plan_of(cat, like=tmp_path / f"{name}.png") for name in ("short", "long"))
+    assert np.mean(short.strokes[:, TOOL] == Tool.POINT) > 0.7
+    assert not long.strokes[:, TOOL].any()
+    assert np.median(long.strokes[:, LENGTH]) > np.median(short.strokes[:, LENGTH])
 
 
 def test_every_movement_is_shipped_and_another_name_is_refused():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from skimage.draw import polygon2mask
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import is_painted
@@ -33,14 +34,18 @@ def test_a_saved_plan_renders_the_same_pixels(plan_of, cat, templates, tmp_path,
     ("change", "message"),
     [
         ({"format": 3}, "newer. Upgrade"),
-        ({"strokes": [[0.5] * 14 + [9]]}, "tool of stroke 1"),
+        ({"strokes": [[0.5] * 14 + [9, 0]]}, "tool of stroke 1"),
+        ({"strokes": [[0.5] * 15 + [1]]}, "shape of stroke 1"),
+        ({"shapes": [[[0, 0], [1, 1]]]}, "shape 1 must be"),
+        ({"shapes": [[[0, 0], [1, 1], [1e12, 0]]]}, "shape 1 must be"),
+        ({"shapes": [[[0, 0], [1, 1], [1, 0]]] * 2001}, "over 2000 shapes"),
         ({"kind": "run"}, "another kind"),
         ({"medium": "fresco"}, "medium must be"),
         ({"size": [0, 5]}, "size"),
         ({"brush": "templates"}, "not a usable plan"),
         ({"strokes": [[1, 2]]}, "each stroke must hold"),
-        ({"strokes": [[float("nan")] + [0.5] * 14]}, "x of stroke 1"),
-        ({"strokes": [[0] * 15]}, "length of stroke 1"),
+        ({"strokes": [[float("nan")] + [0.5] * 15]}, "x of stroke 1"),
+        ({"strokes": [[0] * 16]}, "length of stroke 1"),
     ],
 )
 def test_a_damaged_or_newer_plan_is_refused(plan, tmp_path, change, message):
@@ -53,8 +58,25 @@ def test_the_svg_shows_the_painting(plan):
     image, zoom = Image.new("RGB", plan.size), pixels_per_point(*plan.size)
     for path in ET.fromstring(plan_svg(plan, plan.size)).findall(".//{*}path"):
         corners = np.array([pair.split(",") for pair in path.get("d")[1:-1].split()], float)
-        ImageDraw.Draw(image).polygon((corners * zoom).ravel().tolist(), path.get("fill"))
+        fill = f"{path.get('fill')}{round(255 * float(path.get('fill-opacity', 1))):02x}"
+        ImageDraw.Draw(image, "RGBA").polygon((corners * zoom).ravel().tolist(), fill)
     assert np.abs(np.asarray(image, int) - render(plan)).mean() < 10
+
+
+def test_shapes_are_saved_and_clip_the_svg(plan_of, disc, tmp_path):
+    pixels, mask = disc
+    plan = plan_of(pixels, medium="marker", strokes=25)
+    export(plan, [tmp_path / "plan.json", tmp_path / "plan.svg"], 1)
+    assert np.array_equal(render(read_plan(tmp_path / "plan.json")), render(plan))
+    svg, zoom = ET.parse(tmp_path / "plan.svg"), pixels_per_point(*plan.size)
+    used = {path.get("clip-path") for path in svg.findall(".//{*}path")} - {None}
+    clips = {f"url(#{clip.get('id')})": clip[0] for clip in svg.findall(".//{*}clipPath")}
+    overlaps = []
+    for name in used:
+        corners = np.array([pair.split(",") for pair in clips[name].get("points").split()], float)
+        area = polygon2mask(mask.shape, corners[:, ::-1] * zoom - 0.5)
+        overlaps.append((area & mask).sum() / (area | mask).sum())
+    assert max(overlaps) > 0.9 and min(overlaps) < 0.03
 
 
 def test_the_gif_opens_on_the_painting_and_then_starts_from_blank(plan, tmp_path):

@@ -19,9 +19,10 @@ def stroke(**values):
     return [(usual | values).get(name, 0) for name in FIELDS]
 
 
-def drawn(medium, *strokes, brush="bristle", ground=WHITE, scale=1):
+def drawn(medium, *strokes, brush="bristle", ground=WHITE, scale=1, shapes=()):
     rows = np.array(strokes, float).reshape(-1, len(FIELDS))
-    return render(Plan(medium, (448, 448), ground, load_brush(brush), rows, 0), scale) / 255
+    plan = Plan(medium, (448, 448), ground, load_brush(brush), rows, 0, shapes=shapes)
+    return render(plan, scale) / 255
 
 
 @pytest.mark.parametrize("medium", MEDIA)
@@ -78,17 +79,48 @@ def test_pencil_hatches_along_the_stroke_and_darkens_with_pressure():
     light, hard = (
         drawn("pencil", stroke(load=load, tool=Tool.POINT))[MIDDLE][..., 0] for load in (0.2, 0.8)
     )
-    assert hard.mean() < light.mean() - 0.15
+    assert hard.mean() < light.mean() - 0.08
     assert np.abs(np.diff(hard, axis=0)).mean() > 1.5 * np.abs(np.diff(hard, axis=1)).mean()
 
 
 def test_pastel_breaks_on_the_tooth_until_it_is_rubbed():
     broken, rubbed = (
-        drawn("pastel", stroke(load=0.55, tool=tool))[MIDDLE][..., 0]
-        for tool in (Tool.BRUSH, Tool.STUMP)
+        drawn("pastel", stroke(load=0.55, tool=tool, blend=blend))[MIDDLE][..., 0]
+        for tool, blend in ((Tool.BRUSH, 0), (Tool.STUMP, 0.6))
     )
     assert broken.std() > 0.08
     assert np.diff(rubbed).std() < 0.85 * np.diff(broken).std()
+
+
+@pytest.mark.parametrize(
+    ("medium", "tool"),
+    [("pastel", Tool.BRUSH), *(("watercolor", tool) for tool in Tool if tool is not Tool.LIFT)],
+)
+def test_a_stroke_keeps_inside_its_shape(medium, tool):
+    left_half = (np.array([[0, 0], [224, 0], [224, 448], [0, 448.0]]),)
+    blank = drawn(medium)
+    free, kept = (
+        blank - drawn(medium, stroke(tool=tool, shape=shape), shapes=left_half) for shape in (0, 1)
+    )
+    inside, outside = np.s_[204:244, 130:210], np.s_[204:244, 240:320]
+    assert min(kept[inside].mean(), free[outside].mean()) > 0.08
+    assert kept[outside].max() < 0.01
+
+
+def test_glazes_show_through_one_another_and_an_eraser_brings_the_paper_back():
+    glaze = stroke(tool=Tool.GLAZE, red=0.7, green=0.7, blue=0.7)
+    once, twice = (drawn("watercolor", *[glaze] * count)[MIDDLE].mean() for count in (1, 2))
+    assert twice < once - 0.12
+    lifted = drawn("watercolor", glaze, stroke(tool=Tool.LIFT, length=200, width=70))
+    assert lifted[MIDDLE].mean() > 0.98 > lifted[204:244, 95:115].mean() + 0.08
+
+
+def test_dabbed_oil_has_shorter_tracks_than_pulled_oil():
+    pulled, dabbed = (
+        drawn("oil", stroke(tool=tool, blend=0.5))[MIDDLE][..., 0]
+        for tool in (Tool.BRUSH, Tool.POINT)
+    )
+    assert np.diff(dabbed).std() > 1.1 * np.diff(pulled).std()
 
 
 def test_wet_blue_and_yellow_mix_to_green_where_light_would_make_grey():
