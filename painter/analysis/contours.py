@@ -26,6 +26,7 @@ _MOST_STEPS = 800
 _LEAST_CONTRAST = 0.008
 _LONGEST_GAP = 5  # steps
 _SHORTEST = 12  # points
+_THINNEST = 1.2  # points of area to a point of outline: less is a sliver along an edge
 _MOST_SEEDS = 1500
 
 
@@ -54,9 +55,8 @@ def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
     grey = study.soften(lab[..., 0] / 80, 1.5)
     # In a crowd of edges, such as foliage, only those that stand out from the rest count.
     crowd = study.soften(np.minimum(slope_of(stressed_lab(study.picture)), 5), 6)
-    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - 0.6 * crowd * (
-        1 - study.importance
-    )
+    crowd *= 0.6 * (1 - study.importance)
+    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - crowd
     contrast = np.maximum(contrast, 0) * wanted * (study.zoom / 100)
     uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
     uphill *= 1.3 * study.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
@@ -67,6 +67,8 @@ def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
     for number in range(2, len(study.shapes) + 1):
         area = (study.labels == number).view(np.uint8)
         for loop in cv2.findContours(area, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+            if cv2.contourArea(loop) < _THINNEST * study.zoom * len(loop):
+                continue
             columns, rows = loop[:, 0].T
             drawn = evened(around[rows, columns] < number, 2) > 0.5
             drawn &= evened(plain[rows, columns], 5) > 1

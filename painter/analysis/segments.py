@@ -15,6 +15,7 @@ Segments = NDArray[np.intp]
 
 _STRESS = np.array([0.8, 1.5, 1.3], np.float32)  # hue parts two things more surely than light does
 _MERGED_A_ROUND = 0.15
+_FAINTEST = 80  # the cost of a border that a photograph in 80 shapes seldom falls below
 
 
 def stressed_lab(picture: Floats) -> Floats:
@@ -28,7 +29,7 @@ def slope_of(colours: Floats) -> Floats:
 
 
 def segment(picture: Floats, weight: Floats, count: int) -> Segments:
-    """About `count` connected areas, numbered from 0. They are smaller where `weight` is high.
+    """Up to `count` connected areas, numbered from 0. They are smaller where `weight` is high.
 
     A watershed's basins are merged, first across the faintest borders and between the smallest.
     """
@@ -46,9 +47,14 @@ def segment(picture: Floats, weight: Floats, count: int) -> Segments:
     ends, borders = np.hstack(pairs), np.stack([np.ones_like(crest), crest])
     sums = _summed(basins, [np.ones_like(weight), weight, *cv2.split(lab)])
     owners = np.arange(sums.shape[1])
-    while (left := sums.shape[1]) > count:
+    while (left := sums.shape[1]) > 1:
         ends, borders = _distinct(ends, borders, left)
-        merged = _merge(ends, borders, sums, min(int(left * _MERGED_A_ROUND) + 1, left - count))
+        costs = _costs(ends, borders, sums)
+        # A plain picture has few shapes, and any more would be slivers along their edges.
+        surplus = left - count if left > count else int(costs.min() < _FAINTEST)
+        if not surplus:
+            break
+        merged = _merge(ends, costs, sums[1], min(int(left * _MERGED_A_ROUND) + 1, surplus))
         owners, ends, sums = merged[owners], merged[ends], _summed(merged, sums)
     return owners[basins]
 
@@ -97,15 +103,20 @@ def _distinct(ends: Segments, borders: Floats, count: int) -> tuple[Segments, Fl
     return np.stack(np.divmod(pairs, count)), _summed(which, borders[:, apart])
 
 
-def _merge(ends: Segments, borders: Floats, sums: Floats, most: int) -> Segments:
-    """The new number of each area, once `most` of them have joined a larger neighbour."""
+def _costs(ends: Segments, borders: Floats, sums: Floats) -> Floats:
+    """What would be lost with each border."""
     (length, height), weight, colours = borders, sums[1], sums[2:] / sums[0]
     first, second = ends
     contrast = np.linalg.norm(colours[:, first] - colours[:, second], axis=0)
     size = weight[first] * weight[second] / (weight[first] + weight[second])
-    cost = (contrast + 2) ** 0.8 * (height / length + 0.01) ** 3.2 * size**0.55 / length**0.2
-    order = np.argsort(cost, kind="stable")
-    small, large = np.where(weight[first] < weight[second], ends, ends[::-1])[:, order]
+    steepness = (height / length + 0.01) ** 3.2
+    return np.asarray((contrast + 2) ** 0.8 * steepness * size**0.55 / length**0.2)
+
+
+def _merge(ends: Segments, costs: Floats, weight: Floats, most: int) -> Segments:
+    """The new number of each area, once `most` of them have joined a larger neighbour."""
+    order = np.argsort(costs, kind="stable")
+    small, large = np.where(weight[ends[0]] < weight[ends[1]], ends, ends[::-1])[:, order]
     chosen = np.sort(np.unique(small, return_index=True)[1])[:most]
     owners = np.arange(len(weight))
     owners[small[chosen]] = large[chosen]

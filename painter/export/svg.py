@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -46,19 +47,14 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
         f'<rect width="100%" height="100%" fill="{_hex(np.array(plan.ground))}"/>',
     ]
     for layer in plan.layers():
-        lines.append('<g style="mix-blend-mode:multiply">' if medium.glazing else "<g>")
-        for stroke in layer:
-            loops = outlines[int(stroke[GRAIN]) % len(outlines)]
-            path = "".join(_loop(stroke, loop) for loop in loops)
-            # Format 1 names no tools, and its pencil strokes all add up.
-            hiding = medium.hides(Tool(int(stroke[TOOL]))) and plan.medium != "pencil"
-            style = _fill(stroke, medium.glazing, hiding)
-            if plan.version > 1 and not medium.glazing and stroke[LOAD] < 1:
-                style += f' fill-opacity="{stroke[LOAD]:g}"'
-            if stroke[SHAPE] >= 1:
-                style += f' clip-path="url(#shape{int(stroke[SHAPE])})"'
-            lines.append(f'<path d="{path}" {style}/>')
-        lines.append("</g>")
+        for lifted, strokes in groupby(layer, lambda stroke: stroke[TOOL] == Tool.LIFT):
+            glazing = medium.glazing and not lifted
+            lines.append('<g style="mix-blend-mode:multiply">' if glazing else "<g>")
+            for stroke in strokes:
+                loops = outlines[int(stroke[GRAIN]) % len(outlines)]
+                path = "".join(_loop(stroke, loop) for loop in loops)
+                lines.append(f'<path d="{path}" {_style(stroke, plan, glazing)}/>')
+            lines.append("</g>")
     return "\n".join([*lines, "</svg>\n"])
 
 
@@ -102,11 +98,18 @@ def _loop(stroke: Strokes, loop: Strokes) -> str:
     return "M" + " ".join(f"{place.real:.2f},{place.imag:.2f}" for place in places) + "Z"
 
 
-def _fill(stroke: Strokes, glazing: bool, hiding: bool) -> str:
-    colour = stroke[RED : BLUE + 1]
-    if not hiding:
-        return f'fill="{_hex(colour ** stroke[LOAD])}" style="mix-blend-mode:multiply"'
-    return f'fill="{_hex(colour ** stroke[LOAD] if glazing else colour)}"'
+def _style(stroke: Strokes, plan: Plan, glazing: bool) -> str:
+    tool, load = Tool(int(stroke[TOOL])), stroke[LOAD]
+    colour = np.array(plan.ground) if tool is Tool.LIFT else stroke[RED : BLUE + 1]
+    style = f'fill="{_hex(colour**load if glazing else colour)}"'
+    # Format 1 names no tools, and its pencil strokes all add up.
+    if glazing and (plan.medium == "pencil" or not MEDIA[plan.medium].hides(tool)):
+        style += ' style="mix-blend-mode:multiply"'
+    if not glazing and plan.version > 1 and load < 1:
+        style += f' fill-opacity="{load:g}"'
+    if stroke[SHAPE] >= 1:
+        style += f' clip-path="url(#shape{int(stroke[SHAPE])})"'
+    return style
 
 
 def _hex(colour: Strokes) -> str:

@@ -21,8 +21,9 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     carried, seen = targets.worked(study, 0.8), study.attention
     lit = targets.repainted(study, targets.exposed(study, 0.6), 0.9, 1.5, 0)
     # A strong colour is not a shadow.
-    grey = mixed(grey_of(lit), lit.max(axis=2), 0.65 * study.liberty * (1 - seen.faces))
-    shade = 1.75 * (1 - grey) ** 2.1 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
+    grey = grey_of(lit)
+    grey += np.minimum(0.65 * (lit.max(axis=2) - grey), 0.2) * study.liberty * (1 - seen.faces)
+    shade = 1.65 * (1 - grey) ** 2.1 + 1.1 * np.maximum(study.soften(grey, 9) - grey, 0)
     # A pencil gives a dark thing its form, and only a hint of its darkness.
     masses = study.spread(shade, 14, 0.5)
     shade *= 1 - study.liberty * (1 - 0.6 * seen.features) * 0.3 * ramp(masses, 0.1, 1.1)
@@ -40,7 +41,7 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     goal = (shade + 0.45 * targets.accents(study) * hinted)[..., None] * tint
     found = targets.outlines(study, carried, 0.1)
     sought = drawn([each for each in found if each.worth > 0.6], 0.7, 0.26, 3.5, study.seed)
-    stated = drawn(found, 1.0, 0.4, 0.5, study.seed)
+    stated = drawn(found, 1.0, 0.36, 0.5, study.seed)
     creases = drawn(targets.creases(study, carried), 0.8, 0.2, 0.7, study.seed)
     texture = flicks(study, np.minimum(3 * shade, 1) * (0.2 + targets.hints(study)), 0.7, 0.25)
     erased = drawn(targets.creases(study, carried, light=True), 1.3, 0.7, 0.7, study.seed)

@@ -24,7 +24,7 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     reserved = 3 * np.tanh(goal / 3) * ramp(grey_of(goal), 0.0, 0.14)[..., None]
     goal = mixed(goal, reserved, liberty)
     thinning = (0.3 + 0.4 * targets.portrait(study)) * targets.backdrop(study)
-    goal *= ((1 - thinning) * ramp(carried, 0.2, 0.4))[..., None]
+    goal *= ((1 - thinning) * ramp(carried, 0.45, 0.65))[..., None]
     box = chosen(goal, study.importance, 5)
     goal = mixed(goal, limited(goal, box), 0.7 * liberty)
     tones = mixed(study.filled(goal, 5), goal, np.maximum(0.7 * seen.faces, 0.45))

@@ -55,8 +55,9 @@ def test_a_damaged_or_newer_plan_is_refused(plan, tmp_path, change, message):
 
 
 def test_the_svg_shows_the_painting(plan):
-    image, zoom = Image.new("RGB", plan.size), pixels_per_point(*plan.size)
-    for path in ET.fromstring(plan_svg(plan, plan.size)).findall(".//{*}path"):
+    svg, zoom = ET.fromstring(plan_svg(plan, plan.size)), pixels_per_point(*plan.size)
+    image = Image.new("RGB", plan.size, svg.find("{*}rect").get("fill"))
+    for path in svg.findall(".//{*}path"):
         corners = np.array([pair.split(",") for pair in path.get("d")[1:-1].split()], float)
         fill = f"{path.get('fill')}{round(255 * float(path.get('fill-opacity', 1))):02x}"
         ImageDraw.Draw(image, "RGBA").polygon((corners * zoom).ravel().tolist(), fill)

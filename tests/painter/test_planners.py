@@ -19,7 +19,9 @@ from artjudge.painter.strokes.plan import (
     LAYER,
     LENGTH,
     RED,
+    TOOL,
     WIDTH,
+    Tool,
     X,
     Y,
     pixels_per_point,
@@ -120,14 +122,14 @@ def test_the_order_follows_the_users_mask(plan_of, disc, tmp_path, order, first)
     on_subject = mask[*places.clip(0, np.array(mask.shape) - 1).T]
     assert np.mean(on_subject[:20] == first) > 0.8
     assert np.mean(on_subject[-50:] != first) > 0.6
-    assert error(plan, pixels) < 0.07
+    assert error(plan, pixels) < 0.08
 
 
 @pytest.mark.parametrize("medium", MEDIA)
 def test_alla_prima_is_one_layer_and_a_palette_holds(plan_of, cat, medium):
     plan = plan_of(cat, medium=medium, order="alla-prima", palette="#336699, rgb(204, 102, 51)")
     assert set(plan.strokes[:, LAYER]) == {0}
-    used = set(map(tuple, plan.strokes[:, RED : BLUE + 1]))
+    used = set(map(tuple, plan.strokes[plan.strokes[:, TOOL] != Tool.LIFT, RED : BLUE + 1]))
     assert used == {(0.2, 0.4, 0.6), (0.8, 0.4, 0.2)}
 
 

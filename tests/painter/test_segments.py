@@ -29,6 +29,7 @@ def test_a_noisy_disc_is_one_shape_and_its_sky_another(disc):
     noise = np.random.default_rng(0).normal(0, 5, pixels.shape)
     weight = np.ones(mask.shape, np.float32)
     segments = segment(((pixels + noise) / 255).astype(np.float32), weight, 2)
+    assert segment(pixels / np.float32(255), weight, 80).max() < 10, "it has no more to give"
     assert label(segments + 1).max() == 2
     labels = labels_of(polygons(segments, weight), mask.shape, pixels_per_point(*mask.shape))
     assert np.mean(labels == 1 + mask) > 0.98
