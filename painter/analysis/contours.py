@@ -56,8 +56,8 @@ def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
     # In a crowd of edges, such as foliage, only those that stand out from the rest count.
     crowd = study.soften(np.minimum(slope_of(stressed_lab(study.picture)), 5), 6)
     crowd *= 0.6 * (1 - study.importance)
-    contrast = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8)) - crowd
-    contrast = np.maximum(contrast, 0) * wanted * (study.zoom / 100)
+    steepest = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8))
+    contrast = np.maximum(steepest - crowd, 0) * wanted * (study.zoom / 100)
     uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
     uphill *= 1.3 * study.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
     plain = contrast / (0.024 - 0.012 * study.importance)

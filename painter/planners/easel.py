@@ -154,6 +154,9 @@ class Easel(ABC):
         if self.voids.max() > VOID:
             self._underpaint()
         strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
+        if self.recipe.fills_voids and each is not passes[-1]:
+            # No later coat will fill in where a dry brush skipped.
+            strokes[:, BLEND] *= (len(strokes) / self.brief.strokes) ** 0.25
         if self.medium.glazing:
             strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
         return strokes.round(3)

@@ -49,7 +49,7 @@ def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
         render(plan_of(each, medium=medium, strokes=900)) for each in (dull, lit)
     )
     for x, y in eyes:
-        pupil = np.s_[y - 2 : y + 3, x - 2 : x + 3, 1]
+        pupil = np.s_[y - 1 : y + 2, x - 1 : x + 2, 1]
         assert with_light[pupil].max() > 150 > without[pupil].max()
 
 

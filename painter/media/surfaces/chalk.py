@@ -20,8 +20,8 @@ _GRIPS = {
 class TonedPaper(Surface):
     def prepare(self) -> None:
         self.chalk = np.tile(self.ground, (*self.shape, 1))
-        mottle = sum(sheet_of(self.noise[0], self.shape, self.zoom, (n, n)) for n in (5.0, 19.0))
-        self.chalk *= (1 + 0.008 * mottle)[..., None]
+        fine, broad = (sheet_of(self.noise[0], self.shape, self.zoom, (n, n)) for n in (5.0, 19.0))
+        self.chalk *= (1 + 0.008 * (fine + broad))[..., None]
         self.tooth = 0.6 * sheet_of(self.noise[1], self.shape, self.zoom, (1.0, 1.0))
         self.tooth += 0.7 * sheet_of(self.noise[0], self.shape, self.zoom, (0.7, 0.7))
         # The lines of the mould that the sheet was laid on.

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces import passages
 from artjudge.painter.media.surfaces.grain import noise
@@ -19,7 +20,7 @@ from artjudge.painter.media.surfaces.passages import (
 from artjudge.painter.media.surfaces.pigments import blend
 from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
-from artjudge.painter.strokes.kernels import clamp, compiled
+from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 
 
@@ -45,7 +46,7 @@ class Grip(NamedTuple):
 def drag(
     sheet: Floats, tooth: Floats, strokes: Strokes, grip: Grip, tools: Tools, band: Band
 ) -> None:
-    zoom, outline, templates, table, rough, labels = tools
+    zoom, outline, templates, table, rough, _ = tools
     lanes, colour = np.empty((MOST_LANES, LANE_FIELDS)), np.empty(3)
     # Graphite fills the tooth, and then the paper takes no more.
     full, floor = (1.0, -1.0) if grip.opaque else (0.7, 0.0)
@@ -59,42 +60,33 @@ def drag(
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
             continue
-        breadth, away = (grip.breadth, 1.8) if count > 1 else (1.4, 3.0)
+        breadth = grip.breadth if count > 1 else 1.4
         passages.set_out(lanes, frame, count, breadth, table)
-        origin, bite = frame.grain * 0.37, grip.bite * (1 - 0.7 * stroke[BLEND])
+        bite = grip.bite * (1 - 0.7 * stroke[BLEND])
         force = stroke[LOAD] * grip.force * (1 if grip.opaque else 1.4 / breadth)
         for channel in range(3):
             value = stroke[RED + channel]
             colour[channel] = value if grip.opaque else -math.log(clamp(value, 0.02, 1.0))
+        # A broad mark's pressure changes slowly: on a large sheet, it is interpolated.
+        step = 1 + int(clamp(frame.half_width / count / 6, 0.0, zoom / 3.5)) if count > 1 else 1
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, sheet.shape[1])
+            known, found, slope = left - 1, 0.0, 0.0
             for column in range(left, right):
-                along, across = footprint.locate(frame, column, row)
-                ahead, pressure = along * frame.half_length / zoom, 0.0
-                grain = tooth[row, column]
-                for lane in range(count):
-                    way, off = passages.on_lane(lanes, lane, along, across)
-                    if abs(off) > 1.4 * lanes[lane, HALF_WIDTH] + 1 or abs(way) > 1:
-                        continue
-                    here = origin + 1.7 * lane
-                    off += 0.3 * zoom * noise(table, here, ahead * 0.05)
-                    # A stick lands firmly, and is lifted away.
-                    lift = clamp((1 + way) * 5, 0.0, 1.0) * clamp((1 - way) * away, 0.0, 1.0)
-                    reach = lanes[lane, HALF_WIDTH] * (0.7 + 0.3 * lift) * (1 + frame.taper * along)
-                    own = clamp((reach - abs(off) + 0.5) / (1 + grip.softness * reach), 0.0, 1.0)
-                    # No two marks stop at quite the same place on the edge of their shape.
-                    over = (0.3 + 6 * grip.bite) * (lanes[lane, OVERRUN] + 0.3 * grain)
-                    x, y = column / zoom + over * frame.cos, row / zoom + over * (frame.sin + 0.3)
-                    own *= lift * lanes[lane, WEIGHT] * shapes.inside(labels, frame.shape, x, y)
-                    own *= 1 + 0.24 * noise(table, here + off / zoom * 0.6, here + ahead * 0.06)
-                    pressure += own * (1 - 0.6 * pressure)
-                if rough < 1:
-                    pressure = clamp(footprint.depth(frame, outline, along, across) + 0.5, 0.0, 1.0)
-                if len(templates):
-                    pressure *= footprint.stencil(frame, templates, along, across)
+                if column > known:
+                    span = step if left < column <= right - step else 1
+                    known, before = known + span, found
+                    along, across = footprint.locate(frame, known, row)
+                    found = _pressure(frame, lanes, count, grip, tools, known, row, tooth)
+                    if rough < 1:
+                        inside = footprint.depth(frame, outline, along, across)
+                        found = clamp(inside + 0.5, 0.0, 1.0)
+                    if len(templates):
+                        found *= footprint.stencil(frame, templates, along, across)
+                    slope = (found - before) / span
+                pressure, grain = force * (found - slope * (known - column)), tooth[row, column]
                 if pressure <= 0:
                     continue
-                pressure *= force
                 alpha = clamp(pressure + bite * grain * clamp(4 * pressure, 0.0, 1.0), 0.0, 0.88)
                 for channel in range(3):
                     under = sheet[row, column, channel]
@@ -103,3 +95,39 @@ def drag(
                     if grip.rubbed:
                         laid = (laid + blend(under, colour[channel], alpha)) / 2
                     sheet[row, column, channel] = laid
+
+
+@helper
+def _pressure(
+    frame: footprint.Frame,
+    lanes: NDArray[np.float64],
+    count: int,
+    grip: Grip,
+    tools: Tools,
+    column: int,
+    row: int,
+    tooth: Floats,
+) -> float:
+    """Of all the marks that fill a stroke, at one pixel."""
+    zoom, table, grain = tools.zoom, tools.noise, tooth[row, column]
+    along, across = footprint.locate(frame, column, row)
+    ahead, away, pressure = along * frame.half_length / zoom, 1.8 if count > 1 else 3.0, 0.0
+    for lane in range(count):
+        way, off = passages.on_lane(lanes, lane, along, across)
+        if abs(off) > 1.4 * lanes[lane, HALF_WIDTH] + 1 or abs(way) > 1:
+            continue
+        here = frame.grain * 0.37 + 1.7 * lane
+        off += 0.3 * zoom * noise(table, here, ahead * 0.05)
+        # A stick lands firmly, and is lifted away.
+        lift = clamp((1 + way) * 5, 0.0, 1.0) * clamp((1 - way) * away, 0.0, 1.0)
+        reach = lanes[lane, HALF_WIDTH] * (0.7 + 0.3 * lift) * (1 + frame.taper * along)
+        own = clamp((reach - abs(off) + 0.5) / (1 + grip.softness * reach), 0.0, 1.0)
+        if own == 0:
+            continue
+        # No two marks stop at quite the same place on the edge of their shape.
+        over = (0.3 + 6 * grip.bite) * (lanes[lane, OVERRUN] + 0.3 * grain)
+        x, y = column / zoom + over * frame.cos, row / zoom + over * (frame.sin + 0.3)
+        own *= lift * lanes[lane, WEIGHT] * shapes.inside(tools.labels, frame.shape, x, y)
+        own *= 1 + 0.24 * noise(table, here + off / zoom * 0.6, here + ahead * 0.06)
+        pressure += own * (1 - 0.6 * pressure)
+    return pressure
