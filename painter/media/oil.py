@@ -22,7 +22,7 @@ _SIENNA = np.array([0.62, 0.38, 0.2], np.float32)
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
     seen, liberty = study.attention, study.liberty
-    free = liberty * (1 - 0.8 * seen.faces)
+    free = liberty * (1 - 0.9 * seen.faces)
     behind = targets.portrait(study) * (1 - seen.subject) * liberty
     plain = mixed(study.simple, study.picture, (0.45 + 0.55 * targets.hints(study)) * (1 - behind))
     paint = targets.repainted(study, plain, 0.92, 1.0, 4)
@@ -35,13 +35,15 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     # Where the picture is calm, strokes melt together. Where it is busy, each stands by itself.
     lost = np.clip(0.45 + 0.55 * study.calm - 0.4 * study.importance, 0.25, 1)
     skin = liberty * seen.skin
-    melted = [np.maximum(share * lost, skin) for share in (1, 0.9, 0.8, 0.6)]
-    small = 1 - 0.85 * skin * study.calm
+    melted = [np.maximum(share * lost, share**3 * skin) for share in (1, 0.9, 0.8, 0.6)]
+    small = 1 - 0.5 * skin * study.calm
     looked_at = small * ramp(study.importance, 0, 0.9)
     found = targets.outlines(study, 1.0, 0.3)
     sketch = drawn([each for each in found if each.worth > 0.9], 2.2, 1, 3, study.seed)
     lines = drawn(found, 1.4, 0.55, 0.9, study.seed)
-    pure = 1 - 0.75 * skin
+    # A dark line in a face reads as a scar.
+    darker = mixed(0.45 * goal + 0.025, 0.85 * goal, ramp(seen.faces, 0, 0.5))
+    pure = 1 - 0.75 * liberty * seen.faces
     coat = partial(form_pass, bend=0.2, turn=0.35, scatter=0.03 - 0.02 * skin, purity=pure)
     mixture = partial(coat, purity=0.6 * pure)
     passes = [
@@ -51,7 +53,7 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         coat(3, 17, goal, middle, (6, 15), (1.6, 5), blend=melted[1]),
         coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=melted[2]),
         mixture(5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=melted[3], focus=small),
-        drawing(Role.DRAWING, 6, 7 * liberty, 0.45 * goal + 0.025, lines, Tool.BRUSH, 0.4),
+        drawing(Role.DRAWING, 6, 7 * liberty, darker, lines, Tool.BRUSH, 0.4),
         form_pass(6, 16, goal, fine, (0.9, 2.3), (1, 14), blend=0.15, focus=looked_at),
         glints(6, targets.flat(study, _LIGHTEST), catchlights(study), Tool.BRUSH),
     ]

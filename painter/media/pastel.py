@@ -21,8 +21,12 @@ _DARK = np.array([0.04, 0.02, 0.05], np.float32)
 
 def recipe(study: Study, palette: Floats | None) -> Recipe:
     carried, seen, liberty = targets.worked(study, 0.8), study.attention, study.liberty
-    colour = targets.repainted(study, saturated(targets.exposed(study, 0.53), 1.2), 0.8, 0.95, 7)
+    lit = targets.exposed(study, 0.53 - 0.1 * targets.portrait(study))
+    colour = targets.repainted(study, saturated(lit, 1.2), 0.8, 0.95, 7)
     colour = mixed(colour, targets.muted(colour, 0.9).clip(0.06, 0.95), liberty)
+    # Dust and the paper between the grains flatten tones, so a face is stated a little harder.
+    stated = (1.15 * study.picture - 0.06).clip(0, 1)
+    colour = mixed(colour, stated, 0.6 * liberty * study.soften(seen.faces, 6))
     paper = targets.nearest(0.3 * colour.mean(axis=(0, 1)) + 0.7 * _PAPER, palette)
     carried = carried * (1 - 0.7 * targets.portrait(study) * targets.backdrop(study))
     goal = mixed(targets.flat(study, paper), colour, ramp(carried, 0.15, 0.5))
@@ -39,7 +43,8 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     sweep, fine = study.directions(3, 0.25), study.directions(1.5)
     smooth, calm = 0.7 * seen.faces, np.maximum(study.calm, seen.faces) * carried
     looked_at = carried * ramp(study.importance, 0.2, 0.8)
-    stick = partial(form_pass, shaped=True, purity=1, scatter=0.04, focus=ramp(carried, 0.2, 0.5))
+    pure, within = 1 - 0.7 * seen.faces, ramp(carried, 0.2, 0.5)
+    stick = partial(form_pass, shaped=True, purity=pure, scatter=0.04, focus=within)
     rub = partial(stick, tool=Tool.STUMP, covers=True, blend=0.6)
     mass = partial(masses_pass, **rub.keywords)
     hatch = partial(stick, tool=Tool.POINT, covers=True, scatter=0.07, blend=smooth)
