@@ -37,7 +37,9 @@ def test_the_ablations_reach_the_table_the_plot_and_the_report(followed):
     rows = re.findall(r"^runs/(\S+) & 6 & ", (folder / "ablations.tex").read_text(), re.M)
     assert sorted(rows) == ["full", r"no\_detail", r"no\_direction", r"no\_texture"]
     assert rows.index("full") < rows.index(r"no\_detail")
-    assert "runs/full beats runs/no_d" in printed[1]
+    # With six pictures the verdict on realism is near its limit, where the kind of CPU decides it.
+    assert re.search(r"no_detail - runs/full +-0\.[1-9]", printed[1])
+    assert re.search(r"no_detail +6 .* 15\.\d \*", printed[1])
     assert (folder / "ablations.pdf").read_bytes().startswith(b"%PDF")
     page = (folder / "ablations.html").read_text()
     assert all(part in page for part in ("Side by side", "What gives it away", 'class="map"'))

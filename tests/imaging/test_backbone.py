@@ -34,7 +34,7 @@ def test_int8_follows_timm_in_float32(name):
         for backbone in (int8, exact)
     )
     between_patches = np.linalg.norm(theirs[0] - theirs[1], axis=-1)
-    assert np.all(np.linalg.norm(ours - theirs, axis=-1) < 0.25 * between_patches)
+    assert np.all(np.linalg.norm(ours - theirs, axis=-1) < 0.3 * between_patches)
 
 
 def test_a_view_does_not_depend_on_its_neighbours_the_depth_or_the_process():

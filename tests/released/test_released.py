@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +15,9 @@ from artjudge.painter.planners.ddpg.networks import TILE, State
 from artjudge.painter.planners.ddpg.stored import load_actor
 
 RELEASE = Path(__file__).parent / "0.1.0"
-# Between CPUs, int8 moves a probability in the third decimal, and between releases of onnxruntime,
-# which round differently, in the second. A changed descriptor moves the first.
-TOLERANCE = 0.02 if version("onnxruntime").startswith("1.32.") else 0.07
+# CPUs and releases of onnxruntime round int8 differently, which moves a probability in the second
+# decimal, under 0.1.0's own code too. A changed descriptor moves the first.
+TOLERANCE = 0.07
 PICTURE_FIGURES = ("score", "brushwork_score", "copy_of", "fidelity")
 
 
