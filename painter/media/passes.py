@@ -111,7 +111,8 @@ def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[Pass]:
             if each.role is Role.FORM
         )
         rest += [replace(each, layer=0) for each in passes if each.role is Role.DRAWING]
-        # With no lay-in under it, the first brush must be free to go broad.
+        # With no lay-in under it, the first brush must be free to go broad, and oil must cover.
+        first = replace(first, blend=0.1) if recipe.fills_voids else first
         return [replace(first, widths=(first.widths[0], 1.8 * first.widths[1])), *rest]
     if foreground is None or foreground.all() or not foreground.any():
         return passes

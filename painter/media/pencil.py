@@ -31,11 +31,12 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
     # Tone is stated at the edges of a broad area, and gives out toward its middle.
     near = np.maximum(study.soften(study.structure, 10), seen.subject)
     shade *= 1 - 0.6 * study.liberty * ramp(near + 0.12 * study.streaks(10, 9), 0.55, 0.0)
-    tint = np.ones(3, np.float32)
+    tint, strongest = np.ones(3, np.float32), 1.3
     if palette is not None:
-        hue = absorbance(saturated(targets.exposed(study, 0.66), 1.3)) + 0.02
-        tint = hue / hue.mean(axis=2, keepdims=True)
-        shade = np.maximum(shade, 0.7 * np.minimum(hue.mean(axis=2), 1.2) * carried)
+        # Paper shows between the grains, so a colour pales to pink where a dye would turn orange.
+        hue = absorbance(0.15 + 0.85 * saturated(targets.exposed(study, 0.55), 1.2)) + 0.02
+        tint, strongest = hue / hue.mean(axis=2, keepdims=True), 2.2
+        shade = np.maximum(shade, hue.mean(axis=2) * carried)
     hinted = (0.15 + targets.hints(study)) * carried
     tone = mixed(study.filled(shade, 5), shade, 0.85)[..., None] * tint
     goal = (shade + 0.45 * targets.accents(study) * hinted)[..., None] * tint
@@ -61,4 +62,4 @@ def recipe(study: Study, palette: Floats | None) -> Recipe:
         drawing(Role.DRAWING, 5, 2, goal, erased, Tool.LIFT),
         glints(5, goal, catchlights(study), Tool.LIFT),
     ]
-    return Recipe((0.9, 0.893, 0.885), goal, passes, strongest=1.3, paints=_GRAPHITE)
+    return Recipe((0.9, 0.893, 0.885), goal, passes, strongest=strongest, paints=_GRAPHITE)

@@ -125,3 +125,14 @@ def test_every_movement_is_shipped_and_another_name_is_refused():
     assert np.array_equal(load_manner("Post_Impressionism").marks, load_manner(MOVEMENTS[2]).marks)
     with pytest.raises(UsageError, match="impressionism"):
         load_manner("cubism")
+
+
+def test_coloured_pencil_keeps_a_red_red(plan_of):
+    cup = np.ascontiguousarray(data.coffee()[::2, ::2])
+    drawing = render(plan_of(cup, medium="pencil", palette=24, strokes=1500))
+    saucer = np.s_[120:140, 50:70]
+    hues = [
+        cv2.cvtColor(np.float32([[each[saucer].mean(axis=(0, 1))]]), cv2.COLOR_RGB2HSV)[0, 0, 0]
+        for each in (cup, drawing)
+    ]
+    assert hues[1] == pytest.approx(hues[0], abs=8)
