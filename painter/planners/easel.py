@@ -63,8 +63,13 @@ class _Coat:
 class Easel(ABC):
     """One painting in progress, on a plain model of the paint: flat colour in clean shapes."""
 
-    def __init__(self, pixels: NDArray[np.uint8], brief: Brief, descent: int = 0) -> None:
-        """Each coat ends with this many steps of gradient `descent`."""
+    def __init__(
+        self, pixels: NDArray[np.uint8], brief: Brief, descent: int = 0, departure: float = 1.0
+    ) -> None:
+        """Each coat ends with this many steps of gradient `descent`.
+
+        `departure` scales the liberty taken with the picture, and not that taken with the paint.
+        """
         self.brief, self.size = brief, (pixels.shape[1], pixels.shape[0])
         self.descent = _FAITHFUL_DESCENT if brief.settings.faithful else descent
         self.coat: _Coat | None = None
@@ -78,7 +83,7 @@ class Easel(ABC):
             picture,
             brief.settings.seed,
             self.foreground,
-            brief.liberty,
+            brief.liberty * departure,
             brief.manner,
             brief.strokes,
         )
