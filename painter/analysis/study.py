@@ -61,7 +61,7 @@ class Study:
     ) -> None:
         self.faces = faces = find_faces(picture)
         self.picture = picture = manner.recoloured(picture) if manner else picture
-        self.seed, self.liberty, self._strokes = seed, liberty, strokes
+        self.seed, self.liberty, self.strokes = seed, liberty, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
         self.smooth = without_texture(picture, 1.3 * self.zoom, 0.08)
@@ -133,7 +133,7 @@ class Study:
     def shapes(self) -> Shapes:
         """The drawing that is filled in. A painting of few strokes has few shapes."""
         weight = 0.15 + 2 * self.importance**1.5 + 4 * self.attention.features
-        count = min(1 + self._strokes // _STROKES_A_SHAPE, _MOST_SHAPES)
+        count = min(1 + self.strokes // _STROKES_A_SHAPE, _MOST_SHAPES)
         segments = segment(mixed(self.smooth, self.picture, 0.3) ** 0.75, weight, count)
         return polygons(segments, self.importance)
 

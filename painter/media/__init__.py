@@ -37,7 +37,7 @@ class Medium:
 
 
 MEDIA = {
-    "oil": Medium(2500, oil.recipe, Canvas, learned_liberty=0.1, tightens=True),
+    "oil": Medium(oil.STROKES, oil.recipe, Canvas, learned_liberty=0.1, tightens=True),
     "watercolor": Medium(1600, watercolor.recipe, Paper),
     "pencil": Medium(3500, pencil.recipe, SmoothPaper),
     "pastel": Medium(2200, pastel.recipe, TonedPaper),

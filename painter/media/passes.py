@@ -95,6 +95,8 @@ class Recipe:
     fills_voids: bool = False
     box: Floats | None = None
     """The paints that are set out for this picture, in the terms of a target."""
+    hue_swing: float = 0.0
+    """How far each stroke's hue strays, where strokes are not mixed from the box."""
 
 
 def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[Pass]:

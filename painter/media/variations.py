@@ -36,7 +36,7 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
             for each in passes
             if each.lines is None
         ]
-    return replace(recipe, passes=passes)
+    return replace(recipe, passes=passes, hue_swing=0)
 
 
 def in_manner(recipe: Recipe, manner: Manner) -> Recipe:

@@ -162,9 +162,17 @@ class Easel(ABC):
         if self.recipe.fills_voids and each is not passes[-1]:
             # No later coat will fill in where a dry brush skipped.
             strokes[:, BLEND] *= (len(strokes) / self.brief.strokes) ** 0.25
+        if self.recipe.hue_swing and self.brief.palette is None:
+            self._vary_hues(strokes)
         if self.medium.glazing:
             strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
         return strokes.round(3)
+
+    def _vary_hues(self, strokes: Strokes) -> None:
+        """Greys stay grey, and faces keep their colour."""
+        colours, care = strokes[_COLOUR], 1 - self._under(strokes, self.study.attention.faces)
+        swing = self.recipe.hue_swing * care * np.sqrt(np.ptp(colours, axis=1))
+        colours[:] = (colours + swing[:, None] * self.rng.standard_normal(colours.shape)).clip(0, 1)
 
     def _one_coat(self, first: Pass, second: Pass) -> bool:
         alike = first.target is second.target and first.region is second.region

@@ -15,6 +15,7 @@ from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES
 from artjudge.painter.strokes.plan import (
     BEND,
+    BLEND,
     BLUE,
     LAYER,
     LENGTH,
@@ -136,3 +137,9 @@ def test_alla_prima_is_one_layer_and_a_palette_holds(plan_of, cat, medium):
 def test_a_circle_is_round(plan_of, cat):
     strokes = plan_of(cat, brush="circle", max_brush=30).strokes
     assert np.array_equal(strokes[:, LENGTH], strokes[:, WIDTH])
+
+
+def test_an_oil_of_few_strokes_is_laid_wet_and_not_like_cut_paper(plan_of, cat):
+    strokes = plan_of(cat, strokes=200).strokes
+    assert np.percentile(strokes[:, BLEND], 25) > 0.18
+    assert plan_of(cat, strokes=200, faithful=True).strokes[:, BLEND].max() == 0

@@ -23,10 +23,8 @@ from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
-    BLUE,
     GRAIN,
     LENGTH,
-    RED,
     TAPER,
     WIDTH,
     Floats,
@@ -56,20 +54,9 @@ class _AgentEasel(Easel):
         super().__init__(pixels, brief, descent, MEDIA[brief.medium].learned_liberty)
         self.policy = policy
         # Shapes that fit this well look like cut paper, unless oil is laid wet and its hues vary.
-        self.loose = self.recipe.fills_voids and not brief.settings.faithful
-        if self.loose:
+        if self.recipe.fills_voids and not brief.settings.faithful:
             passes = [replace(each, blend=_WET, purity=0, scatter=0) for each in self.recipe.passes]
-            self.recipe = replace(self.recipe, passes=passes)
-
-    def _paint(self) -> Strokes:
-        strokes = super()._paint()
-        if self.loose and self.brief.palette is None:
-            colours = strokes[:, RED : BLUE + 1]
-            care = 1 - self._under(strokes, self.study.attention.faces)
-            swing = _HUE_SWING * care * np.sqrt(np.ptp(colours, axis=1))
-            colours += swing[:, None] * self.rng.standard_normal(colours.shape)
-            colours[:] = colours.clip(0, 1).round(3)
-        return strokes
+            self.recipe = replace(self.recipe, passes=passes, hue_swing=_HUE_SWING)
 
     def _run(self, each: Pass, quota: int, goal: Floats) -> None:
         """In rounds, each on a grid of tiles that is shifted anew, so that no seam can form."""
