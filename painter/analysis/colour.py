@@ -7,7 +7,7 @@ import numpy as np
 
 from artjudge.painter.strokes.plan import Floats
 
-OIL_TEMPERATURE = 0.14
+OIL_TEMPERATURE = 0.13
 """The mean of `temperature` over real oil paintings (benchmarks/painter/quality.py)."""
 
 _DARKEST = 0.02
