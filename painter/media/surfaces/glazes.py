@@ -9,6 +9,7 @@ import numpy as np
 from artjudge.painter.media.surfaces import passages
 from artjudge.painter.media.surfaces.grain import noise
 from artjudge.painter.media.surfaces.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES
+from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
@@ -24,9 +25,7 @@ def glaze(dried: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ba
         width = stroke[WIDTH]
         count = int(clamp(0.62 * math.sqrt(width), 1, 5)) if rough == 1 else 1
         brush = width / count
-        frame = footprint.frame_of(stroke, zoom, (0.9 * brush + 1) * zoom)
-        if count > 1:
-            frame = footprint.frame_of(stroke, zoom, frame.margin + 0.15 * frame.half_length)
+        frame = passages.frame_of(stroke, zoom, count)
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
             continue
@@ -35,7 +34,7 @@ def glaze(dried: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ba
         )
         origin = frame.grain * 0.37
         for channel in range(3):
-            pigment[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
+            pigment[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
         pointed = 0.5 if count > 1 else 0.75
         # Now and then the brush runs dry, and skips over the hollows of the paper.
         dryness = (

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces import glazes, pen, washes
 from artjudge.painter.media.surfaces.grain import noise, sheet_of
+from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.sticks import Grip, drag
 from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, by_tool
 from artjudge.painter.strokes import footprint, shapes
@@ -93,7 +94,7 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
         frame = footprint.frame_of(stroke, zoom, 4 * zoom)
         origin = frame.grain * 0.37
         for channel in range(3):
-            colour[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
+            colour[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
         bands = int(stroke[WIDTH] / _CHISEL + 1)
         broad = 2 * frame.half_width / bands
         top, bottom = footprint.rows_in(frame, band)

@@ -8,15 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.footprint import Frame
 from artjudge.painter.strokes.kernels import clamp, helper
-from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.strokes.plan import WIDTH, Floats, Strokes
 
 Lanes = NDArray[np.float64]
 """(MOST_LANES, LANE_FIELDS), a row for each mark."""
 
 MOST_LANES, LANE_FIELDS = 8, 7
 ASIDE, _TILT, _MIDDLE, _SPAN, HALF_WIDTH, WEIGHT, OVERRUN = range(LANE_FIELDS)
+
+
+@helper
+def frame_of(stroke: Strokes, zoom: float, count: int) -> Frame:
+    """With room for `count` marks to stray past the stroke's outline."""
+    frame = footprint.frame_of(stroke, zoom, (0.9 * stroke[WIDTH] / count + 1) * zoom)
+    if count > 1:
+        frame = footprint.frame_of(stroke, zoom, frame.margin + 0.15 * frame.half_length)
+    return frame
 
 
 @helper

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
@@ -31,7 +32,7 @@ def draw(sheet: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
         origin, width = frame.grain * 0.37, stroke[WIDTH]
         loose = 1.0 if width > _WIDEST else 0.0
         for channel in range(3):
-            ink[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0))
+            ink[channel] = absorbed(stroke[RED + channel])
         # No two patches are hatched alike; a blended one is hatched closely, with a blunt point.
         manner = math.exp(0.2 * noise(table, origin, 2.0))
         tip = _TIP * manner * (1 + 0.8 * stroke[BLEND]) if loose else width

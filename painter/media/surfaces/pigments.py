@@ -8,9 +8,15 @@ from __future__ import annotations
 
 import math
 
-from artjudge.painter.strokes.kernels import helper
+from artjudge.painter.strokes.kernels import clamp, helper
 
 _GLOSS = 0.25  # what even black paint sends back, which keeps a dark from swamping a mixture
+
+
+@helper
+def absorbed(value: float) -> float:
+    """The absorbance of one channel of a transparent colour."""
+    return -math.log(clamp(value, 0.02, 1.0))
 
 
 @helper

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from artjudge.painter.media.surfaces.passages import (
     OVERRUN,
     WEIGHT,
 )
-from artjudge.painter.media.surfaces.pigments import blend
+from artjudge.painter.media.surfaces.pigments import absorbed, blend
 from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
@@ -54,9 +53,7 @@ def drag(
         stroke = strokes[index]
         width = stroke[WIDTH]
         count = int(clamp(width / grip.spacing + 0.3, 1, MOST_LANES)) if rough == 1 else 1
-        frame = footprint.frame_of(stroke, zoom, (0.9 * width / count + 1) * zoom)
-        if count > 1:
-            frame = footprint.frame_of(stroke, zoom, frame.margin + 0.15 * frame.half_length)
+        frame = passages.frame_of(stroke, zoom, count)
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
             continue
@@ -66,7 +63,7 @@ def drag(
         force = stroke[LOAD] * grip.force * (1 if grip.opaque else 1.4 / breadth)
         for channel in range(3):
             value = stroke[RED + channel]
-            colour[channel] = value if grip.opaque else -math.log(clamp(value, 0.02, 1.0))
+            colour[channel] = value if grip.opaque else absorbed(value)
         # A broad mark's pressure changes slowly: on a large sheet, it is interpolated.
         step = 1 + int(clamp(frame.half_width / count / 6, 0.0, zoom / 3.5)) if count > 1 else 1
         for row in range(top, bottom):
@@ -77,10 +74,11 @@ def drag(
                     span = step if left < column <= right - step else 1
                     known, before = known + span, found
                     along, across = footprint.locate(frame, known, row)
-                    found = _pressure(frame, lanes, count, grip, tools, known, row, tooth)
                     if rough < 1:
                         inside = footprint.depth(frame, outline, along, across)
                         found = clamp(inside + 0.5, 0.0, 1.0)
+                    else:
+                        found = _pressure(frame, lanes, count, grip, tools, known, row, tooth)
                     if len(templates):
                         found *= footprint.stencil(frame, templates, along, across)
                     slope = (found - before) / span

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.blur import blurred
 from artjudge.painter.media.surfaces.grain import grit, noise
+from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.surface import Band, Tools
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
@@ -50,7 +51,7 @@ def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
         frame = footprint.frame_of(stroke, zoom, 2.5 * wander + 1)
         origin = frame.grain * 0.37
         for channel in range(3):
-            pigment[channel] = -math.log(clamp(stroke[RED + channel], 0.02, 1.0)) * stroke[LOAD]
+            pigment[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
         # Now and then a brush runs dry, and skips over the hollows of the paper.
         skip = rough * clamp(noise(table, origin, 7.0) + 0.3 - stroke[BLEND], 0.0, 1.0)
         skip *= frame.shape == 0
