@@ -1,4 +1,4 @@
-"""What 0.1.0 stored opens whole, and its judges say what they said. `make.py` made the files."""
+"""What 0.1.0 stored opens whole, and its judges say what they said."""
 
 import json
 import shutil
@@ -7,68 +7,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from PIL import Image
 from skimage import data
 
 import artjudge
 from artjudge.painter.planners.ddpg.networks import TILE, State
 from artjudge.painter.planners.ddpg.stored import load_actor
 
-RELEASE = Path(__file__).parent / "0.1.0"
-# CPUs and releases of onnxruntime round int8 differently, which moves a probability in the second
-# decimal, under 0.1.0's own code too. A changed descriptor moves the first.
-TOLERANCE = 0.07
-PICTURE_FIGURES = ("score", "brushwork_score", "copy_of", "fidelity")
-
-
-@pytest.fixture(autouse=True)
-def release(tmp_path, monkeypatch):
-    """Work in a copy, where the relative paths in the stored documents hold."""
-    monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "release"))
-
-
-def stored(name):
-    return json.loads((RELEASE / name).read_text())
-
-
-def assert_holds(found, released, tolerance=TOLERANCE, where=""):
-    """Everything in `released` is in `found`, which may have further fields."""
-    if isinstance(released, dict):
-        assert set(released) <= set(found), where
-        for key, value in released.items():
-            assert_holds(found[key], value, tolerance, f"{where}.{key}")
-    elif isinstance(released, list):
-        assert len(found) == len(released), where
-        for index, value in enumerate(released):
-            assert_holds(found[index], value, tolerance, f"{where}[{index}]")
-    elif isinstance(released, float):
-        assert found == pytest.approx(released, abs=tolerance), where
-    else:
-        assert found == released, where
-
-
-def assert_same_scores(found, released):
-    """Means and intervals are left out: how they count copies is no part of a judge or a file."""
-    assert_holds(found["judge"], released["judge"])
-    assert_holds(found["references"], released["references"])
-    figures = [{name: each[name] for name in PICTURE_FIGURES} for each in released["images"]]
-    assert_holds(found["images"], figures)
-    assert_holds(found["summary"]["score"]["real"], released["summary"]["score"]["real"], 1e-6)
-    for name in ("reference_distance", "colour_texture_distance"):
-        assert_holds(found["summary"][name]["real"], released["summary"][name]["real"], 1e-4)
+VERSION = "0.1.0"
 
 
 @pytest.mark.parametrize("judge", ["dinov2", "fast", "densenet", "judge"])
-def test_released_judges_and_a_trained_one_keep_their_fingerprints_and_verdicts(judge):
-    released = stored(f"verdicts/{judge}.json")
-    found = artjudge.classify(["others", "paintings/astronaut.jpg"], judge=judge).to_dict()
-    assert_holds(found["judge"], released["judge"])
-    assert_holds(found["images"], released["images"])
+def test_released_judges_and_a_trained_one_keep_their_fingerprints_and_verdicts(release, judge):
+    release.assert_same_verdicts(judge)
 
 
-def test_a_trained_judge_scores_against_its_own_references():
+def test_a_trained_judge_scores_against_its_own_references(release):
     found = artjudge.score("paintings", "pencil", judge="judge", realism=False).to_dict()
-    assert_same_scores(found, stored("by-trained-judge.json"))
+    release.assert_same_scores(found, release.stored("by-trained-judge.json"))
 
 
 def test_a_class_without_references_is_scored_and_reported(run_cli):
@@ -94,25 +49,27 @@ def test_a_painting_is_kept_since_it_does_not_name_its_source():
         artjudge.paint("sources/chelsea.jpg", "paintings/chelsea.jpg")
 
 
-def test_pictures_score_as_in_the_saved_run():
+def test_pictures_score_as_in_the_saved_run(release):
     found = artjudge.score("paintings", "oil", sources="sources", judge="fast").to_dict()
-    assert_same_scores(found, stored("run.json"))
+    release.assert_same_scores(found, release.stored("run.json"))
 
 
-def test_a_saved_run_opens_with_every_figure():
+def test_a_saved_run_opens_with_every_figure(release):
     shutil.copy("run.json", "again.json")
     opened = artjudge.compare(["run.json", "again.json"], "oil").runs["run.json"]
-    found, released = opened.to_dict(), stored("run.json")
+    found, released = opened.to_dict(), release.stored("run.json")
     # Means are taken again from the pictures: 0.1.0 counted this run's two copies as one.
     summary, pictures = released["summary"], released["images"]
-    means = {name: [each[name] for each in pictures] for name in ("score", "abstraction")}
-    means |= {k: [each["fidelity"]["values"][k] for each in pictures] for k in summary["fidelity"]}
+    means = {name: [image[name] for image in pictures] for name in ("score", "abstraction")}
+    means |= {
+        k: [image["fidelity"]["values"][k] for image in pictures] for k in summary["fidelity"]
+    }
     for name, values in means.items():
         figure = summary["fidelity"].get(name) or summary[name]
         del figure["low"], figure["high"]
         figure["value"] = float(np.mean(values))
     for part in ("judge", "medium", "references", "images", "summary"):
-        assert_holds(found[part], released[part], 1e-9, part)
+        release.assert_holds(found[part], released[part], 1e-9, part)
 
 
 def test_a_saved_run_is_a_baseline(run_cli):
@@ -126,17 +83,17 @@ def test_a_saved_run_is_a_baseline(run_cli):
     assert gate() == (1, "fail")
 
 
-def test_a_saved_run_does_not_differ_from_its_own_pictures():
-    again = stored("run.json")
+def test_a_saved_run_does_not_differ_from_its_own_pictures(release):
+    again = release.stored("run.json")
     for picture in again["images"]:
         picture["score"] -= 2e-8  # as much as today's softmax differs from that release's
     Path("again.json").write_text(json.dumps(again))
     by_coverage = artjudge.compare(["run.json", "again.json"], "oil", by="coverage")
-    assert not any(each.winner for tests in by_coverage.tests.values() for each in tests)
+    assert not any(test.winner for tests in by_coverage.tests.values() for test in tests)
     assert "same sources" not in " ".join(by_coverage.notes())
     # Its distances leave its copy out, and today's count it.
     beside_today = artjudge.compare(["run.json", "paintings"], "oil", realism=False)
-    assert "reference_distance" not in [each.name for each in beside_today.measures]
+    assert "reference_distance" not in [measure.name for measure in beside_today.measures]
 
 
 def test_a_run_finds_the_trained_judge_that_it_names(tmp_path):
@@ -148,34 +105,29 @@ def test_a_run_finds_the_trained_judge_that_it_names(tmp_path):
         artjudge.gate("paintings", "pencil", **options)
 
 
-def test_a_reference_set_gives_the_same_distances():
-    released = stored("against-references.json")
+def test_a_reference_set_gives_the_same_distances(release):
+    released = release.stored("against-references.json")
     Path("paintings/coffee-again.jpg").unlink()
     del released["images"][[e["relative"] for e in released["images"]].index("coffee-again.jpg")]
     found = artjudge.score("paintings", "oil", references="./references").to_dict()
-    assert_holds(found["references"], released["references"])
+    release.assert_holds(found["references"], released["references"])
     for name in ("reference_distance", "colour_texture_distance", "coverage"):
-        assert_holds(found["summary"][name]["value"], released["summary"][name]["value"], 0.005)
+        release.assert_holds(
+            found["summary"][name]["value"], released["summary"][name]["value"], 0.005
+        )
     for name, trait in released["summary"]["traits"].items():
         assert found["summary"]["traits"][name]["references"] == pytest.approx(trait["references"])
 
 
 @pytest.mark.parametrize("medium", ["oil", "watercolor", "pencil", "pastel"])
-def test_a_plan_keeps_every_stroke_and_renders_as_it_did(medium):
-    artjudge.paint(f"plans/{medium}.json", "again.png", export=["json"])
-    found, released = json.loads(Path("again.json").read_text()), stored(f"plans/{medium}.json")
-    for key in ("medium", "size", "ground", "seed", "brush"):
-        assert found[key] == released[key]
-    columns = [found["fields"].index(name) for name in released["fields"]]
-    assert np.array(found["strokes"])[:, columns].tolist() == released["strokes"]
-    again, first = (np.array(Image.open(p), float) for p in ("again.png", f"plans/{medium}.png"))
-    assert np.abs(again - first).mean() < 0.5
+def test_a_plan_keeps_every_stroke_and_renders_as_it_did(release, medium):
+    assert release.assert_keeps_strokes(medium) < 0.5
 
 
-def test_a_trained_agent_makes_the_same_shapes_and_paints():
+def test_a_trained_agent_makes_the_same_shapes_and_paints(release):
     target = torch.tensor(data.chelsea()[:TILE, :TILE] / 255).float().permute(2, 0, 1)[None]
     shapes = load_actor(Path("agent"))(State(torch.ones_like(target), target, torch.zeros(1)))
-    assert_holds(shapes[0].tolist(), stored("agent-shapes.json"), 1e-3)
+    release.assert_holds(shapes[0].tolist(), release.stored("agent-shapes.json"), 1e-3)
     options = {"planner": "ddpg", "refine": False, "strokes": 40}
     artjudge.paint("plans/oil.png", "own.png", agent="agent", **options)
     artjudge.paint("plans/oil.png", "shipped.png", **options)
