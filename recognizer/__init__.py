@@ -10,5 +10,5 @@ H. Yang and K. Min, "A Multi-Column Deep Framework for Recognizing Artistic Medi
 - `training`: the Gaussian over stages, and the head's fit on a frozen backbone.
 - `finetuning`: their recognizing module, trained end to end.
 
-`calibration`, `balance` and `hardening` are ours. docs/papers.md lists each departure.
+`calibration`, `balance` and `augmentation` are ours. docs/papers.md lists each departure.
 """

@@ -16,8 +16,8 @@ from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, cut_patches
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.workers import map_in_order
+from artjudge.recognizer.augmentation.reproductions import reproduce
 from artjudge.recognizer.balance import balanced_weights
-from artjudge.recognizer.hardening.reproductions import reproduce
 from artjudge.recognizer.training import stage_weights
 from artjudge.weights.resuming import resume_checkpoint, save_checkpoint
 

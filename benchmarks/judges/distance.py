@@ -16,7 +16,7 @@ from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.scoring.repeats import repeat_groups
 from artjudge.eval.stats.distance import kernel_distance
 from artjudge.imaging.inputs import collect
-from artjudge.recognizer.hardening.reproductions import compress, rescale
+from artjudge.recognizer.augmentation.reproductions import compress, rescale
 from benchmarks.judges.folds import print_row, split_rows
 
 COUNT = 16

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from skimage import data
 
-from artjudge.recognizer.hardening.filters import grain, to_pixels
+from artjudge.recognizer.augmentation.filters import grain, to_pixels
 
 LETTER = (
     "Dear Margaret, thank you for your kind letter of the ninth. The two pictures left by the "

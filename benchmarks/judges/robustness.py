@@ -11,9 +11,9 @@ from PIL import Image, ImageFilter, ImageOps
 from artjudge.eval.training.fitting import feature_layout, negative_features
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.patches import DECODE_SIDE
-from artjudge.recognizer.hardening import reproductions
-from artjudge.recognizer.hardening.examples import filtered, seed_of
-from artjudge.recognizer.hardening.filters import FAMILIES, to_pixels
+from artjudge.recognizer.augmentation import reproductions
+from artjudge.recognizer.augmentation.examples import filtered, seed_of
+from artjudge.recognizer.augmentation.filters import FAMILIES, to_pixels
 from artjudge.recognizer.training import fit_recognizer
 from benchmarks.judges.folds import caching_judge, print_row, split_rows, training_features
 from benchmarks.judges.non_artworks import non_artworks

@@ -32,11 +32,11 @@ from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE, most_textured
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
+from artjudge.recognizer.augmentation import examples as made
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import candidate_floor, confidence_floor
 from artjudge.recognizer.columns import Extractor, describe, extractors_of
 from artjudge.recognizer.designs import Design
-from artjudge.recognizer.hardening import examples as made
 from artjudge.recognizer.model import PHOTO, Floats
 from artjudge.recognizer.text_prior import TextPrior
 from artjudge.recognizer.training import (

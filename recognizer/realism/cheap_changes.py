@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
 
-from artjudge.recognizer.hardening import filters, reproductions
-from artjudge.recognizer.hardening.filters import Filter, Pixels, to_pixels
+from artjudge.recognizer.augmentation import filters, reproductions
+from artjudge.recognizer.augmentation.filters import Filter, Pixels, to_pixels
 from artjudge.recognizer.realism.fields import (
     blurred,
     log_uniform,

@@ -12,8 +12,8 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.hardening.filters import Filter, Pixels, to_pixels
-from artjudge.recognizer.hardening.reproductions import compress, rescale
+from artjudge.recognizer.augmentation.filters import Filter, Pixels, to_pixels
+from artjudge.recognizer.augmentation.reproductions import compress, rescale
 from artjudge.recognizer.realism import cheap_changes
 from artjudge.recognizer.realism.fields import Field, blurred, log_uniform, smooth_noise
 from artjudge.recognizer.realism.imitations import IMITATIONS, JUNK, Maker

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from artjudge.recognizer.hardening.filters import Pixels, to_pixels
-from artjudge.recognizer.hardening.non_artworks import non_artwork
+from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
+from artjudge.recognizer.augmentation.non_artworks import non_artwork
 from artjudge.recognizer.realism.fields import (
     Field,
     blurred,

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.hardening.filters import Pixels, to_pixels
+from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
 from artjudge.recognizer.realism.fields import (
     Field,
     blurred,

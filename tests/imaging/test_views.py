@@ -3,8 +3,8 @@ import pytest
 from skimage import data
 
 from artjudge.imaging.views import Views
-from artjudge.recognizer.hardening.filters import to_pixels
-from artjudge.recognizer.hardening.reproductions import compress, rescale
+from artjudge.recognizer.augmentation.filters import to_pixels
+from artjudge.recognizer.augmentation.reproductions import compress, rescale
 
 GRAINY = to_pixels(data.astronaut() + np.random.default_rng(0).normal(0, 4, (512, 512, 3)))
 

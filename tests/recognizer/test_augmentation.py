@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
 
-from artjudge.recognizer.hardening import examples
-from artjudge.recognizer.hardening.filters import FAMILIES
-from artjudge.recognizer.hardening.reproductions import frame, reproduce, sign
+from artjudge.recognizer.augmentation import examples
+from artjudge.recognizer.augmentation.filters import FAMILIES
+from artjudge.recognizer.augmentation.reproductions import frame, reproduce, sign
 
 
 @pytest.mark.parametrize("name", FAMILIES)

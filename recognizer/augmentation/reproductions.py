@@ -12,7 +12,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from artjudge.imaging.patches import WORKING_SIDE
-from artjudge.recognizer.hardening.filters import Pixels, to_pixels
+from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
 
 
 def reproduce(pixels: Pixels, rng: Generator) -> Pixels:

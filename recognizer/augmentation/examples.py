@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from artjudge.imaging.patches import WORKING_SIDE
-from artjudge.recognizer.hardening.filters import FAMILIES, Pixels
-from artjudge.recognizer.hardening.non_artworks import non_artwork
-from artjudge.recognizer.hardening.reproductions import compress, reproduce, rescale
+from artjudge.recognizer.augmentation.filters import FAMILIES, Pixels
+from artjudge.recognizer.augmentation.non_artworks import non_artwork
+from artjudge.recognizer.augmentation.reproductions import compress, reproduce, rescale
 from artjudge.recognizer.realism.imitations import IMITATIONS
 
 _REPRODUCTION, _FILTER, _NON_ARTWORK, _FRESH = range(4)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from artjudge.recognizer.hardening.filters import Pixels, grain, to_pixels
+from artjudge.recognizer.augmentation.filters import Pixels, grain, to_pixels
 
 Colour = tuple[int, ...]
 
