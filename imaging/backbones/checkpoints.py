@@ -12,6 +12,7 @@ from artjudge.imaging.support.cache import FeatureCache
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 SIGLIP = "siglip-base-patch16-224"
+SIGLIP2 = "siglip2-base-patch16-224"
 DINOV2_BASE = "vit_base_patch14_dinov2.lvd142m"
 DINOV2_SMALL = "vit_small_patch14_dinov2.lvd142m"
 DENSENET_121 = "densenet121.ra_in1k"
@@ -25,7 +26,7 @@ class Pretrained:
     """A backbone's weights, exactly. Models store this record beside what they fitted on them."""
 
     name: str
-    """A timm name, or `SIGLIP`."""
+    """A timm name, `SIGLIP` or `SIGLIP2`."""
     repository: str
     commit: str
     revision: str
@@ -42,6 +43,7 @@ PINNED = {
     name: Pretrained(name, f"{owner}/{name}", commit, revision)
     for owner, name, commit, revision in (
         ("google", SIGLIP, "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", "2c63cb7d1f2e95ba"),
+        ("google", SIGLIP2, "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2", "612923381c76ec5a"),
         ("timm", DINOV2_BASE, "4685c99dabffe5affac90bd99dbffd25801ae58d", "55cbb5d887b336d4"),
         ("timm", DINOV2_SMALL, "4610ca143709d58a633b6397a74412c2c3842454", "04d27f3400d059fc"),
         ("timm", DENSENET_121, "92007b6200e0b4a4fe68cb4e3947022a928aaaae", "eae900d8ae5b3716"),

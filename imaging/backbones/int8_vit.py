@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 
 from artjudge.imaging.backbones.activations import Activations, Floats, spanning_blocks
-from artjudge.imaging.backbones.checkpoints import DINOV2_BASE, DINOV2_SMALL, SIGLIP, Pretrained
+from artjudge.imaging.backbones.checkpoints import (
+    DINOV2_BASE,
+    DINOV2_SMALL,
+    SIGLIP,
+    SIGLIP2,
+    Pretrained,
+)
+from artjudge.imaging.backbones.smoothing import load_smoothing
 from artjudge.imaging.backbones.vit_weights import VitWeights
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import PATCH_SIDE
@@ -32,10 +39,12 @@ class _Architecture:
 
 
 _DINOV2 = _Architecture(14, (0.485, 0.456, 0.406), (0.229, 0.224, 0.225), pooled=False)
+_SIGLIP = _Architecture(16, (0.5,), (0.5,), pooled=True)
 ARCHITECTURES = {
     DINOV2_BASE: _DINOV2,
     DINOV2_SMALL: _DINOV2,
-    SIGLIP: _Architecture(16, (0.5,), (0.5,), pooled=True),
+    SIGLIP: _SIGLIP,
+    SIGLIP2: _SIGLIP,
 }
 
 
@@ -83,7 +92,7 @@ class Int8Vit:
             return run_graph(stored)
         from artjudge.imaging.backbones.vit_graph import layer_graph  # onnx is slow to import
 
-        graph = layer_graph(VitWeights(self._checkpoint), layer)
+        graph = layer_graph(VitWeights(self._checkpoint), layer, load_smoothing(self._source))
         if self._cache:
             self._cache.put_bytes(key, graph)
         return run_graph(graph)

@@ -12,14 +12,17 @@ from safetensors.torch import load_file
 from timm.models import get_pretrained_cfg, is_model_in_modules
 
 from artjudge.imaging.backbones.activations import STAGES, Activations, spanning_blocks
-from artjudge.imaging.backbones.checkpoints import SIGLIP, Pretrained, wrong_weights
+from artjudge.imaging.backbones.checkpoints import SIGLIP, SIGLIP2, Pretrained, wrong_weights
 from artjudge.imaging.backbones.vit_weights import VitWeights
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import PATCH_SIDE
 
 # Some checkpoints hold weights this small, whose denormal products slow a CPU fivefold.
 _NEGLIGIBLE = 1e-8
-_TIMM_SIGLIP = "vit_base_patch16_siglip_224.webli"
+_TIMM_SIGLIPS = {
+    SIGLIP: "vit_base_patch16_siglip_224.webli",
+    SIGLIP2: "vit_base_patch16_siglip_224.v2_webli",
+}
 
 
 class TimmNetwork(torch.nn.Module):
@@ -31,8 +34,8 @@ class TimmNetwork(torch.nn.Module):
     def __init__(self, source: Pretrained, checkpoint: Path, tuned: bool = False) -> None:
         super().__init__()
         self._one_at_a_time = threading.Lock()
-        self._pooled = source.name == SIGLIP
-        name = _TIMM_SIGLIP if self._pooled else source.name
+        self._pooled = source.name in _TIMM_SIGLIPS
+        name = _TIMM_SIGLIPS.get(source.name, source.name)
         self.is_transformer = is_model_in_modules(name, source.transformers)
         try:
             with torch.random.fork_rng(devices=[]):  # initial weights draw from the caller's state
@@ -100,12 +103,12 @@ def _build(name: str, is_transformer: bool, checkpoint: Path | None) -> Any:
     options: dict[str, Any] = {} if is_transformer else {"features_only": True}
     if is_transformer or getattr(get_pretrained_cfg(name), "fixed_input_size", False):
         options["img_size"] = PATCH_SIDE
-    if name == _TIMM_SIGLIP:
+    if name in _TIMM_SIGLIPS.values():
         options["act_layer"] = "gelu_tanh"
     if checkpoint:
         # Left alone, timm reads any file of a model first published as .npz as one.
         source: dict[str, Any] = {"file": str(checkpoint), "custom_load": False}
-        if name == _TIMM_SIGLIP:
+        if name in _TIMM_SIGLIPS.values():
             source["state_dict"] = {k: torch.tensor(v) for k, v in VitWeights(checkpoint).items()}
         options |= {"pretrained": True, "pretrained_cfg_overlay": source}
     return timm.create_model(name, **options)

@@ -9,19 +9,32 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from PIL import Image
+from scipy.linalg import hadamard
 
 from artjudge.imaging.backbones.activations import Floats
 from artjudge.imaging.patches import PATCH_SIDE
 
 _HEAD_WIDTH = 64
 _EPSILON = 1e-6
-# Seven bits: without VNNI, x86 adds pairs of 8-bit products in 16 bits, which would overflow.
-_WEIGHT_LIMIT = 63
+# Without VNNI, x86 adds the products of two adjacent weights with inputs of up to 255 in 16 bits,
+# so such a pair may sum to 128 at most. Backbones without smoothing keep the coarser limit on each
+# weight that their released judges were fitted with.
+_PAIR_LIMIT, _WEIGHT_LIMIT = 127, 63
+_ROTATED_CHANNELS = 32
+_NOT_ROTATED = "attn.proj"  # its inputs have no outliers
 
 
-def layer_graph(weights: Mapping[str, Floats], layer: str, quantised: bool = True) -> bytes:
-    """`patch_embed`, `blocks.N` or `attn_pool`, from the matrix `x` to another matrix."""
-    graph = _Graph(weights, quantised and layer != "attn_pool")
+def layer_graph(
+    weights: Mapping[str, Floats],
+    layer: str,
+    smoothing: Mapping[str, Floats] | None = None,
+    quantised: bool = True,
+) -> bytes:
+    """`patch_embed`, `blocks.N` or `attn_pool`, from the matrix `x` to another matrix.
+
+    `smoothing` is what `load_smoothing` gives for these weights.
+    """
+    graph = _Graph(weights, smoothing or {}, quantised and layer != "attn_pool")
     build = {"patch_embed": graph.embed, "attn_pool": graph.pool}.get(layer, graph.block)
     given, made = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])]
@@ -38,8 +51,10 @@ def layer_graph(weights: Mapping[str, Floats], layer: str, quantised: bool = Tru
 class _Graph:
     """Collects the nodes and constants of one ONNX graph."""
 
-    def __init__(self, weights: Mapping[str, Floats], quantised: bool) -> None:
-        self.weights, self.quantised = weights, quantised
+    def __init__(
+        self, weights: Mapping[str, Floats], smoothing: Mapping[str, Floats], quantised: bool
+    ) -> None:
+        self.weights, self.smoothing, self.quantised = weights, smoothing, quantised
         self.width = len(weights["blocks.0.norm1.bias"])
         self.heads = self.width // _HEAD_WIDTH
         self.nodes: list[NodeProto] = []
@@ -111,7 +126,13 @@ class _Graph:
         weight, bias = self.layer(name)
         if not self.quantised:
             return self.op("Gemm", tokens, weight, bias, transB=1)
-        step = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _WEIGHT_LIMIT
+        if name in self.smoothing:
+            tokens, weight, bias = self.smooth(tokens, name, weight, bias)
+            pairs = weight[:, ::2] + weight[:, 1::2]
+            largest = np.maximum(np.abs(weight).max(axis=1), np.abs(pairs).max(axis=1))
+            step = np.maximum(largest, 1e-12) / _PAIR_LIMIT
+        else:
+            step = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _WEIGHT_LIMIT
         levels = np.rint(weight / step[:, None]).astype(np.int8).T
         if (gain := self.weights.get(f"{layer_scale}.gamma")) is not None:
             step, bias = step * gain, bias * gain
@@ -120,6 +141,25 @@ class _Graph:
         scaled = self.op("Div", tokens, peak)
         product = self.op("DynamicQuantizeMatMul", scaled, levels, step, domain="com.microsoft")
         return self.op("Add", self.op("Mul", product, peak), bias)
+
+    def smooth(
+        self, tokens: str, name: str, weight: Floats, bias: Floats
+    ) -> tuple[str, Floats, Floats]:
+        """The same linear layer, with inputs and weights that lose less to rounding.
+
+        Each input channel is centred and rescaled, as in SmoothQuant. A Hadamard rotation then
+        spreads what outliers remain over groups of channels, as in QuaRot.
+        """
+        mean, scale = self.smoothing[name]
+        tokens = self.op("Mul", self.op("Sub", tokens, mean), 1 / scale)
+        weight, bias = weight * scale, bias + weight @ mean
+        if name.endswith(_NOT_ROTATED):
+            return tokens, weight, bias
+        rotation = (hadamard(_ROTATED_CHANNELS) / _ROTATED_CHANNELS**0.5).astype(np.float32)
+        groups = self.op("Reshape", tokens, np.array([-1, _ROTATED_CHANNELS]))
+        tokens = self.op("Reshape", self.op("MatMul", groups, rotation), np.array([-1, len(mean)]))
+        rotated = weight.reshape(-1, _ROTATED_CHANNELS) @ rotation
+        return tokens, rotated.reshape(weight.shape), bias
 
 
 def _resized_grid(vectors: Floats, side: int) -> Floats:

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import huggingface_hub
 import numpy as np
+import onnx
 import pytest
 import timm
 import torch
@@ -12,7 +13,9 @@ from skimage import data
 from artjudge import ArtjudgeError, UsageError
 from artjudge.imaging.backbones import checkpoints, devices, vit_graph
 from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
-from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, SIGLIP, pretrained
+from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, SIGLIP2, pretrained
+from artjudge.imaging.backbones.smoothing import load_smoothing
+from artjudge.imaging.backbones.vit_weights import VitWeights
 from artjudge.imaging.patches import cut_patches
 
 PATCHES = cut_patches(data.astronaut()).pixels[:2]
@@ -20,21 +23,33 @@ SMALL = PINNED[DINOV2_SMALL]
 CPU = Runtime(device="cpu")
 
 
-@pytest.mark.parametrize("name", [DINOV2_SMALL, SIGLIP])
-def test_int8_follows_timm_in_float32(name):
+@pytest.mark.parametrize(("name", "bound"), [(DINOV2_SMALL, 0.3), (SIGLIP2, 0.15)])
+def test_int8_follows_timm_in_float32(name, bound):
     int8, exact = (Backbone(PINNED[name], replace(CPU, float32=each)) for each in (False, True))
     assert (int8.arithmetic, exact.arithmetic) == ("int8", "float32")
     ours, theirs = (
         np.array(
             [
-                [seen.summary(8), seen.embedding if name == SIGLIP else seen.summary(12)]
+                [seen.summary(8), seen.embedding if name == SIGLIP2 else seen.summary(12)]
                 for seen in backbone.run(PATCHES)
             ]
         )
         for backbone in (int8, exact)
     )
     between_patches = np.linalg.norm(theirs[0] - theirs[1], axis=-1)
-    assert np.all(np.linalg.norm(ours - theirs, axis=-1) < 0.3 * between_patches)
+    assert np.all(np.linalg.norm(ours - theirs, axis=-1) < bound * between_patches)
+
+
+def test_no_pair_of_int8_weights_can_overflow_on_a_cpu_without_vnni():
+    source = PINNED[SIGLIP2]
+    weights = VitWeights(checkpoints.find_checkpoint(source))
+    model = onnx.load_from_string(
+        vit_graph.layer_graph(weights, "blocks.0", load_smoothing(source))
+    )
+    constants = map(onnx.numpy_helper.to_array, model.graph.initializer)
+    matrices = [matrix.astype(int) for matrix in constants if matrix.dtype == np.int8]
+    assert len(matrices) == 4
+    assert all(255 * np.abs(matrix[::2] + matrix[1::2]).max() < 2**15 for matrix in matrices)
 
 
 def test_a_view_does_not_depend_on_its_neighbours_the_depth_or_the_process():
