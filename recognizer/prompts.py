@@ -5,22 +5,18 @@ The table is embedded once, by `make weights`, so neither judging nor training n
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from artjudge.imaging.backbones.activations import Floats
-from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP, find_checkpoint
-from artjudge.imaging.backbones.int8_vit import run_graph
-from artjudge.imaging.backbones.vit_weights import VitWeights
-from artjudge.recognizer.descriptors import standardised
+from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP
+from artjudge.imaging.backbones.text_tower import TextTower
 from artjudge.weights.store import SHIPPED, read_model, write_model
 
 PROMPTS_FILE = SHIPPED / "judges/prompts.safetensors"
 
 _KIND = "table of prompts"
-_LENGTH, _PADDING = 64, 1
 _TEMPLATES = ("{}", "{} by an artist", "untitled 2015 {}")
 MEDIA = {
     "oil": "oil painting, oil on canvas, oil on panel, oil on linen",
@@ -73,34 +69,11 @@ def write_prompts(path: Path) -> None:
     ]
     texts[list(MEDIA).index("photo")] = MEDIA["photo"].split(", ")
     texts += [[each] for each in NON_ARTWORKS.split(", ")]
-    embedded = embed_texts([text for group in texts for text in group])
+    embedded = TextTower(PINNED[SIGLIP]).embed([text for group in texts for text in group])
     groups = np.split(embedded, np.cumsum([len(group) for group in texts])[:-1])
     means = _unit(np.array([group.mean(axis=0) for group in groups])).astype(np.float16)
     arrays = {"media": means[: len(MEDIA)], "non_artworks": means[len(MEDIA) :]}
     write_model(path, _KIND, {"media": list(MEDIA), "backbone": str(PINNED[SIGLIP])}, arrays)
-
-
-def embed_texts(texts: Sequence[str]) -> Floats:
-    """Unit vectors from SigLIP's text tower, which reads its last, padded place.
-
-    Texts are in lower case and without punctuation, as in its training.
-    """
-    from huggingface_hub import hf_hub_download
-    from sentencepiece import SentencePieceProcessor  # comes with the `dev` extra
-
-    from artjudge.imaging.backbones.vit_graph import layer_graph
-
-    source = PINNED[SIGLIP]
-    vocabulary = hf_hub_download(source.repository, "spiece.model", revision=source.commit)
-    pieces = SentencePieceProcessor(model_file=vocabulary).encode(list(texts))
-    weights = VitWeights(find_checkpoint(source), "text_model")
-    numbers = [each + [_PADDING] * (_LENGTH - len(each)) for each in pieces]
-    tokens = weights["embeddings.token_embedding.weight"][numbers] + weights["pos_embed"]
-    for index in range(12):
-        block = run_graph(layer_graph(weights, f"blocks.{index}", quantised=False))
-        tokens = np.array([block(each) for each in tokens])
-    last = standardised(tokens[:, -1]) * weights["final_norm.weight"] + weights["final_norm.bias"]
-    return _unit(last @ weights["attn_pool.weight"].T + weights["attn_pool.bias"])
 
 
 def _unit(rows: Floats) -> Floats:

@@ -53,7 +53,7 @@ PINNED = {
 
 def pretrained(name: str, folder: Path | None = None) -> Pretrained:
     """The weights to fit a new model on: those in `folder`, else the pinned, else the hub's."""
-    given = _given(folder)
+    given = given_folder(folder)
     source = PINNED.get(name) or _as_timm_lists(name)
     if given:
         return replace(source, revision=file_revision(_in_folder(source, given)))
@@ -72,7 +72,7 @@ def find_checkpoint(
     `NAME/model.safetensors`, or is the weights file itself. Without one, the weights come from the
     hub's cache, or else from the hub.
     """
-    if given := _given(folder):
+    if given := given_folder(folder):
         return verified(_in_folder(source, given), source, cache)
     # The hub's client takes a fifth of a cold start to import, so its answer is remembered.
     key = f"path {source}"
@@ -114,7 +114,7 @@ def wrong_weights(path: Path, name: str, cause: Exception) -> ArtjudgeError:
     )
 
 
-def _given(folder: Path | None) -> Path | None:
+def given_folder(folder: Path | None) -> Path | None:
     given = folder or os.environ.get("ARTJUDGE_BACKBONE_DIR")
     return Path(given) if given else None
 

@@ -1,8 +1,9 @@
 import numpy as np
-import pytest
 
+from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP
+from artjudge.imaging.backbones.text_tower import TextTower
 from artjudge.recognizer.model import affine
-from artjudge.recognizer.prompts import MEDIA, NON_ARTWORKS, embed_texts, read_prompts
+from artjudge.recognizer.prompts import MEDIA, NON_ARTWORKS, read_prompts
 from artjudge.recognizer.space import fit_space
 from artjudge.recognizer.text_prior import WIDTH, fit_text_prior
 
@@ -17,10 +18,9 @@ def prior(*media):
 
 
 def test_the_shipped_table_is_what_the_code_would_embed():
-    pytest.importorskip("sentencepiece")
     texts = NON_ARTWORKS.split(", ")
     assert (list(PROMPTS), len(OTHERS)) == (list(MEDIA), len(texts))
-    assert embed_texts(texts[-1:])[0] @ OTHERS[-1] > 0.999
+    assert TextTower(PINNED[SIGLIP]).embed(texts[-1:])[0] @ OTHERS[-1] > 0.999
 
 
 def test_a_class_is_favoured_by_its_name_and_one_without_a_prompt_is_left_alone():
