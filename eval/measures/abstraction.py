@@ -48,6 +48,7 @@ def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
 ABSTRACTION = SourceMeasure(
     name="abstraction",
     label="Abstraction",
+    definition="How hard the subject is to recognise, from 0 (as easy as in the source) to 1.",
     better="",
     span=(0, 1),
     spec=".2f",

@@ -61,6 +61,8 @@ REFERENCE_DISTANCE = SetMeasure(
     name="reference_distance",
     alias="distance",
     label="Reference distance",
+    definition="How unlike real works of the medium the pictures are as a set, in subject and "
+    "variety as well as in marks. Two samples of one set get about 0.",
     better="lower",
     span=(-2, 2),
     spec="z.3f",
@@ -74,11 +76,14 @@ COLOUR_TEXTURE_DISTANCE = replace(
     name="colour_texture_distance",
     alias="",
     label="Colour-texture distance",
+    definition="How unlike real works of the medium the set is in colour and texture alone.",
     figure=partial(_distance, "colour_texture"),
 )
 COVERAGE = SetMeasure(
     name="coverage",
     label="Coverage",
+    definition="The share of the real works that one of these pictures closely resembles. "
+    "It grows with the number of pictures.",
     better="higher",
     span=(0, 1),
     spec="z.1%",

@@ -97,11 +97,51 @@ _likeness = partial(_fidelity, better="higher")
 _error = partial(_fidelity, better="lower", interval=error_interval, listed=False)
 
 FIDELITY_MEASURES = (
-    _error(name="mse", label="MSE", span=(0, 1), spec=".4f", margin=0.001, margin_share=0.3),
     _error(
-        name="local_mse", label="Local MSE", span=(0, 1), spec=".4f", margin=0.003, margin_share=0.3
+        name="mse",
+        label="MSE",
+        definition="The mean squared difference between a painting's pixels and its source's.",
+        span=(0, 1),
+        spec=".4f",
+        margin=0.001,
+        margin_share=0.3,
     ),
-    _likeness(name="psnr", label="PSNR, dB", span=(0, 100), spec=".1f", margin=1, collapse=5),
-    _likeness(name="ssim", label="SSIM", span=(-1, 1), spec="z.3f", margin=0.03, collapse=0.25),
-    _error(name="feature_distance", label="Feature distance", span=(0, 2), spec=".3f", margin=0.04),
+    _error(
+        name="local_mse",
+        label="Local MSE",
+        definition="The MSE of the worst tenth of the picture. It shows a lost face under a "
+        "well-painted sky.",
+        span=(0, 1),
+        spec=".4f",
+        margin=0.003,
+        margin_share=0.3,
+    ),
+    _likeness(
+        name="psnr",
+        label="PSNR, dB",
+        definition="The MSE on a log scale. A copy of the source gets 100.",
+        span=(0, 100),
+        spec=".1f",
+        margin=1,
+        collapse=5,
+    ),
+    _likeness(
+        name="ssim",
+        label="SSIM",
+        definition="How well light and dark match the source's in small windows. A copy gets 1. "
+        "It favours blur over visible strokes.",
+        span=(-1, 1),
+        spec="z.3f",
+        margin=0.03,
+        collapse=0.25,
+    ),
+    _error(
+        name="feature_distance",
+        label="Feature distance",
+        definition="How far a painting is from its source, place by place, as the judge's network "
+        "sees them. A copy gets 0.",
+        span=(0, 2),
+        spec=".3f",
+        margin=0.04,
+    ),
 )

@@ -60,6 +60,8 @@ def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, float]:
 LPIPS = SourceMeasure(
     name="lpips",
     label="LPIPS",
+    definition="How different a painting looks from its source, by a network that was fitted to "
+    "people's judgements. A copy gets 0.",
     better="lower",
     span=(0, 2),
     spec=".3f",

@@ -55,6 +55,8 @@ class Measure:
     name: str
     """In JSON, as an attribute of results, in `--by` and in limits."""
     label: str
+    definition: str = ""
+    """What it measures, in a sentence or two that a report shows to a newcomer."""
     better: Literal["higher", "lower", ""]
     span: tuple[float, float]
     spec: str

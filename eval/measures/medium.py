@@ -20,6 +20,7 @@ def _known(target: Target, scores: Mapping[str, Floats]) -> tuple[Floats, Floats
 SCORE = PictureMeasure(
     name="score",
     label="Score",
+    definition="The probability that a picture is in the medium aimed at, as the judge sees it.",
     better="higher",
     span=(0, 1),
     spec=".2f",
@@ -34,6 +35,7 @@ BRUSHWORK_SCORE = PictureMeasure(
     name="brushwork_score",
     alias="brushwork",
     label="Brushwork score",
+    definition="The same question as the score, put to a simpler classifier of colour and texture.",
     better="higher",
     span=(0, 1),
     spec=".2f",

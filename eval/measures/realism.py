@@ -48,6 +48,7 @@ def _floor(target: Target) -> float | None:
 REALISM = PictureMeasure(
     name="realism",
     label="Realism",
+    definition="How much a picture looks like a work that a person made by hand.",
     better="higher",
     span=REALISM_RANGE,
     spec="z.2f",
