@@ -58,7 +58,7 @@ def demo(
     for done, medium in enumerate(media, 1):
         advance(done, len(media) + 1)
         painted = paint(sources, folder / medium, medium=medium, overwrite=True)
-        paintings = collect([each.path for each in painted.images])
+        paintings = collect([painting.path for painting in painted.images])
         scores[medium] = Scorer.of(loaded, medium).score(paintings, sources)
     result = Demo(folder / REPORT, verdicts, scores)
     write_page(result)

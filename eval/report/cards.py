@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from artjudge.eval.judge.verdicts import Verdict
-from artjudge.eval.report.thumbnails import (
-    LARGEST_SIDE,
-    SMALLEST_SIDE,
-    Thumbnail,
-    judged_picture,
-    thumbnail,
-)
-from artjudge.imaging.inputs import Picture
+from artjudge.eval.report.thumbnails import Previews, Thumbnail, thumbnail_side
 from artjudge.imaging.support.workers import map_in_order
-
-_PAGE_PIXELS = 40_000_000  # shared out among the thumbnails, which keeps a page near 10 MB
 
 
 @dataclass(frozen=True)
@@ -30,14 +21,9 @@ class Card:
 
 
 def make_cards(
-    ranked: Sequence[tuple[Verdict, float]], pictures: Iterable[Picture], total: int, run: str = ""
+    ranked: Sequence[tuple[Verdict, float]], previews: Previews, total: int, run: str = ""
 ) -> list[Card]:
     """A card for each (verdict, value). `total` is how many the whole page will hold."""
-    side = int(min(max((_PAGE_PIXELS / max(total, 1)) ** 0.5, SMALLEST_SIDE), LARGEST_SIDE))
-    given = {picture.name: picture for picture in pictures}
-
-    def card(verdict: Verdict, value: float) -> Card:
-        picture = judged_picture(given, verdict.path, verdict.digest)
-        return Card(verdict, value, run, thumbnail(picture, side))
-
-    return list(map_in_order(lambda each: card(*each), ranked))
+    side = thumbnail_side(total)
+    shown = map_in_order(lambda row: previews.thumbnail(row[0].path, row[0].digest, side), ranked)
+    return [Card(*row, run, thumbnail) for row, thumbnail in zip(ranked, shown, strict=True)]

@@ -17,6 +17,7 @@ from artjudge.eval.report.cards import make_cards
 from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
 from artjudge.eval.report.reports import score_cards
+from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.result import Score, anchor_words, cell
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.outputs import check_outputs, write_text
@@ -65,10 +66,10 @@ class Demo(Result):
 
 
 def write_photographs(folder: Path, media: Iterable[str]) -> Path:
-    """Claim `folder` for the demo, and return the folder of photographs in it."""
+    """Mark `folder` as the demo's, and return the folder of photographs in it."""
     files = [
         folder / REPORT,
-        *(p for each in (SOURCES, *media) for p in picture_files(folder / each)),
+        *(path for name in (SOURCES, *media) for path in picture_files(folder / name)),
     ]
     reason = None if os.path.lexists(folder / _MARKER) else "is not the demo's. Give a new folder"
     check_outputs({"-o": files}, (), lambda _: reason)
@@ -85,7 +86,8 @@ def picture_files(folder: Path) -> list[Path]:
 
 def write_page(demo: Demo) -> None:
     total = len(PHOTOGRAPHS) * (1 + len(demo.scores))
-    photographs = [(each, each.probability) for each in demo.sources.images]
+    photographs = [(verdict, verdict.probability) for verdict in demo.sources.images]
+    previews = Previews()
     page = render(
         "demo.html",
         title="Four photographs, painted and judged",
@@ -93,9 +95,11 @@ def write_page(demo: Demo) -> None:
         tables=demo.tables(),
         scores=demo.scores,
         realism=next(iter(demo.scores.values())).summary.realism,
-        giveaways={medium: giveaways(run, (), 6) for medium, run in demo.scores.items()},
-        sources=make_cards(photographs, (), total),
-        paintings={medium: score_cards(run, (), total) for medium, run in demo.scores.items()},
+        giveaways={medium: giveaways(run, previews, 6) for medium, run in demo.scores.items()},
+        sources=make_cards(photographs, previews, total),
+        paintings={
+            medium: score_cards(run, previews, total) for medium, run in demo.scores.items()
+        },
         media=list(demo.sources.images[0].probabilities),
     )
     write_text(demo.report, page)

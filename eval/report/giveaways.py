@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +9,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from artjudge.eval.measures.realism import RealismMap
-from artjudge.eval.report.thumbnails import Thumbnail, data_url, judged_picture
+from artjudge.eval.report.thumbnails import Previews, Thumbnail, data_url
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.summary import ScoredPicture
 from artjudge.eval.stats.distance import Floats, squared_distances
-from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.workers import map_in_order
 
 _TINT = (230, 0, 160)  # a colour that paintings seldom have
-_CLEAR = 0.8  # local realism above which nothing is pointed at
+_HAND_MADE = 0.8  # local realism above which a region is not shown
 _LEAST_SPAN = 0.15  # so that the noise in an even map is not shown at full strength
 _MOST_OPACITY = 190
 _WINDOW_SHARE = 0.25
@@ -38,26 +36,24 @@ def map_url(found: RealismMap) -> str:
     """A picture of a few cells, which the browser stretches smoothly over the painting."""
     # Only the worse half: on a fixed scale, a program's whole picture would be tinted alike.
     cells = np.array(found.cells)
-    top = min(float(np.median(cells)), _CLEAR)
+    top = min(float(np.median(cells)), _HAND_MADE)
     strength = (top - cells) / max(top - cells.min(), _LEAST_SPAN)
     image = Image.new("RGBA", strength.shape[::-1], _TINT)
     image.putalpha(Image.fromarray((strength.clip(0, 1) * _MOST_OPACITY).astype(np.uint8)))
     return data_url(image, "PNG")
 
 
-def giveaways(run: Score, pictures: Iterable[Picture], shown: int = _SHOWN) -> list[Giveaway]:
-    """Of the least real regions of each picture, those most like the others: the run's habits."""
-    given = {picture.name: picture for picture in pictures}
-    mapped = [each for each in run.images if each.realism_map and not each.copy_of]
-    sample = sorted(mapped, key=lambda each: each.digest)[:_MOST_PICTURES]
-    each_gives = min(-(-2 * shown // max(len(sample), 1)), 4)
+def giveaways(run: Score, previews: Previews, shown: int = _SHOWN) -> list[Giveaway]:
+    """Of the least real regions of each picture, those whose texture is most typical of the run."""
+    mapped = [picture for picture in run.images if picture.realism_map and not picture.copy_of]
+    sample = sorted(mapped, key=lambda picture: picture.digest)[:_MOST_PICTURES]
+    per_picture = min(-(-2 * shown // max(len(sample), 1)), 4)
 
     def regions_of(seen: ScoredPicture) -> list[tuple[Image.Image, str, float]]:
-        picture = judged_picture(given, seen.path, seen.digest)
-        if picture is None or seen.realism_map is None:
+        image = previews.load(seen.path, seen.digest, 4 * _SIDE)
+        if image is None or seen.realism_map is None:
             return []
-        image = Image.fromarray(picture.load(4 * _SIDE))
-        windows = lowest_windows(seen.realism_map, each_gives)
+        windows = lowest_windows(seen.realism_map, per_picture)
         return [(_square(image, centre), seen.path, value) for centre, value in windows]
 
     regions = [region for found in map_in_order(regions_of, sample) for region in found]
@@ -65,9 +61,10 @@ def giveaways(run: Score, pictures: Iterable[Picture], shown: int = _SHOWN) -> l
         return []
     textures = np.array([_texture(crop) for crop, _, _ in regions])
     textures /= textures.std(axis=0) + 1e-6
-    strangeness = np.median(squared_distances(textures, textures), axis=1)
-    typical = [regions[index] for index in np.argsort(strangeness, kind="stable")[:shown]]
-    return [Giveaway(Thumbnail.of(c), *rest) for c, *rest in sorted(typical, key=lambda e: e[2])]
+    median_distance = np.median(squared_distances(textures, textures), axis=1)
+    typical = [regions[index] for index in np.argsort(median_distance, kind="stable")[:shown]]
+    found = [Giveaway(Thumbnail.of(crop), path, realism) for crop, path, realism in typical]
+    return sorted(found, key=lambda giveaway: giveaway.realism)
 
 
 def lowest_windows(found: RealismMap, count: int) -> list[tuple[tuple[float, float], float]]:
@@ -77,7 +74,7 @@ def lowest_windows(found: RealismMap, count: int) -> list[tuple[tuple[float, flo
     means = sliding_window_view(cells, size).mean(axis=(2, 3))
     corner, extent = np.array(found.box[:2]), np.subtract(found.box[2:], found.box[:2])
     windows: list[tuple[tuple[float, float], float]] = []
-    while len(windows) < count and means.min() < _CLEAR:
+    while len(windows) < count and means.min() < _HAND_MADE:
         place = np.array(np.unravel_index(means.argmin(), means.shape))
         x, y = corner + extent * ((place + size / 2) / cells.shape)[::-1]
         windows.append(((x, y), float(means.min())))
@@ -94,9 +91,9 @@ def _square(image: Image.Image, centre: tuple[float, float]) -> Image.Image:
 
 
 def _texture(crop: Image.Image) -> Floats:
-    """How large the steps between pixels are, and how uneven, at four scales. No colour."""
+    """The mean and relative spread of the grey gradient's magnitude, at four scales."""
     found = []
     for factor in (2, 4, 8, 16):
-        steps = np.hypot(*np.gradient(np.asarray(crop.convert("F").reduce(factor))))
-        found += [np.log1p(steps.mean()), steps.std() / (steps.mean() + 1)]
+        gradient = np.hypot(*np.gradient(np.asarray(crop.convert("F").reduce(factor))))
+        found += [np.log1p(gradient.mean()), gradient.std() / (gradient.mean() + 1)]
     return np.array(found)

@@ -27,8 +27,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        counted=counted, figure=lambda value, spec=".2f": format(value, spec)
+        counted=counted, map_url=map_url, figure=lambda value, spec=".2f": format(value, spec)
     )
     environment.globals.update(measures=MEASURES, limits={}, giveaways={}, realism=None)
-    environment.filters.update(map_url=map_url)
     return environment

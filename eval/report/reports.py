@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
 from artjudge.eval.report.plot import plot, plot_axes
 from artjudge.eval.report.side_by_side import side_by_side
+from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.stats.distributions import Distribution
@@ -35,10 +37,10 @@ def write_classification(
     path: PathLike, result: Classification, judge: Judge, pictures: Sequence[Picture]
 ) -> None:
     anchors = Anchors.read(judge.references_folder)
-    ranked = [(e, 1.0 if e.decided else e.probability * e.familiarity) for e in result.images]
+    ranked = [(v, 1.0 if v.decided else v.probability * v.familiarity) for v in result.images]
     charts = []
-    for medium in [each for each in result.summary.media if each in anchors.scores][:_MOST_CHARTS]:
-        here = np.array([value for each, value in ranked if each.medium == medium])
+    for medium in [name for name in result.summary.media if name in anchors.scores][:_MOST_CHARTS]:
+        here = np.array([value for verdict, value in ranked if verdict.medium == medium])
         samples = {
             f"Read as {medium} here": here,
             f"Real {medium}, unseen artists": anchors.scores[medium][anchors.rows(medium)],
@@ -46,7 +48,7 @@ def write_classification(
         charts.append(Distribution.of(f"Score as {medium}", samples, (0.0, 1.0)))
     _write(
         path,
-        make_cards(ranked, pictures, len(ranked)),
+        make_cards(ranked, Previews(pictures), len(ranked)),
         ("Surest", "Least sure"),
         title=f"{counted(result.summary.count)} by medium",
         judge=result.judge,
@@ -62,9 +64,9 @@ def write_score(path: PathLike, result: Score, pictures: Sequence[Picture]) -> N
 
 def write_gate(path: PathLike, result: Gate, pictures: Sequence[Picture]) -> None:
     floors = {
-        find_measure(e.name).label: e.limit
-        for e in result.checks
-        if e.name != "baseline" and e.estimate
+        find_measure(check.name).label: check.limit
+        for check in result.checks
+        if check.name != "baseline" and check.estimate
     }
     page = {"notes": result.notes(), "tables": result.evidence_tables(), "limits": floors}
     _write_scored(path, result.score, pictures, gate=result, **page)
@@ -76,11 +78,12 @@ def write_comparison(
     pictures: Mapping[str, Sequence[Picture]],
     sources: Sequence[Picture] = (),
 ) -> None:
+    previews = Previews(chain(sources, *pictures.values()))
     total = sum(len(run.images) for run in result.runs.values())
     cards = [
         card
         for name, run in result.runs.items()
-        for card in score_cards(run, pictures.get(name, ()), total, name)
+        for card in score_cards(run, previews, total, name)
     ]
     # Only the measures: each run's traits have an axis of their own.
     charts = []
@@ -109,22 +112,22 @@ def write_comparison(
         realism=result.runs[result.ranking[0]].summary.realism,
         plot=base64.b64encode(plot(result, "svg")).decode(),
         plot_axes=plot_axes(result),
-        beside=side_by_side(result, pictures, sources),
+        beside=side_by_side(result, previews),
         giveaways={
-            name: giveaways(run, pictures.get(name, ()), _GIVEAWAYS_A_RUN)
-            for name, run in result.runs.items()
+            name: giveaways(run, previews, _GIVEAWAYS_A_RUN) for name, run in result.runs.items()
         },
     )
 
 
-def score_cards(run: Score, pictures: Sequence[Picture], total: int, name: str = "") -> list[Card]:
-    return make_cards([(each, run.headline_of(each)) for each in run.images], pictures, total, name)
+def score_cards(run: Score, previews: Previews, total: int, name: str = "") -> list[Card]:
+    return make_cards([(seen, run.headline_of(seen)) for seen in run.images], previews, total, name)
 
 
 def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **page: Any) -> None:
+    previews = Previews(pictures)
     _write(
         path,
-        score_cards(run, pictures, len(run.images)),
+        score_cards(run, previews, len(run.images)),
         ("Best", "Worst"),
         title=run.title,
         judge=run.judge,
@@ -132,7 +135,7 @@ def _write_scored(path: PathLike, run: Score, pictures: Sequence[Picture], **pag
         medium=run.medium,
         measured=run.measured,
         realism=run.summary.realism,
-        giveaways={"": giveaways(run, pictures)},
+        giveaways={"": giveaways(run, previews)},
         **page,
     )
 

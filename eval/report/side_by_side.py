@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from artjudge.eval.measures.measure import Measure, SetMeasure
 from artjudge.eval.measures.table import find_measure
-from artjudge.eval.report.thumbnails import Thumbnail, judged_picture, thumbnail
+from artjudge.eval.report.thumbnails import Previews, Thumbnail
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.eval.scoring.summary import ScoredPicture
-from artjudge.imaging.inputs import Picture, pairing_key
+from artjudge.imaging.inputs import pairing_key
 from artjudge.imaging.support.workers import map_in_order
 
 _MOST_THUMBNAILS = 240
@@ -35,35 +35,31 @@ class SideBySide:
     total: int
 
 
-def side_by_side(
-    result: Comparison, pictures: Mapping[str, Sequence[Picture]], sources: Sequence[Picture]
-) -> SideBySide:
+def side_by_side(result: Comparison, previews: Previews) -> SideBySide:
     measure = find_measure(result.by)
     if isinstance(measure, SetMeasure):
         measure = find_measure("realism" if "realism" in result.tests else "score")
-    paired = {name for e in result.differences if e.pairs for name in (e.first, e.second)}
+    paired = {name for gap in result.differences if gap.pairs for name in (gap.first, gap.second)}
     shared: dict[str, dict[str, ScoredPicture]] = defaultdict(dict)
     for name, run in result.runs.items():
-        for each in run.images if name in paired else ():
-            if measure.name in each.measures:
-                shared[pairing_key(each.relative)][name] = each
+        for picture in run.images if name in paired else ():
+            if measure.name in picture.measures:
+                shared[pairing_key(picture.relative)][name] = picture
     values = {
-        key: {name: each.measures[measure.name] for name, each in found.items()}
+        key: {name: picture.measures[measure.name] for name, picture in found.items()}
         for key, found in shared.items()
         if len(found) > 1
     }
-    spreads = {key: max(each.values()) - min(each.values()) for key, each in values.items()}
-    given = {name: {each.name: each for each in pictures.get(name, ())} for name in result.runs}
-    originals = {each.name: each for each in sources}
+    spreads = {key: max(row.values()) - min(row.values()) for key, row in values.items()}
 
     def row(key: str) -> Row:
-        known = [(e.source, e.source_digest) for e in shared[key].values() if e.source]
+        known = [(seen.source, seen.source_digest) for seen in shared[key].values() if seen.source]
         paintings = []
         for name in result.runs:
             seen = shared[key].get(name)
-            picture = judged_picture(given[name], seen.path, seen.digest) if seen else None
-            paintings.append((thumbnail(picture, _SIDE), values[key].get(name)))
-        source = thumbnail(judged_picture(originals, *known[0]), _SIDE) if known else None
+            shown = previews.thumbnail(seen.path, seen.digest, _SIDE) if seen else None
+            paintings.append((shown, values[key].get(name)))
+        source = previews.thumbnail(*known[0], _SIDE) if known else None
         return Row(key, spreads[key], source, paintings)
 
     largest = sorted(spreads, key=lambda key: -spreads[key])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from artjudge.imaging.inputs import Picture, file_picture
 from artjudge.imaging.support.errors import UnreadablePictureError
 
 LARGEST_SIDE, SMALLEST_SIDE = 640, 128
+
+_PAGE_PIXELS = 40_000_000  # shared out among the thumbnails, which keeps a page near 10 MB
 
 
 @dataclass(frozen=True)
@@ -29,24 +31,32 @@ class Thumbnail:
         return cls(data_url(image, "WEBP", quality=quality, method=2), *image.size)
 
 
-def thumbnail(picture: Picture | None, side: int = LARGEST_SIDE) -> Thumbnail | None:
-    """None for a picture that is gone, or that can no longer be read."""
-    try:
-        image = Image.fromarray(picture.load(side)) if picture else None
-    except UnreadablePictureError:
-        return None
-    if image:
+class Previews:
+    """Reduced copies of the pictures that a page shows."""
+
+    def __init__(self, pictures: Iterable[Picture] = ()) -> None:
+        self._given = {picture.name: picture for picture in pictures}
+
+    def load(self, path: str, digest: str | None, side: int) -> Image.Image | None:
+        """At most `side` pixels a side. None if a saved run's file has gone or changed."""
+        picture = self._given.get(path) or file_picture(Path(path), path)
+        try:
+            if path not in self._given and picture.digest() != digest:
+                return None
+            image = Image.fromarray(picture.load(side))
+        except UnreadablePictureError:
+            return None
         image.thumbnail((side, side), Image.Resampling.LANCZOS)
-    return Thumbnail.of(image) if image else None
+        return image
+
+    def thumbnail(self, path: str, digest: str | None, side: int) -> Thumbnail | None:
+        image = self.load(path, digest, side)
+        return Thumbnail.of(image) if image else None
 
 
-def judged_picture(given: Mapping[str, Picture], path: str, digest: str | None) -> Picture | None:
-    """One that was just judged, or else a saved run's file, if it has not changed since."""
-    picture = given.get(path) or file_picture(Path(path), path)
-    try:
-        return picture if path in given or picture.digest() == digest else None
-    except UnreadablePictureError:
-        return None
+def thumbnail_side(total: int) -> int:
+    """The longest side, in pixels, for a page of `total` thumbnails."""
+    return int(min(max((_PAGE_PIXELS / max(total, 1)) ** 0.5, SMALLEST_SIDE), LARGEST_SIDE))
 
 
 def data_url(image: Image.Image, kind: str, **options: Any) -> str:

@@ -5,7 +5,7 @@ def test_demo_paints_judges_and_reports(run_cli, tmp_path):
     result = run_cli("demo", "-o", tmp_path, "--json", "--judge", "fast")
     document = json.loads(result.stdout)
     assert result.returncode == 0
-    assert {each["medium"] for each in document["sources"]["images"]} == {"photo"}
+    assert {verdict["medium"] for verdict in document["sources"]["images"]} == {"photo"}
     oil = document["scores"]["oil"]["summary"]
     assert oil["count"] == oil["fidelity_count"] == 4
     assert oil["score"]["value"] > oil["score"]["photographs"]["value"]

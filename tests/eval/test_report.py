@@ -14,6 +14,7 @@ from PIL import Image
 
 from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.reports import write_comparison, write_gate, write_score
+from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.comparison import compare_runs
 
 HOSTILE = '"><img src=x onerror="document.title=\'ran\'"></script>.png'
@@ -35,7 +36,7 @@ document.body.replaceChildren(Object.assign(document.createElement("pre"),
 
 def with_pixels(seen):
     pixels = np.random.default_rng(0).integers(0, 255, (12, 16, 3), np.uint8)
-    return [replace(each.picture, content=pixels) for each in seen]
+    return [replace(one.picture, content=pixels) for one in seen]
 
 
 def test_pages_and_notebooks_are_self_contained_and_escaped(
@@ -60,9 +61,8 @@ def test_giveaways_are_cut_where_the_map_is_lowest(drawn_judge, score_drawn):
     pixels, cells = np.zeros((200, 400, 3), np.uint8), np.ones((8, 8))
     pixels[120:, 280:], cells[6:, 6:] = 255, 0.1
     seen = [replace(e, realism=replace(e.realism, cells=cells)) for e in drawn_judge.draw("oil", 3)]
-    worst = giveaways(score_drawn(seen), [replace(each.picture, content=pixels) for each in seen])[
-        0
-    ]
+    previews = Previews(replace(one.picture, content=pixels) for one in seen)
+    worst = giveaways(score_drawn(seen), previews)[0]
     crop = Image.open(io.BytesIO(base64.b64decode(worst.thumbnail.url.partition(",")[2])))
     assert worst.realism == pytest.approx(0.1) and np.min(crop) > 240
 
@@ -83,9 +83,9 @@ def test_five_thousand_pictures_in_a_browser(drawn_judge, score_drawn, tmp_path)
     dom = subprocess.run(command, capture_output=True, text=True, timeout=300, check=True).stdout
     found = json.loads(unescape(re.search(r"<pre>(.*)</pre>", dom, re.S)[1]))
 
-    paths = [each.picture.name for each in seen]
+    paths = [one.picture.name for one in seen]
     first, second, lowest, searched = found["shown"]
     assert (first, second, searched) == (paths[:48], paths[48:96], paths[-1:])
-    assert lowest[0] == min(seen, key=lambda each: each.realism.value).picture.name
+    assert lowest[0] == min(seen, key=lambda one: one.realism.value).picture.name
     assert found["title"].startswith("5,000 pictures as oil")
     assert found["images"] and not found["overflows"]
