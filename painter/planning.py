@@ -14,7 +14,7 @@ from artjudge.painter.analysis.palette import main_colours, palette_file, read_p
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import ORDERS, SEGMENTED_ORDERS
 from artjudge.painter.planners import PLANNERS
-from artjudge.painter.planners.brief import Brief
+from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.segmentation.methods import METHODS, load_segmenter
 from artjudge.painter.settings import MAX_STROKES, Settings
 from artjudge.painter.strokes.brushes import load_brush, template_files
@@ -37,19 +37,19 @@ class Painter:
         self.planner = PLANNERS[choose(settings.planner, PLANNERS, "planner")](settings)
         self._brush = load_brush(settings.brush or "bristle")
         self._palette = None if settings.palette is None else read_palette(settings.palette)
-        self._manner = load_manner(settings.like) if settings.like else None
+        self.manner = load_manner(settings.like) if settings.like else None
         segment = settings.segment or ("kmeans-hsv" if order in SEGMENTED_ORDERS else None)
         self._segmenter = load_segmenter(segment, backbone_dir) if segment else None
 
     def plan(self, pixels: Pixels) -> Plan:
-        return self.planner(pixels, self.brief(pixels))
+        return self.planner(pixels, self.config(pixels))
 
-    def brief(self, pixels: Pixels) -> Brief:
+    def config(self, pixels: Pixels) -> PlanConfig:
         settings, palette = self.settings, self._palette
         zoom = pixels_per_point(*pixels.shape[:2])
         medium, budget = MEDIA[self.medium], self.budget(pixels)
-        liberty = min(medium.strokes / budget, 1) if medium.tightens else 1.0
-        return Brief(
+        stylisation = min(medium.strokes / budget, 1) if medium.tightens else 1.0
+        return PlanConfig(
             settings,
             self.medium,
             budget,
@@ -57,8 +57,8 @@ class Painter:
             widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
             palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
             foreground=self._segmenter(pixels) if self._segmenter else None,
-            manner=self._manner,
-            liberty=0.0 if settings.faithful else liberty,
+            manner=self.manner,
+            stylisation=0.0 if settings.faithful else stylisation,
         )
 
     def budget(self, pixels: Pixels, detail: float = 1.0) -> int:
@@ -77,4 +77,4 @@ def input_files(settings: Settings) -> list[Path]:
     mask = None if settings.segment in METHODS else settings.segment
     pictures = [*template_files(settings.brush or "bristle"), *example_files(settings.like)]
     named = [mask, palette_file(settings.palette), settings.regions, settings.region_table]
-    return [Path(each) for each in (*named, *(picture.path for picture in pictures)) if each]
+    return [Path(path) for path in (*named, *(picture.path for picture in pictures)) if path]

@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.imaging.support.errors import UsageError
-from artjudge.painter.media import renderers
+from artjudge.painter.media import MEDIA
 from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
 
@@ -41,7 +40,7 @@ def render(plan: Plan, scale: float = 1.0) -> NDArray[np.uint8]:
     for layer in plan.layers():
         surface.lay(layer)
         surface.settle()
-    return _reduced(surface, size, plan.version)
+    return _reduced(surface, size)
 
 
 def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
@@ -56,11 +55,11 @@ def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
         *shown, rest = np.split(layer, cuts)
         for strokes in shown:
             surface.lay(strokes)
-            yield _reduced(surface, size, plan.version)
+            yield _reduced(surface, size)
         surface.lay(rest)
         surface.settle()
         done += len(layer)
-    yield _reduced(surface, size, plan.version)
+    yield _reduced(surface, size)
 
 
 def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
@@ -71,14 +70,12 @@ def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
     )
     if zoom > _LEAST_ZOOM:
         width, height = size
-    return renderers(plan.version)[plan.medium](plan, width, height)
+    return MEDIA[plan.medium].surface(plan, width, height)
 
 
-def _reduced(surface: Surface, size: tuple[int, int], version: int) -> NDArray[np.uint8]:
+def _reduced(surface: Surface, size: tuple[int, int]) -> NDArray[np.uint8]:
     picture = surface.view()
     if surface.shape == size[::-1]:
         return picture
-    if version == 1:
-        return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
     # An average over each pixel would blur the grain away.
     return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))

@@ -81,9 +81,9 @@ class Settings:
     def __post_init__(self) -> None:
         if not all(isinstance(number, Integral) for number in (self.strokes or 0, self.seed)):
             raise UsageError("The number of strokes and the seed must be whole numbers.")
-        for each in fields(self):
-            if within := each.metadata["within"]:
-                check_range(each.name, getattr(self, each.name), *within)
+        for setting in fields(self):
+            if within := setting.metadata["within"]:
+                check_range(setting.name, getattr(self, setting.name), *within)
         check_range("max_brush", self.max_brush, self.min_brush or 0.1, 100_000)
         if self.faithful and (self.like or not self.refine or self.abstraction or self.regions):
             raise UsageError("--faithful goes with none of --like, --no-refine and --abstraction.")

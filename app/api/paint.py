@@ -107,7 +107,7 @@ def paint(
         >>> result.images[0].path, result.images[0].strokes
     """
     given = locals()
-    settings = Settings(**{each.name: given[each.name] for each in fields(Settings)})
+    settings = Settings(**{setting.name: given[setting.name] for setting in fields(Settings)})
     check_range("scale", scale, 0.001, 10_000)
     pictures = collect_sources(sources, Path(output))
     if settings != Settings() and any(map(is_plan, pictures)):
@@ -122,7 +122,8 @@ def paint(
     check_outputs(
         {"-o": source_for}, inputs, lambda p: None if overwrite else objection(source_for[p], p)
     )
-    paint_pixels, large = _load(settings, scale, backbone_dir), threading.Lock()
+    painter, large = Painter(settings, backbone_dir), threading.Lock()
+    paint_pixels = _load(painter, scale, backbone_dir)
 
     def turn_for(size: tuple[int, int]) -> AbstractContextManager[object]:
         """Large paintings wait for one another: each uses every core, and much memory."""
@@ -149,20 +150,21 @@ def paint(
     done: list[Painting | Unreadable] = []
     report = progress or (lambda done, total: None)
     report(0, len(pictures))
-    for each in map_in_order(paint_one, zip(pictures, files, strict=True)):
-        done.append(each)
+    for outcome in map_in_order(paint_one, zip(pictures, files, strict=True)):
+        done.append(outcome)
         report(len(done), len(pictures))
     return Paintings(
-        tuple(each for each in done if isinstance(each, Painting)),
-        tuple(each for each in done if isinstance(each, Unreadable)),
+        tuple(outcome for outcome in done if isinstance(outcome, Painting)),
+        tuple(outcome for outcome in done if isinstance(outcome, Unreadable)),
+        tuple(Unreadable(*fault) for fault in painter.manner.unreadable) if painter.manner else (),
     )
 
 
 def _load(
-    settings: Settings, scale: float, backbone_dir: Path | None
+    painter: Painter, scale: float, backbone_dir: Path | None
 ) -> Callable[[Pixels, Sequence[Path], str], _Painted]:
     """What paints one picture into its files."""
-    painter = Painter(settings, backbone_dir)
+    settings = painter.settings
 
     def plainly(pixels: Pixels, paths: Sequence[Path], source: str) -> _Painted:
         write_files(plan := painter.plan(pixels), paths, scale, source)
@@ -172,14 +174,14 @@ def _load(
         return plainly
     # These load ONNX Runtime and scikit-learn, which a plain painting does without.
     from artjudge.painter.abstraction.dial import Dial
-    from artjudge.painter.abstraction.measure import Viewer
+    from artjudge.painter.abstraction.measure import AmbiguityModel
     from artjudge.painter.abstraction.user_regions import regions_of
 
-    viewer = Viewer(backbone_dir)
-    regions = regions_of(settings, viewer.table)
+    model = AmbiguityModel(backbone_dir)
+    regions = regions_of(settings, model.table)
 
     def to_level(pixels: Pixels, paths: Sequence[Path], source: str) -> _Painted:
-        dial = Dial(viewer, pixels, settings.abstraction, regions)
+        dial = Dial(model, pixels, settings.abstraction, regions)
         plan, rounds = dial.plan(painter, scale)
         write_files(plan, paths, scale, source)
         # The file itself is measured, as `score` would find it, compression and all.

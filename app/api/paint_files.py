@@ -21,7 +21,7 @@ def collect_sources(
     """The pictures and plans, less the paintings that an earlier run left in a source folder."""
     single = isinstance(sources, (str, os.PathLike)) or hasattr(sources, "shape")
     given: list[Any] = [sources] if single or not isinstance(sources, Iterable) else list(sources)
-    named = {Path(each).resolve() for each in given if isinstance(each, (str, os.PathLike))}
+    named = {Path(source).resolve() for source in given if isinstance(source, (str, os.PathLike))}
     pictures = collect(given)
     inside = output.resolve()
     if named.isdisjoint([inside, *inside.parents]):

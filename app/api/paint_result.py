@@ -31,20 +31,22 @@ class Paintings(Result):
     images: tuple[Painting, ...]
     unreadable: tuple[Unreadable, ...]
     """The sources that could not be painted, each with the reason."""
+    unreadable_works: tuple[Unreadable, ...] = ()
+    """The works of `like` that could not be read. The manner was taken from the others."""
 
     def to_dict(self) -> dict[str, Any]:
         document = super().to_dict()
-        for each in document["images"]:
-            each.update(path=shown(each["path"]), exports=list(map(shown, each["exports"])))
+        for image in document["images"]:
+            image.update(path=shown(image["path"]), exports=list(map(shown, image["exports"])))
         return document
 
     def tables(self) -> list[Table]:
         rows, regions = [], []
-        for each in self.images:
-            name = shown(each.path)
-            rows.append([name, each.source, str(each.strokes), f"{each.seconds:.1f}"])
-            if dial := each.dial:
-                rows[-1] += [_measured(each.abstraction, dial.reached), str(dial.rounds)]
+        for painting in self.images:
+            name = shown(painting.path)
+            rows.append([name, painting.source, str(painting.strokes), f"{painting.seconds:.1f}"])
+            if dial := painting.dial:
+                rows[-1] += [_measured(painting.abstraction, dial.reached), str(dial.rounds)]
                 for r in dial.regions:
                     level = _measured(r.abstraction, r.reached)
                     regions.append([name, r.region, r.category, f"{r.level:g}", level])
@@ -57,7 +59,8 @@ class Paintings(Result):
     def notes(self) -> list[str]:
         return [
             *(f"{shown(p.path)}: {p.dial.doubt}." for p in self.images if p.dial and p.dial.doubt),
-            *(f"Could not paint {each.path}: {each.reason}" for each in self.unreadable),
+            *(f"Could not paint {source.path}: {source.reason}" for source in self.unreadable),
+            *(f"--like left out {work.path}: {work.reason}" for work in self.unreadable_works),
         ]
 
 

@@ -58,7 +58,7 @@ def command(
         )
     gc.freeze()  # sweeping up numba's objects at exit would take a tenth of the whole run
     show(result, as_json)
-    if result.unreadable:
+    if result.unreadable or result.unreadable_works:
         raise typer.Exit(INCOMPLETE)
 
 

@@ -6,4 +6,4 @@ from benchmarks.galleries.media import painted, save
 
 if __name__ == "__main__":
     choices = ({}, {"planner": "ddpg", "refine": False}, {"planner": "ddpg"})
-    save("planners", [painted(data.astronaut(), strokes=200, **each) for each in choices])
+    save("planners", [painted(data.astronaut(), strokes=200, **choice) for choice in choices])

@@ -29,7 +29,9 @@ def painted(photograph, **settings):
 
 
 def save(name, pictures, folder=GALLERY):
-    gapped = [np.pad(each, ((0, 0), (0, GAP), (0, 0)), constant_values=255) for each in pictures]
+    gapped = [
+        np.pad(picture, ((0, 0), (0, GAP), (0, 0)), constant_values=255) for picture in pictures
+    ]
     Image.fromarray(np.hstack(gapped)[:, :-GAP]).save(folder / f"{name}.jpg", quality=82)
 
 
@@ -38,14 +40,17 @@ def main():
     cat, coffee, astronaut, rocket = data.chelsea(), data.coffee(), data.astronaut(), data.rocket()
     portrait, palace = np.ascontiguousarray(astronaut[:330, 80:380]), load_sample_image("china.jpg")
     for medium in MEDIA:
-        save(medium, [painted(each, medium=medium) for each in (portrait, palace, coffee)])
+        save(
+            medium,
+            [painted(photograph, medium=medium) for photograph in (portrait, palace, coffee)],
+        )
     plans = [plan(cat, medium=medium) for medium in MEDIA]
-    save("close-ups", [render(each, 4)[280 : 280 + HEIGHT, 560:840] for each in plans])
+    save("close-ups", [render(planned, 4)[280 : 280 + HEIGHT, 560:840] for planned in plans])
     source = np.asarray(Image.fromarray(portrait).resize((HEIGHT * 300 // 330, HEIGHT)))
     shown = [painted(portrait, medium=medium) for medium in list(MEDIA)[:5]]
     save("demo", [source, *shown], GALLERY.parent)
     save("like", [painted(palace[:, :460], like=movement) for movement in MOVEMENTS[:4]])
-    save("faithful", [painted(cat, faithful=each) for each in (False, True)])
+    save("faithful", [painted(cat, faithful=faithful) for faithful in (False, True)])
     save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in BRUSHES])
     for order in ORDERS:
         segment = "adapted" if order.endswith("first") else None
@@ -57,7 +62,10 @@ def main():
         {"palette": "#0b1020,#1c2b4d,#33507f,#6b6a80,#b0703a,#fcb040,#f4efe6"},
     )
     save("colour", [painted(rocket, **choice) for choice in colours])
-    save("coloured-pencil", [painted(each, medium="pencil", palette=24) for each in (cat, coffee)])
+    save(
+        "coloured-pencil",
+        [painted(photograph, medium="pencil", palette=24) for photograph in (cat, coffee)],
+    )
 
 
 if __name__ == "__main__":

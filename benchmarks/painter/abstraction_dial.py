@@ -1,6 +1,6 @@
 """How often `paint --abstraction` lands on its level, and what an outside classifier then sees.
 
-ResNet-50, trained on ImageNet, plays no part in the measure or the servo.
+ResNet-50, trained on ImageNet, plays no part in the measure or the search.
 """
 
 import tempfile
@@ -23,7 +23,7 @@ AGREEMENT = ("Same class", "Among the first five", "Median rank")
 def source_paths(shared, source, split):
     if source == "coco":
         return sorted((shared / "regions/coco" / split).glob("*.jpg"))
-    return [each.path for each in photographs(shared, split)]
+    return [picture.path for picture in photographs(shared, split)]
 
 
 def load_classifier():
@@ -69,17 +69,19 @@ def main():
                 paintings = artjudge.paint(
                     sources, folder, medium=medium, abstraction=level, planner=options.planner
                 ).images
-                places = (ranks([each.path for each in paintings]) == verdicts).argmax(axis=1) + 1
+                places = (ranks([painting.path for painting in paintings]) == verdicts).argmax(
+                    axis=1
+                ) + 1
             pooled.setdefault(level, []).extend(places)
             misses = [1 if e.abstraction is None else abs(e.abstraction - level) for e in paintings]
-            seconds = [each.seconds for each in paintings]
+            seconds = [painting.seconds for painting in paintings]
             rows.append(
                 (
                     medium,
                     level,
-                    f"{sum(each.dial.reached for each in paintings)} of {len(sources)}",
+                    f"{sum(painting.dial.reached for painting in paintings)} of {len(sources)}",
                     f"{np.median(misses):.3f}",
-                    f"{np.mean([each.dial.rounds for each in paintings]):.1f}",
+                    f"{np.mean([painting.dial.rounds for painting in paintings]):.1f}",
                     f"{np.mean(seconds):.1f}",
                     f"{max(seconds):.1f}",
                     *agreement(places),

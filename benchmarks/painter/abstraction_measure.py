@@ -14,7 +14,7 @@ from sklearn.cluster import MiniBatchKMeans
 
 from artjudge.imaging.decode import decode
 from artjudge.painter.abstraction.descriptors import unit
-from artjudge.painter.abstraction.measure import Viewer
+from artjudge.painter.abstraction.measure import AmbiguityModel
 from artjudge.painter.abstraction.tree import SIDE
 from artjudge.painter.media import MEDIA
 from artjudge.painter.planning import Painter
@@ -42,14 +42,16 @@ def opponent_sift(pixels):
 
 def as_bags_of_words(training, test):
     """The same examples, described by the roots of their histograms of Opponent-SIFT words."""
-    sifts = [opponent_sift(each.pixels) for each in (*training, *test)]
+    sifts = [opponent_sift(example.pixels) for example in (*training, *test)]
     sample = np.concatenate(sifts[: len(training)])[::3]
     vocabulary = MiniBatchKMeans(WORDS, random_state=0).fit(sample)
     described = []
-    for each, sift in zip((*training, *test), sifts, strict=True):
-        inside = each.masks[:, STEP // 2 :: STEP, STEP // 2 :: STEP].reshape(len(each.masks), -1)
+    for example, sift in zip((*training, *test), sifts, strict=True):
+        inside = example.masks[:, STEP // 2 :: STEP, STEP // 2 :: STEP].reshape(
+            len(example.masks), -1
+        )
         counts = inside @ np.eye(WORDS)[vocabulary.predict(sift)]
-        described.append(replace(each, views=[unit(np.sqrt(counts))]))
+        described.append(replace(example, views=[unit(np.sqrt(counts))]))
     return described[: len(training)], described[len(training) :]
 
 
@@ -78,7 +80,7 @@ def recompressed(pixels):
     return decode(file.getvalue())
 
 
-def scale_table(viewer, photographs):
+def scale_table(model, photographs):
     rng = np.random.default_rng(0)
     planners = {medium: Painter(Settings(medium=medium)).plan for medium in MEDIA}
     values = {}
@@ -93,25 +95,25 @@ def scale_table(viewer, photographs):
         }
         if index < PAINTED:
             pictures |= {f"Plain {name}": render(plan(source)) for name, plan in planners.items()}
-        scene = viewer.scene(source)
+        scene = model.scene(source)
         for name, picture in pictures.items() if not scene.doubt else ():
-            value = scene.abstraction(scene.read(scene.see(viewer.look(picture))))
+            value = scene.abstraction(scene.read(scene.observe(model.cell_features(picture))))
             values.setdefault(name, []).append(value)
     rows = [
-        (name, len(each), *(f"{value:.2f}" for value in np.percentile(each, (10, 50, 90))))
-        for name, each in sorted(values.items(), key=lambda item: np.median(item[1]))
+        (name, len(measured), *(f"{value:.2f}" for value in np.percentile(measured, (10, 50, 90))))
+        for name, measured in sorted(values.items(), key=lambda item: np.median(item[1]))
     ]
     print_table(("Picture", "Sources", "10th percentile", "Median", "90th percentile"), rows)
 
 
 def main():
     shared = parser(__doc__).parse_args().shared
-    features, viewer = CellFeatures(), Viewer()
+    features, model = CellFeatures(), AmbiguityModel()
     training, test = (
         list(examples(shared / "regions", split, features)) for split in ("train", "test")
     )
-    accuracy_table(viewer.table, training, test)
-    scale_table(viewer, [each.pixels for each in test])
+    accuracy_table(model.table, training, test)
+    scale_table(model, [example.pixels for example in test])
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ BUDGETS = (200, 1000, 5000)
 
 def main():
     shared = parser(__doc__).parse_args().shared
-    sources = [each.path for each in photographs(shared, "test")]
+    sources = [picture.path for picture in photographs(shared, "test")]
     table = []
     for strokes in BUDGETS:
         with tempfile.TemporaryDirectory() as folder:
@@ -22,7 +22,7 @@ def main():
             seconds = {}
             for planner, output in runs.items():
                 painted = artjudge.paint(sources, output, planner=planner, strokes=strokes)
-                seconds[planner] = np.median([each.seconds for each in painted.images])
+                seconds[planner] = np.median([painting.seconds for painting in painted.images])
             comparison = artjudge.compare(runs, "oil", sources=sources)
         for planner in PLANNERS:
             summary = comparison.runs[planner].summary

@@ -25,8 +25,8 @@ SMALL = (128, 128)
 
 def fidelity(pictures, **settings):
     plan = Painter(Settings(**settings)).plan
-    each = [pixel_fidelity(render(plan(pixels)), pixels) for pixels in pictures]
-    return {name: np.array([one[name] for one in each]) for name in each[0]}
+    figures = [pixel_fidelity(render(plan(pixels)), pixels) for pixels in pictures]
+    return {name: np.array([one[name] for one in figures]) for name in figures[0]}
 
 
 def random_start(pictures, refine):
@@ -69,8 +69,8 @@ def parts_table(pictures):
         "Random start": random_start(pictures, refine=True),
         "Random start, not refined": random_start(pictures, refine=False),
     }
-    psnr = {name: each["psnr"] for name, each in found.items()}
-    gaps = {name: student_interval(each - psnr["ddpg"]) for name, each in psnr.items()}
+    psnr = {name: figures["psnr"] for name, figures in found.items()}
+    gaps = {name: student_interval(values - psnr["ddpg"]) for name, values in psnr.items()}
     table = [
         [name, f"{psnr[name].mean():.2f}", "" if name == "ddpg" else format(gap, "+.2f")]
         for name, gap in gaps.items()
@@ -83,7 +83,7 @@ def main():
     arguments.add_argument("--split", default="train", help="develop on train; report on test")
     options = arguments.parse_args()
     renderer_table()
-    parts_table([each.load() for each in photographs(options.shared, options.split)])
+    parts_table([picture.load() for picture in photographs(options.shared, options.split)])
     rows = read_labels(options.shared / "corpus")
     movement_table([row for row in rows if row.split == options.split])
 

@@ -13,7 +13,7 @@ from artjudge.eval.measures.fidelity import pixel_fidelity
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.painter.analysis.colour import temperature
 from artjudge.painter.analysis.density import DENSITIES
-from artjudge.painter.analysis.study import grey_of
+from artjudge.painter.analysis.image_analysis import grey_of
 from artjudge.painter.media.passes import ORDERS
 from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
@@ -31,7 +31,7 @@ def errors(pictures, **settings):
     """(pictures, 2): MSE and local MSE, in oil."""
     plan = Painter(Settings(strokes=STROKES, **settings)).plan
     figures = [pixel_fidelity(render(plan(pixels)), pixels) for pixels in pictures]
-    return np.array([[each["mse"], each["local_mse"]] for each in figures])
+    return np.array([[figure["mse"], figure["local_mse"]] for figure in figures])
 
 
 def means(figures):
@@ -47,7 +47,7 @@ def map_error(density, pixels):
 def temperatures(rows):
     for medium in ("oil", "photo"):
         pictures = (row.picture.load(128) for row in rows if row.label == medium)
-        values = [temperature(cv2.resize(each, (64, 64)) / np.float32(255)) for each in pictures]
+        values = [temperature(cv2.resize(small, (64, 64)) / np.float32(255)) for small in pictures]
         yield [medium, len(values), f"{np.mean(values):.2f}"]
 
 
@@ -67,7 +67,7 @@ def main():
     by_movement = zip(MOVEMENTS, np.split(default, len(MOVEMENTS)), strict=True)
     print_table(["Movement", "MSE", "Local MSE"], [[name, *means(e)] for name, e in by_movement])
     table = [
-        [name, *means(figures), f"{np.mean([map_error(name, each) for each in pictures]):.3f}"]
+        [name, *means(figures), f"{np.mean([map_error(name, pixels) for pixels in pictures]):.3f}"]
         for name, figures in by_density.items()
     ]
     print_table(["Density", "MSE", "Local MSE", "Map against the grey picture"], table)

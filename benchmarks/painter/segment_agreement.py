@@ -60,12 +60,12 @@ def main():
             boxed[window] = 1
         for name, mask in masks_by_method(pixels, features, heads).items():
             figures[name]["IoU with boxes"].append(iou(mask, boxed))
-            figures[name]["People found"].extend(mask[each].mean() >= FOUND for each in windows)
+            figures[name]["People found"].extend(mask[window].mean() >= FOUND for window in windows)
             if mask.any():
                 figures[name]["Subject inside boxes"].append(boxed[mask].mean())
     print({title: len(values) for title, values in figures["everything"].items()})
     rows = [
-        [name, *(f"{np.mean(each):.2f}" for each in columns.values())]
+        [name, *(f"{np.mean(column):.2f}" for column in columns.values())]
         for name, columns in figures.items()
     ]
     print_table(["Method", *figures["everything"]], rows)

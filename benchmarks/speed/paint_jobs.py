@@ -29,7 +29,7 @@ def main():
     arguments.add_argument("--medium", default="oil")
     options = arguments.parse_args()
     commands = [Path(sysconfig.get_path("scripts")) / "artjudge", *filter(None, [options.peer])]
-    sources = [each.path for each in photographs(options.shared, "train")[::14]]
+    sources = [picture.path for picture in photographs(options.shared, "train")[::14]]
     with tempfile.TemporaryDirectory() as scratch:
         folder, large = Path(scratch, "folder"), Path(scratch, "large.jpg")
         folder.mkdir()

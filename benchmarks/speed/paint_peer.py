@@ -76,7 +76,7 @@ def growth(source, output):
         seconds(medium, 50, 1)
         base = seconds(medium, 3000, 2.5)
         larger = seconds(medium, 30_000, 2.5), seconds(medium, 3000, 2.5 * 10**0.5)
-        rows.append([medium, f"{base:.1f}", *(f"{each / base:.1f}" for each in larger)])
+        rows.append([medium, f"{base:.1f}", *(f"{taken / base:.1f}" for taken in larger)])
     print_table(["Medium", "CPU s", "Ten times the strokes", "Ten times the pixels"], rows)
 
 

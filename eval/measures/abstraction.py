@@ -14,34 +14,34 @@ from artjudge.imaging.colour import Pixels
 from artjudge.painter.abstraction.readings import Perception
 
 if TYPE_CHECKING:
-    from artjudge.painter.abstraction.measure import Viewer
+    from artjudge.painter.abstraction.measure import AmbiguityModel
 
 _VERSION = 2  # in the cache's key: raise it when the measure changes
 
 
 @cache
-def _viewer(backbone_dir: Path | None, device: str) -> Viewer:
-    from artjudge.painter.abstraction.measure import Viewer  # slow to import
+def _model(backbone_dir: Path | None, device: str) -> AmbiguityModel:
+    from artjudge.painter.abstraction.measure import AmbiguityModel  # slow to import
 
-    return Viewer(backbone_dir, device)
+    return AmbiguityModel(backbone_dir, device)
 
 
 def _key(judge: Judge) -> str:
-    viewer = _viewer(judge.runtime.backbone_dir, judge.runtime.device)
-    return f"abstraction {_VERSION} {viewer.fingerprint}"
+    model = _model(judge.runtime.backbone_dir, judge.runtime.device)
+    return f"abstraction {_VERSION} {model.fingerprint}"
 
 
 def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
     from artjudge.painter.abstraction.perception import path_of_perception  # likewise
 
-    viewer = _viewer(judge.runtime.backbone_dir, judge.runtime.device)
-    scene = viewer.scene(source)
+    model = _model(judge.runtime.backbone_dir, judge.runtime.device)
+    scene = model.scene(source)
     if scene.doubt:
         return {"perception": asdict(Perception(scene.doubt, ()))}
-    sight = scene.see(viewer.look(painting))
+    observed = scene.observe(model.cell_features(painting))
     return {
-        "abstraction": scene.abstraction(scene.read(sight)),
-        "perception": asdict(Perception(None, path_of_perception(scene, sight))),
+        "abstraction": scene.abstraction(scene.read(observed)),
+        "perception": asdict(Perception(None, path_of_perception(scene, observed))),
     }
 
 

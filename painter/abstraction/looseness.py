@@ -1,4 +1,4 @@
-"""The operations on texture: fewer and broader strokes, laid by a freer hand."""
+"""The operations on texture: fewer and broader strokes, placed less exactly."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from artjudge.painter.abstraction.distortion import STROKE_HUE_SIGMA, hue_turned, truncated_normal
 from artjudge.painter.abstraction.tree import SIDE, Labels
-from artjudge.painter.planners.brief import Brief
+from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BLUE,
@@ -35,11 +35,11 @@ def detail(labels: Labels, drives: Floats) -> float:
     return float(np.sqrt(wanted.mean() * wanted.max()))
 
 
-def loosened(plan: Plan, labels: Labels, drives: Floats, brief: Brief) -> Plan:
+def loosened(plan: Plan, labels: Labels, drives: Floats, config: PlanConfig) -> Plan:
     """The small touches stray and turn, and every stroke's colour breaks in hue."""
     if not len(plan.strokes):
         return plan
-    rng = np.random.default_rng([brief.settings.seed, 2])
+    rng = np.random.default_rng([config.settings.seed, 2])
     strokes, zoom = plan.strokes.copy(), pixels_per_point(*plan.size)
     places = strokes[:, [X, Y]] * zoom / plan.size * SIDE
     columns, rows = np.clip(places, 0, SIDE - 1).astype(int).T
@@ -49,18 +49,18 @@ def loosened(plan: Plan, labels: Labels, drives: Floats, brief: Brief) -> Plan:
     smallness = np.minimum(np.median(area) / area, 1)
 
     draws = truncated_normal(rng, (len(strokes), 4))
-    # It sets in late: a face bears broad planes better than it bears a misplaced eye.
+    # Cubed, so that it starts late: a misplaced eye harms a face more than broad strokes do.
     freedom = drive**3 * smallness
     strokes[:, [X, Y]] += _STRAY_SIGMA * freedom[:, None] * draws[:, :2]
     strokes[_STRAY_SIGMA * freedom > 2, SHAPE] = 0
     strokes[:, ANGLE] += _TURN_SIGMA * freedom * draws[:, 2]
-    if brief.palette is None:
+    if config.palette is None:
         turns = STROKE_HUE_SIGMA * drive * draws[:, 3]
         strokes[:, RED : BLUE + 1] = hue_turned(strokes[None, :, RED : BLUE + 1], turns[None])[0]
 
     # A region looser than the plan was made for keeps fewer of its touches, and they grow.
     kept = np.minimum(_detail_at(drive) / detail(labels, drives), 1) ** smallness
-    room = np.maximum(brief.widths[1] / strokes[:, WIDTH], 1)
+    room = np.maximum(config.widths[1] / strokes[:, WIDTH], 1)
     growth = np.minimum(kept**-0.5, room)
     strokes[:, [LENGTH, WIDTH]] *= growth[:, None]
     return replace(plan, strokes=strokes[rng.random(len(strokes)) * growth**2 < 1].round(3))

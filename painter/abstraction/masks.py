@@ -62,13 +62,13 @@ class RegionMask:
         # A colour may have drifted in an earlier save, but the number 2 never stands for 1.
         slacks = (self.slack,) if whole else (self.slack, _LOSSY_SLACK)
         meant = (colour,) if whole else (colour, self._as_shown(colour))
-        near = (self._only_near(each, slack) for slack in slacks for each in meant)
-        by_colour = next((each for each in near if each is not None), None)
+        near = (self._only_near(candidate, slack) for slack in slacks for candidate in meant)
+        by_colour = next((index for index in near if index is not None), None)
         by_number = self.numbers.index(number) if number in set(self.numbers) - {None} else None
         # Saving a grey mask with a palette numbers its greys anyhow.
-        grey = all(len(set(each)) == 1 for each in self.colours)
+        grey = all(len(set(shade)) == 1 for shade in self.colours)
         choices = (by_colour, by_number) if grey else (by_number, by_colour)
-        return next((each for each in choices if each is not None), None)
+        return next((index for index in choices if index is not None), None)
 
     def _only_near(self, colour: Colour, slack: int) -> int | None:
         gaps = np.abs(np.array(self.colours) - colour).max(axis=1)

@@ -27,8 +27,8 @@ _LEAST_CLARITY = 0.2
 _LEAST_CONTRAST = 0.004
 
 
-class Viewer:
-    """The backbone and the table of regions, loaded once."""
+class AmbiguityModel:
+    """Estimates how ambiguous a picture's regions are. It loads the backbone and the table once."""
 
     def __init__(self, backbone_dir: Path | None = None, device: str = "cpu") -> None:
         self.table = CategoryTable.read()
@@ -39,7 +39,7 @@ class Viewer:
         """Stands for all that shapes a measure but the pictures."""
         return f"{self.table.fingerprint} {self._features.backbone.arithmetic}"
 
-    def look(self, pixels: Pixels) -> Floats | None:
+    def cell_features(self, pixels: Pixels) -> Floats | None:
         """A picture's cell features, or None for one that shows nothing."""
         return None if is_featureless(pixels) else steady_cells(self._features, pixels)
 
@@ -60,8 +60,8 @@ class Viewer:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
-    """A scene's regions as they look in one painting."""
+class RegionEvidence:
+    """The evidence that one painting gives for a scene's regions."""
 
     evidence: Chances
     """For each node of the tree."""
@@ -94,31 +94,31 @@ class Scene:
     def categories(self) -> list[str]:
         return [self.table.categories[index] for index in self.right.argmax(axis=1)]
 
-    def see(self, cells: Floats | None) -> Sight:
-        """The regions in the painting that `Viewer.look` gave these cells for."""
+    def observe(self, cells: Floats | None) -> RegionEvidence:
+        """The regions in the painting that has these cell features."""
         if cells is None:
             nothing = np.ones((len(self.tree.parents), len(self.table.categories)))
-            return Sight(nothing, np.zeros(len(self.beliefs)))
+            return RegionEvidence(nothing, np.zeros(len(self.beliefs)))
         descriptors = pooled(cells, self.tree.masks())
         likeness = self.table.likeness(descriptors, self.descriptors)
-        return Sight(self.table.evidence(descriptors), likeness[self.tree.regions])
+        return RegionEvidence(self.table.evidence(descriptors), likeness[self.tree.regions])
 
-    def guesses(self, sight: Sight) -> Chances:
+    def guesses(self, observed: RegionEvidence) -> Chances:
         """What each region reads as to one who has not seen the source."""
         parents, compatibility = self.tree.parents, self.table.compatibility
-        return propagate(parents, sight.evidence, compatibility)[self.tree.regions]
+        return propagate(parents, observed.evidence, compatibility)[self.tree.regions]
 
-    def read(self, sight: Sight) -> Chances:
+    def read(self, observed: RegionEvidence) -> Chances:
         """The beliefs whose entropy is measured: the guesses, mixed with the memory of the source.
 
         A guess counts as far as the source bears it out, or a cat that plainly reads as a rock
         would be a clear picture. The memory counts as far as the region is still like its source;
         it fades by degrees, where a guess holds out and then flips.
         """
-        guesses = self.guesses(sight)
-        ours, best = ((each * self.right).sum(axis=1) for each in (guesses, self.beliefs))
+        guesses = self.guesses(observed)
+        ours, best = ((chances * self.right).sum(axis=1) for chances in (guesses, self.beliefs))
         borne_out = np.minimum(ours / best, 1)
-        memory = _faded(self.beliefs, sight.likeness)
+        memory = _faded(self.beliefs, observed.likeness)
         return _MEMORY * memory + (1 - _MEMORY) * _faded(guesses, borne_out)
 
     def abstraction(self, beliefs: Chances, among: NDArray[np.bool_] | None = None) -> float | None:

@@ -9,28 +9,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.abstraction.beliefs import ambiguity
-from artjudge.painter.abstraction.measure import Scene, Sight
+from artjudge.painter.abstraction.measure import RegionEvidence, Scene
 from artjudge.painter.abstraction.readings import PerceivedRegion
 from artjudge.painter.abstraction.tree import SIDE
 
 _OUTLINE_SLACK = 1.0  # pixels of the tree's labels
 
 
-def path_of_perception(scene: Scene, sight: Sight) -> tuple[PerceivedRegion, ...]:
+def path_of_perception(scene: Scene, observed: RegionEvidence) -> tuple[PerceivedRegion, ...]:
     """The clearest region is seen first. Once recognised it is certain, and informs the rest."""
-    sight, tree = replace(sight, evidence=sight.evidence.copy()), scene.tree
+    observed, tree = replace(observed, evidence=observed.evidence.copy()), scene.tree
     truth = scene.right.argmax(axis=1)
     true_cells = np.arange(len(truth)), truth
     waiting, path = list(range(len(tree.regions))), []
     while waiting:
-        guesses, beliefs = scene.guesses(sight), scene.read(sight)
+        guesses, beliefs = scene.guesses(observed), scene.read(observed)
         entropies = ambiguity(beliefs)
         kept = beliefs[true_cells] / scene.beliefs[true_cells]
         recognised = (guesses.argmax(axis=1) == truth) & (kept > 0.5)
-        _, entropy, row = min((not recognised[each], entropies[each], each) for each in waiting)
+        _, entropy, row = min((not recognised[row], entropies[row], row) for row in waiting)
         waiting.remove(row)
         if recognised[row]:
-            sight.evidence[tree.regions[row]] = np.arange(beliefs.shape[1]) == truth[row]
+            observed.evidence[tree.regions[row]] = np.arange(beliefs.shape[1]) == truth[row]
         mask = (tree.labels == tree.regions[row]).astype(np.uint8)
         guess = scene.table.categories[guesses[row].argmax()]
         path.append(

@@ -49,7 +49,7 @@ class ParseTree:
         """
         parents, labels = list(self.parents), self.labels.copy()
         for node in self.regions:
-            parts = [(self.labels == node) & (other.labels == each) for each in other.regions]
+            parts = [(self.labels == node) & (other.labels == region) for region in other.regions]
             parts = [part for part in parts if part.mean() >= _LEAST_PART]
             for part in parts if len(parts) > 1 else ():
                 labels[part] = len(parents)

@@ -1,4 +1,4 @@
-"""Where people look: at eyes, at faces, and at whatever stands out from its setting."""
+"""Saliency: maps of the eyes and mouths, the faces, and the subject."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from artjudge.painter.analysis.blur import blurred, smoothed
+from artjudge.painter.analysis.blur import blurred, domain_transform
 from artjudge.painter.analysis.faces import Face
 from artjudge.painter.strokes.plan import Floats, Mask
 
@@ -69,7 +69,7 @@ def _subject(picture: Floats, masses: Floats, faces: Sequence[Face]) -> Floats:
     sharp = cv2.resize(
         np.abs(cv2.Laplacian(grey, -1)), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA
     )
-    cues = 0.45 * _unit(_enclosure(lab)) + 0.45 * _unit(_strangeness(lab))
+    cues = 0.45 * _unit(_enclosure(lab)) + 0.45 * _unit(_border_contrast(lab))
     cues += 0.15 * _unit(blurred(np.sqrt(sharp), 2))
     across = np.linspace(-1, 1, _SIDE, dtype=np.float32)
     cues *= np.exp(-0.8 * across**2 - 0.6 * (across[:, None] - 0.1) ** 2)
@@ -83,7 +83,7 @@ def _subject(picture: Floats, masses: Floats, faces: Sequence[Face]) -> Floats:
         people = np.maximum(people, np.maximum(head, 0.8 * body))
     if faces:
         cues = np.maximum(0.6 * cues + 0.55 * people, 0.8 * people)
-    spread = smoothed(
+    spread = domain_transform(
         np.asarray(cv2.resize(cues, (width, height))), masses, grey.size**0.5 / 9, 0.25
     )
     return ramp(_unit(spread), 0.27, 0.62)
@@ -102,7 +102,7 @@ def _enclosure(lab: Floats) -> Floats:
     return enclosed
 
 
-def _strangeness(lab: Floats) -> Floats:
+def _border_contrast(lab: Floats) -> Floats:
     """How far each colour is from those along the top and the sides."""
     border = np.concatenate([lab[2, ::3], lab[::3, 2], lab[::3, -3]])
     colours = lab.reshape(-1, 3)

@@ -21,7 +21,7 @@ def blurred(image: Floats, sigma: float) -> Floats:
     return np.asarray(cv2.resize(cv2.GaussianBlur(small, (0, 0), sigma / step), (width, height)))
 
 
-def evened(loop: NDArray[Any], sigma: float) -> NDArray[np.float32]:
+def smooth_loop(loop: NDArray[Any], sigma: float) -> NDArray[np.float32]:
     """The same along a closed loop, (count,) or (count, 2)."""
     reach = int(3 * sigma)
     around = loop[np.arange(-reach, len(loop) + reach) % len(loop)].astype(np.float32)
@@ -29,7 +29,7 @@ def evened(loop: NDArray[Any], sigma: float) -> NDArray[np.float32]:
     return np.asarray(smooth[reach:-reach].reshape(loop.shape), np.float32)
 
 
-def smoothed(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Floats:
+def domain_transform(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Floats:
     """A blur that stops at the guide's edges: the domain transform (Gastal and Oliveira 2011).
 
     `sigma` is in pixels. A step of `tolerance` in the guide's colour counts as that far.
@@ -43,21 +43,21 @@ def smoothed(image: Floats, guide: Floats, sigma: float, tolerance: float) -> Fl
         for before in (padded[1:, :-1], padded[:-1, 1:])
     )
     for _ in range(3):  # each at half the reach, which hides the streaks of the one before
-        _carry(result, np.asarray(across, np.float32), np.asarray(down, np.float32))
+        _recursive_filter(result, np.asarray(across, np.float32), np.asarray(down, np.float32))
         across, down = across * across, down * down
     return result.reshape(image.shape)
 
 
-def without_texture(picture: Floats, sigma: float, tolerance: float = 0.1) -> Floats:
+def rolling_guidance(picture: Floats, sigma: float, tolerance: float = 0.1) -> Floats:
     """What is smaller than `sigma` goes, and the rest stays sharp (Zhang et al. 2014)."""
     guide = blurred(picture, sigma)
     for _ in range(3):
-        guide = smoothed(picture, guide, 2.5 * sigma, tolerance)
+        guide = domain_transform(picture, guide, 2.5 * sigma, tolerance)
     return guide
 
 
 @compiled
-def _carry(image: Floats, across: Floats, down: Floats) -> None:
+def _recursive_filter(image: Floats, across: Floats, down: Floats) -> None:
     """Each pixel takes a share of its neighbour: from the left, the right, above and below."""
     height, width, channels = image.shape
     for row in range(height):

@@ -1,4 +1,4 @@
-"""Colour as a painter thinks of it: temperature, saturation, and the density of a glaze."""
+"""Colour temperature, saturation and absorbance."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The lines that a draughtsman would draw: edges followed for as long as they go on, as arcs."""
+"""Trace edges and ridges as contours, and fit arcs to them."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.analysis import flow
-from artjudge.painter.analysis.blur import evened
-from artjudge.painter.analysis.segments import slope_of, stressed_lab
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.blur import smooth_loop
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
+from artjudge.painter.analysis.segments import gradient_magnitude, weighted_lab
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import BEND, FIELDS, Floats, Strokes
 
@@ -37,62 +37,66 @@ class Contour:
     importance: float
 
     @cached_property
-    def sweep(self) -> float:
-        """1 for a line that a hand makes in one movement, and 0 for a crinkled edge of texture."""
+    def smoothness(self) -> float:
+        """1 for a smooth line, and 0 for the jagged edge of a texture."""
         steps = np.diff(self.path[::2] if len(self.path) > 8 else self.path)
         turns = np.abs(np.angle(steps[1:] * np.conj(steps[:-1])))
         return float(np.clip(1.5 - 3.5 * turns.mean(), 0, 1))
 
     @cached_property
-    def worth(self) -> float:
+    def salience(self) -> float:
         strength = len(self.path) ** 0.7 * self.contrast**0.5 * (0.25 + self.importance)
-        return float(strength * min(0.1 + self.sweep + self.importance**3, 1))
+        return float(strength * min(0.1 + self.smoothness + self.importance**3, 1))
 
 
-def trace_outlines(study: Study, wanted: Floats) -> list[Contour]:
+def trace_outlines(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
     """The borders of the shapes, where they are edges too. `wanted`, 0 to 1, is where lines go."""
-    lab = stressed_lab(study.smooth**0.8)
-    grey = study.soften(lab[..., 0] / 80, 1.5)
-    # In a crowd of edges, such as foliage, only those that stand out from the rest count.
-    crowd = study.soften(np.minimum(slope_of(stressed_lab(study.picture)), 5), 6)
-    crowd *= 0.6 * (1 - study.importance)
-    steepest = cv2.dilate(slope_of(lab), np.ones((3, 3), np.uint8))
-    contrast = np.maximum(steepest - crowd, 0) * wanted * (study.zoom / 100)
+    lab = weighted_lab(analysis.smooth**0.8)
+    grey = analysis.soften(lab[..., 0] / 80, 1.5)
+    # Among many edges, such as foliage, only those that stand out from the rest count.
+    clutter = analysis.soften(np.minimum(gradient_magnitude(weighted_lab(analysis.picture)), 5), 6)
+    clutter *= 0.6 * (1 - analysis.importance)
+    steepest = cv2.dilate(gradient_magnitude(lab), np.ones((3, 3), np.uint8))
+    contrast = np.maximum(steepest - clutter, 0) * wanted * (analysis.zoom / 100)
     uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
-    uphill *= 1.3 * study.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
-    plain = contrast / (0.024 - 0.012 * study.importance)
+    uphill *= 1.3 * analysis.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
+    plain = contrast / (0.024 - 0.012 * analysis.importance)
     # Where two shapes meet, the later one draws the line.
-    around = cv2.erode(study.labels, np.ones((3, 3), np.uint8))
+    around = cv2.erode(analysis.labels, np.ones((3, 3), np.uint8))
     contours = []
-    for number in range(2, len(study.shapes) + 1):
-        area = (study.labels == number).view(np.uint8)
+    for number in range(2, len(analysis.shapes) + 1):
+        area = (analysis.labels == number).view(np.uint8)
         for loop in cv2.findContours(area, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-            if cv2.contourArea(loop) < _THINNEST * study.zoom * len(loop):
+            if cv2.contourArea(loop) < _THINNEST * analysis.zoom * len(loop):
                 continue
             columns, rows = loop[:, 0].T
-            drawn = evened(around[rows, columns] < number, 2) > 0.5
-            drawn &= evened(plain[rows, columns], 5) > 1
+            drawn = smooth_loop(around[rows, columns] < number, 2) > 0.5
+            drawn &= smooth_loop(plain[rows, columns], 5) > 1
             # A line lies on the dark side of its edge.
-            path = evened(loop[:, 0] + 0.5 - uphill[rows, columns], 1.5)
+            path = smooth_loop(loop[:, 0] + 0.5 - uphill[rows, columns], 1.5)
             gap = -int(drawn.argmin())
             path, drawn = np.roll(path, gap, axis=0), np.roll(drawn, gap)
             turns = np.flatnonzero(np.diff(drawn, prepend=False, append=False))
             contours += [
-                _contour(path[start:end:2], contrast, study)
+                _contour(path[start:end:2], contrast, analysis)
                 for start, end in turns.reshape(-1, 2)
-                if end - start > _SHORTEST * study.zoom
+                if end - start > _SHORTEST * analysis.zoom
             ]
-    return sorted(contours, key=lambda contour: -contour.worth)
+    return sorted(contours, key=lambda contour: -contour.salience)
 
 
-def trace_ridges(study: Study, wanted: Floats, light: bool = False) -> list[Contour]:
+def trace_ridges(analysis: ImageAnalysis, wanted: Floats, light: bool = False) -> list[Contour]:
     """Dark lines in the picture, such as a lid, a twig or a crease; or else the light ones."""
-    grey = study.soften(grey_of(study.picture) ** 0.7, 1.1) * (-1 if light else 1)
-    xx, xy, yy = (cv2.Sobel(grey, -1, dx, 2 - dx, scale=study.zoom**2 / 4) for dx in (2, 1, 0))
-    slope = cv2.magnitude(*(cv2.Sobel(grey, -1, dx, 1 - dx, scale=study.zoom / 8) for dx in (1, 0)))
+    grey = analysis.soften(grey_of(analysis.picture) ** 0.7, 1.1) * (-1 if light else 1)
+    xx, xy, yy = (cv2.Sobel(grey, -1, dx, 2 - dx, scale=analysis.zoom**2 / 4) for dx in (2, 1, 0))
+    slope = cv2.magnitude(
+        *(cv2.Sobel(grey, -1, dx, 1 - dx, scale=analysis.zoom / 8) for dx in (1, 0))
+    )
     # The flank of an edge curves too, but it slopes, and the floor of a valley does not.
     strength = np.maximum(0.8 * (xx + yy + cv2.magnitude(xx - yy, 2 * xy)) - 0.7 * slope, 0)
-    angles = flow.angles(study.soften(np.dstack([(yy - xx) * strength, -2 * xy * strength]), 1.6))
+    angles = flow.angles(
+        analysis.soften(np.dstack([(yy - xx) * strength, -2 * xy * strength]), 1.6)
+    )
     strength *= wanted
     peaks = (strength >= cv2.dilate(strength, np.ones((3, 3)))) & (strength > 1.5 * _LEAST_CONTRAST)
     seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")[:_MOST_SEEDS]]
@@ -105,17 +109,17 @@ def trace_ridges(study: Study, wanted: Floats, light: bool = False) -> list[Cont
         closed = len(on) > 8 and math.dist(on[0], on[-1]) < 4
         back = on[:1] if closed else _follow(strength, angles, taken, column, row, -1.0)
         pixels = np.concatenate([back[:0:-1], on])
-        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * study.zoom))
+        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * analysis.zoom))
         if len(pixels) > 4:
             path = cv2.blur(pixels, (1, 5), borderType=cv2.BORDER_REPLICATE)
-            contours.append(_contour(np.asarray(path, pixels.dtype), strength, study))
-    return sorted(contours, key=lambda contour: -contour.worth)
+            contours.append(_contour(np.asarray(path, pixels.dtype), strength, analysis))
+    return sorted(contours, key=lambda contour: -contour.salience)
 
 
-def _contour(pixels: Floats, contrast: Floats, study: Study) -> Contour:
+def _contour(pixels: Floats, contrast: Floats, analysis: ImageAnalysis) -> Contour:
     columns, rows = pixels.astype(np.int32).clip(0, np.array(contrast.shape[::-1]) - 1).T
-    means = (float(each[rows, columns].mean()) for each in (contrast, study.importance))
-    return Contour(pixels @ np.array([1, 1j]) / study.zoom, *means)
+    means = (float(values[rows, columns].mean()) for values in (contrast, analysis.importance))
+    return Contour(pixels @ np.array([1, 1j]) / analysis.zoom, *means)
 
 
 def arcs(path: Path, tolerance: float) -> Iterator[Strokes]:

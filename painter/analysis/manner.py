@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -20,6 +20,7 @@ from artjudge.weights.store import SHIPPED, read_model
 WEIGHTS = SHIPPED / "painter/manners.safetensors"
 KIND = "table of manners"
 MOVEMENTS = ("realism", "impressionism", "post-impressionism", "expressionism", "abstract")
+ARRAYS = ("tones", "tints", "gamut", "marks", "slant")
 
 _MOST_WORKS = 200
 _QUANTILES = (1, 10, 30, 50, 70, 90, 99)
@@ -41,6 +42,8 @@ class Manner:
     """Their size in points, and their elongation."""
     slant: Floats
     """The mean of their direction, as the vector of its doubled angle."""
+    unreadable: tuple[tuple[str, str], ...] = ()
+    """The name of each work that could not be read, and the reason."""
 
     @classmethod
     def of(cls, works: Sequence[Picture]) -> Manner:
@@ -50,7 +53,7 @@ class Manner:
             try:
                 pixels = work.load(round(CANVAS_SIDE))
             except UnreadablePictureError as error:
-                faults.append(f"{work.name}: {error}")
+                faults.append((work.name, str(error)))
                 continue
             factor = CANVAS_SIDE / np.sqrt(pixels[..., 0].size)
             size = [max(round(side * factor), 8) for side in pixels.shape[1::-1]]
@@ -58,11 +61,12 @@ class Manner:
             lab = np.asarray(cv2.cvtColor(small / np.float32(255), cv2.COLOR_RGB2Lab), np.float32)
             measured.append((*_colours(lab), *_marks(lab[..., 0].copy())))
         if not measured:
-            raise UsageError(f"No work for --like can be read. {abridged(faults)}")
+            reasons = abridged([f"{name}: {reason}" for name, reason in faults])
+            raise UsageError(f"No work for --like can be read. {reasons}")
         tones, tints, gamut, marks, slant = (
-            np.array(each, np.float32) for each in zip(*measured, strict=True)
+            np.array(column, np.float32) for column in zip(*measured, strict=True)
         )
-        return cls(tones, tints, gamut, marks.mean(axis=0), slant.mean(axis=0))
+        return cls(tones, tints, gamut, marks.mean(axis=0), slant.mean(axis=0), tuple(faults))
 
     def recoloured(self, picture: Floats) -> Floats:
         """The picture, most of the way to the tones and palette of the work most like it.
@@ -105,7 +109,7 @@ def load_manner(like: str | Path) -> Manner:
     if works := example_files(like):
         return Manner.of(works)
     _, arrays = read_model(WEIGHTS, KIND)
-    return Manner(*(arrays[f"{plain_name(str(like))}.{each.name}"] for each in fields(Manner)))
+    return Manner(*(arrays[f"{plain_name(str(like))}.{name}"] for name in ARRAYS))
 
 
 def _colours(lab: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The picture cut into the few areas that a painter would fill one at a time."""
+"""Segment a picture into a few areas, by merging the basins of a watershed."""
 
 from __future__ import annotations
 
@@ -8,21 +8,23 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.blur import blurred, evened
+from artjudge.painter.analysis.blur import blurred, smooth_loop
 from artjudge.painter.strokes.plan import Floats, Shapes, pixels_per_point
 
 Segments = NDArray[np.intp]
 
-_STRESS = np.array([0.8, 1.5, 1.3], np.float32)  # hue parts two things more surely than light does
+_LAB_WEIGHTS = np.array([0.8, 1.5, 1.3], np.float32)  # hue separates objects better than lightness
 _MERGED_A_ROUND = 0.15
 _FAINTEST = 80  # the cost of a border that a photograph in 80 shapes seldom falls below
 
 
-def stressed_lab(picture: Floats) -> Floats:
-    return np.asarray(cv2.transform(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.diag(_STRESS)))
+def weighted_lab(picture: Floats) -> Floats:
+    return np.asarray(
+        cv2.transform(cv2.cvtColor(picture, cv2.COLOR_RGB2Lab), np.diag(_LAB_WEIGHTS))
+    )
 
 
-def slope_of(colours: Floats) -> Floats:
+def gradient_magnitude(colours: Floats) -> Floats:
     """How much they change from one pixel to the next."""
     squares = cv2.Sobel(colours, -1, 1, 0) ** 2 + cv2.Sobel(colours, -1, 0, 1) ** 2
     return np.asarray(cv2.sqrt(cv2.transform(squares, np.full((1, 3), 1 / 64))))
@@ -33,8 +35,8 @@ def segment(picture: Floats, weight: Floats, count: int) -> Segments:
 
     A watershed's basins are merged, first across the faintest borders and between the smallest.
     """
-    lab = stressed_lab(picture)
-    slope = slope_of(lab)
+    lab = weighted_lab(picture)
+    slope = gradient_magnitude(lab)
     basins = _basins(lab, slope)
     # In gravel or foliage, an edge must stand out from all the others.
     height = np.sqrt(slope / (1 + 0.6 * blurred(np.minimum(slope, 4), 5)))
@@ -71,7 +73,7 @@ def polygons(segments: Segments, importance: Floats) -> Shapes:
         path = loop[:, 0]
         thickness = cv2.contourArea(loop) / len(path)
         slack = min(1.7 - 1.3 * importance[path[:, 1], path[:, 0]].mean(), 0.3 + 0.3 * thickness)
-        corners = cv2.approxPolyDP(evened(path, 1.4), float(slack * zoom), True)[:, 0]
+        corners = cv2.approxPolyDP(smooth_loop(path, 1.4), float(slack * zoom), True)[:, 0]
         if len(corners) > 2:
             shapes.append(((corners.astype(np.float64) + 0.5) / zoom).round(2))
     return tuple(shapes)
@@ -104,7 +106,7 @@ def _distinct(ends: Segments, borders: Floats, count: int) -> tuple[Segments, Fl
 
 
 def _costs(ends: Segments, borders: Floats, sums: Floats) -> Floats:
-    """What would be lost with each border."""
+    """The cost of merging across each border."""
     (length, height), weight, colours = borders, sums[1], sums[2:] / sums[0]
     first, second = ends
     contrast = np.linalg.norm(colours[:, first] - colours[:, second], axis=0)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import SIGNATURE
-from artjudge.painter.media import renderers
+from artjudge.painter.media import MEDIA
 from artjudge.painter.settings import MAX_STROKES
 from artjudge.painter.strokes import plan as columns
 from artjudge.painter.strokes.brushes import (
@@ -26,6 +27,7 @@ from artjudge.painter.strokes.plan import FIELDS, FORMAT_VERSION, TOOL, Plan, Sh
 _KIND = "artjudge plan"
 _FAR, _FARTHEST_CORNER = 1e7, 2e5
 _MOST_SHAPES, _MOST_CORNERS = 2000, 200_000
+_WIDEST_POINT = 6  # points
 _RANGES = {
     "length": (0.001, _FAR),
     "width": (0.001, _FAR),
@@ -39,22 +41,21 @@ _RANGES = {
 def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
     header = {
         "kind": _KIND,
-        "format": plan.version,
+        "format": FORMAT_VERSION,
         "software": software,
         "medium": plan.medium,
         "size": plan.size,
         "ground": plan.ground,
         "seed": plan.seed,
         "brush": plan.brush.name,
-        "templates": [base64.b64encode(each.tobytes()).decode() for each in plan.brush.templates],
-        "fields": (fields := _fields(plan.version)),
+        "templates": [
+            base64.b64encode(template.tobytes()).decode() for template in plan.brush.templates
+        ],
+        "fields": FIELDS,
+        "shapes": [shape.tolist() for shape in plan.shapes],
     }
-    if plan.version > 1:
-        header["shapes"] = [shape.tolist() for shape in plan.shapes]
     lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in header.items()]
-    strokes = ",\n".join(
-        f"  {json.dumps(stroke)}" for stroke in plan.strokes[:, : len(fields)].tolist()
-    )
+    strokes = ",\n".join(f"  {json.dumps(stroke)}" for stroke in plan.strokes.tolist())
     return "\n".join(["{", *lines, ' "strokes": [', strokes, " ]", "}\n"])
 
 
@@ -80,21 +81,24 @@ def _plan(document: dict[str, Any]) -> Plan:
     width, height = (int(side) for side in document["size"])
     red, green, blue = (float(value) for value in document["ground"])
     version = int(document["format"])
-    if document["medium"] not in (media := renderers(version)):
-        raise ValueError(f"the medium must be one of {', '.join(media)}")
+    if document["medium"] not in MEDIA:
+        raise ValueError(f"the medium must be one of {', '.join(MEDIA)}")
     if not all(0 < side < _FAR for side in (width, height)):
         raise ValueError("its size is out of range")
     if not all(0 <= value <= 1 for value in (red, green, blue)):
         raise ValueError("the ground's colour must lie between 0 and 1")
     shapes = _shapes(document["shapes"] if version > 1 else [])
+    names = FIELDS if version > 1 else FIELDS[:TOOL]
+    strokes = _strokes(document["fields"], document["strokes"], names, len(shapes))
+    if version == 1:
+        strokes[:, TOOL] = _format_1_tools(document["medium"], strokes)
     return Plan(
         document["medium"],
         (width, height),
         (red, green, blue),
         _brush(document["brush"], document["templates"]),
-        _strokes(document["fields"], document["strokes"], _fields(version), len(shapes)),
+        strokes,
         int(document["seed"]),
-        version,
         shapes,
     )
 
@@ -104,12 +108,15 @@ def _brush(name: str, templates: list[str]) -> Brush:
         return BRUSHES[name]
     if name != TEMPLATES:
         raise ValueError(f"the brush must be one of {', '.join(BRUSHES)} or {TEMPLATES}")
-    decoded = [np.frombuffer(base64.b64decode(each), np.uint8) for each in templates]
-    return template_brush([each.reshape(TEMPLATE_SHAPE) for each in decoded])
+    decoded = [np.frombuffer(base64.b64decode(text), np.uint8) for text in templates]
+    return template_brush([template.reshape(TEMPLATE_SHAPE) for template in decoded])
 
 
-def _fields(version: int) -> tuple[str, ...]:
-    return FIELDS[:TOOL] if version == 1 else FIELDS
+def _format_1_tools(medium: str, strokes: Strokes) -> NDArray[np.int_] | Tool:
+    """Format 1 has no `tool` field. It filled a dry medium's wide strokes evenly, like a stump."""
+    if medium not in ("pencil", "pastel"):
+        return Tool.BRUSH
+    return np.where(strokes[:, columns.WIDTH] > _WIDEST_POINT, Tool.STUMP, Tool.POINT)
 
 
 def _shapes(polygons: list[list[list[float]]]) -> Shapes:

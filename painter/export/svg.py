@@ -64,10 +64,10 @@ def _clips(plan: Plan, width: float, height: float) -> Iterator[str]:
     for number in range(1, len(plan.shapes) + 1):
         area = cv2.dilate((labels == number).view(np.uint8), np.ones((2, 2), np.uint8))
         found, _ = cv2.findContours(area, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-        loops = [(cv2.approxPolyDP(each, 0.8, True)[:, 0] / ZOOM).tolist() for each in found]
+        loops = [(cv2.approxPolyDP(contour, 0.8, True)[:, 0] / ZOOM).tolist() for contour in found]
         # Every loop goes back to one corner, so that they make one polygon with holes.
         corners = " ".join(
-            f"{x:g},{y:g}" for each in loops for x, y in [*each, each[0], loops[0][0]]
+            f"{x:g},{y:g}" for loop in loops for x, y in [*loop, loop[0], loops[0][0]]
         )
         polygon = f'<polygon clip-rule="evenodd" points="{corners}"/>'
         yield f'<clipPath id="shape{number}">{polygon}</clipPath>'
@@ -85,7 +85,9 @@ def _outlines(plan: Plan) -> list[list[Strokes]]:
         contours, _ = cv2.findContours(painted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         span = np.array(template.shape[::-1]) - 1
         largest = sorted(contours, key=cv2.contourArea, reverse=True)[:4]
-        outlines.append([each[:: len(each) // 32 + 1, 0] / span * 2 - 1 for each in largest])
+        outlines.append(
+            [contour[:: len(contour) // 32 + 1, 0] / span * 2 - 1 for contour in largest]
+        )
     return outlines
 
 
@@ -102,10 +104,9 @@ def _style(stroke: Strokes, plan: Plan, glazing: bool) -> str:
     tool, load = Tool(int(stroke[TOOL])), stroke[LOAD]
     colour = np.array(plan.ground) if tool is Tool.LIFT else stroke[RED : BLUE + 1]
     style = f'fill="{_hex(colour**load if glazing else colour)}"'
-    # Format 1 names no tools, and its pencil strokes all add up.
-    if glazing and (plan.medium == "pencil" or not MEDIA[plan.medium].hides(tool)):
+    if glazing and not MEDIA[plan.medium].hides(tool):
         style += ' style="mix-blend-mode:multiply"'
-    if not glazing and plan.version > 1 and load < 1:
+    if not glazing and load < 1:
         style += f' fill-opacity="{load:g}"'
     if stroke[SHAPE] >= 1:
         style += f' clip-path="url(#shape{int(stroke[SHAPE])})"'

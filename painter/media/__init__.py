@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from artjudge.painter.analysis.study import Study
+from artjudge.painter.analysis.image_analysis import ImageAnalysis
 from artjudge.painter.media import ink, marker, oil, pastel, pencil, watercolor
 from artjudge.painter.media.passes import Recipe
 from artjudge.painter.media.surfaces.canvas import Canvas
@@ -19,12 +19,12 @@ from artjudge.painter.strokes.plan import Floats, Tool
 class Medium:
     strokes: int
     """The default budget."""
-    recipe: Callable[[Study, Floats | None], Recipe]
+    recipe: Callable[[ImageAnalysis, Floats | None], Recipe]
     surface: type[Surface]
-    learned_liberty: float = 1.0
-    """What the learned planner, which was trained for likeness, takes of the usual liberty."""
+    learned_stylisation: float = 1.0
+    """The share of the stylisation that the learned planner applies. It was trained to copy."""
     tightens: bool = False
-    """Strokes beyond the default budget go to likeness: it takes less liberty, in proportion."""
+    """Stylisation falls in proportion as the budget exceeds the default."""
 
     @property
     def glazing(self) -> bool:
@@ -37,19 +37,10 @@ class Medium:
 
 
 MEDIA = {
-    "oil": Medium(oil.STROKES, oil.recipe, Canvas, learned_liberty=0.1, tightens=True),
+    "oil": Medium(oil.STROKES, oil.recipe, Canvas, learned_stylisation=0.1, tightens=True),
     "watercolor": Medium(1600, watercolor.recipe, Paper),
     "pencil": Medium(3500, pencil.recipe, SmoothPaper),
     "pastel": Medium(2200, pastel.recipe, TonedPaper),
     "ink": Medium(2400, ink.recipe, SmoothPaper),
     "marker": Medium(1300, marker.recipe, SmoothPaper),
 }
-
-
-def renderers(version: int) -> Mapping[str, type[Surface]]:
-    """What renders each medium in a plan of this format."""
-    if version == 1:
-        from artjudge.painter.media.format1 import SURFACES
-
-        return SURFACES
-    return {name: medium.surface for name, medium in MEDIA.items()}

@@ -10,7 +10,7 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour, arcs
 from artjudge.painter.analysis.density import draw_anchors
-from artjudge.painter.analysis.study import Study, grey_of
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
@@ -29,7 +29,7 @@ _AREA_A_FLICK = 25  # square points
 _LEAST_GLINT = 0.04
 
 
-def drawn(
+def line_strokes(
     contours: Sequence[Contour], width: float, load: float, looseness: float, seed: int
 ) -> Strokes:
     """The strokes of the best contours first, without colour.
@@ -41,7 +41,7 @@ def drawn(
     lines = [np.zeros((0, len(FIELDS)))]
     for contour in contours:
         slack = looseness * (1.25 - contour.importance)
-        tolerance = 0.35 + slack * (1.0 + 0.8 * (1 - contour.sweep))
+        tolerance = 0.35 + slack * (1.0 + 0.8 * (1 - contour.smoothness))
         strokes = np.array(list(arcs(contour.path, tolerance))).reshape(-1, len(FIELDS))
         chance = rng.standard_normal((7, len(strokes))).clip(-2, 2)
         weight = min(0.55 + 4.5 * contour.contrast, 1.1) * (0.7 + 0.5 * contour.importance)
@@ -59,19 +59,19 @@ def drawn(
     return np.concatenate(lines)
 
 
-def catchlights(study: Study) -> Strokes:
+def catchlights(analysis: ImageAnalysis) -> Strokes:
     """A dab in each eye that has a spot of light. The error that it removes would never buy one."""
-    grey = grey_of(study.picture)
+    grey = grey_of(analysis.picture)
     dabs = []
-    for face in study.faces:
+    for face in analysis.faces:
         spots = [_glint(grey, eye, round(0.045 * face.size)) for eye in face.eyes]
         brightest = max(spots)
         for eye, spot in zip(face.eyes, spots, strict=True) if brightest[0] > _LEAST_GLINT else ():
             # One light falls on both eyes.
             _, *offset = spot if spot[0] > _LEAST_GLINT / 2 else brightest
             dab = np.zeros(len(FIELDS))
-            dab[[X, Y]] = (np.add(eye, offset) + 0.5) / study.zoom
-            dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size / study.zoom
+            dab[[X, Y]] = (np.add(eye, offset) + 0.5) / analysis.zoom
+            dab[[LENGTH, WIDTH]] = np.array([0.02, 0.015]) * face.size / analysis.zoom
             dab[LOAD] = min(0.45 + 2 * brightest[0], 1)
             dabs.append(dab)
     return np.array(dabs).reshape(-1, len(FIELDS))
@@ -88,34 +88,34 @@ def _glint(grey: Floats, eye: tuple[float, float], reach: int) -> tuple[float, i
     return glint if reach > 2 else 0, column - reach, row - reach
 
 
-def flicks(study: Study, wanted: Floats, width: float, load: float) -> Strokes:
+def flicks(analysis: ImageAnalysis, wanted: Floats, width: float, load: float) -> Strokes:
     """Texture, suggested and not copied: strands where it has a grain, and dabs where it has none.
 
     They fall in its darks, and have no colour.
     """
-    rng = np.random.default_rng(study.seed)
-    grey = grey_of(study.picture) ** 0.7
-    relief = study.soften(grey, 5) - study.soften(grey, 1)
-    grain = study.coherence(4)
+    rng = np.random.default_rng(analysis.seed)
+    grey = grey_of(analysis.picture) ** 0.7
+    relief = analysis.soften(grey, 5) - analysis.soften(grey, 1)
+    grain = analysis.coherence(4)
     # Beside the edge of a mass there is relief too, but no texture.
-    busy = (1 - study.calm) * ramp(study.soften(study.borders, 2.5), 0.45, 0.1)
-    chance = ramp(relief, 0, 0.05) * busy * wanted * (1 - study.attention.faces)
-    count = int(chance.sum() / study.zoom**2 / _AREA_A_FLICK)
+    busy = (1 - analysis.calm) * ramp(analysis.soften(analysis.borders, 2.5), 0.45, 0.1)
+    chance = ramp(relief, 0, 0.05) * busy * wanted * (1 - analysis.attention.faces)
+    count = int(chance.sum() / analysis.zoom**2 / _AREA_A_FLICK)
     columns, rows = rng.permutation(draw_anchors(chance, count, 1, rng)).T
     strand = ramp(grain[rows, columns], 0.25, 0.6)
-    slips = rng.standard_normal((6, len(rows))).clip(-2, 2)
-    flow = study.directions(2.5)
+    noise = rng.standard_normal((6, len(rows))).clip(-2, 2)
+    flow = analysis.directions(2.5)
     strokes = np.zeros((len(rows), len(FIELDS)))
-    strokes[:, X], strokes[:, Y] = columns / study.zoom, rows / study.zoom
-    strokes[:, ANGLE] = angle = flow[rows, columns] + (0.5 - 0.42 * strand) * slips[0]
-    strokes[:, LENGTH] = (7 + 30 * strand) * np.exp(0.3 * slips[1])
-    strokes[:, WIDTH] = width * (1.5 - 0.7 * strand) * np.exp(0.25 * slips[2])
-    strokes[:, BEND] = (0.2 - 0.17 * strand) * slips[3]
+    strokes[:, X], strokes[:, Y] = columns / analysis.zoom, rows / analysis.zoom
+    strokes[:, ANGLE] = angle = flow[rows, columns] + (0.5 - 0.42 * strand) * noise[0]
+    strokes[:, LENGTH] = (7 + 30 * strand) * np.exp(0.3 * noise[1])
+    strokes[:, WIDTH] = width * (1.5 - 0.7 * strand) * np.exp(0.25 * noise[2])
+    strokes[:, BEND] = (0.2 - 0.17 * strand) * noise[3]
     for end in (-1, 1):
-        reach = end * strokes[:, LENGTH] * study.zoom / 2
+        reach = end * strokes[:, LENGTH] * analysis.zoom / 2
         x = (columns + reach * np.cos(angle)).astype(int).clip(0, flow.shape[1] - 1)
         y = (rows + reach * np.sin(angle)).astype(int).clip(0, flow.shape[0] - 1)
         strokes[:, BEND] += strand * end * np.sin(2 * (flow[y, x] - angle)) / 8
-    strokes[:, TAPER] = 0.2 * slips[4]
-    strokes[:, LOAD] = np.minimum(load * np.exp(0.35 * slips[5]), 1)
+    strokes[:, TAPER] = 0.2 * noise[4]
+    strokes[:, LOAD] = np.minimum(load * np.exp(0.35 * noise[5]), 1)
     return strokes

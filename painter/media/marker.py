@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
-from artjudge.painter.analysis.study import Study
+from artjudge.painter.analysis.image_analysis import ImageAnalysis
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import catchlights, drawn
+from artjudge.painter.media.lines import catchlights, line_strokes
 from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints
 from artjudge.painter.strokes.plan import Floats, Tool
 
@@ -25,46 +25,50 @@ _SET = np.asarray(cv2.cvtColor(np.array([_HSV], np.float32), cv2.COLOR_HSV2RGB)[
 _IN_HAND = 14
 
 
-def recipe(study: Study, palette: Floats | None) -> Recipe:
-    carried = targets.worked(study, 0.55)
-    gain = 1 + 0.9 * study.liberty * (1 - 0.7 * study.attention.faces)
-    colour = saturated(targets.exposed(study, 0.66), gain[..., None])
-    goal = absorbance(np.minimum(colour * 1.05, 1)) * (carried > 0.4)[..., None]
+def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
+    coverage = targets.coverage(analysis, 0.55)
+    gain = 1 + 0.9 * analysis.stylisation * (1 - 0.7 * analysis.attention.faces)
+    colour = saturated(targets.exposed(analysis, 0.66), gain[..., None])
+    goal = absorbance(np.minimum(colour * 1.05, 1)) * (coverage > 0.4)[..., None]
     goal = 1.5 * np.tanh(goal / 1.5)
     depth = goal.mean(axis=2, keepdims=True) + 1e-6
-    local = study.filled(goal * np.minimum(1, 0.42 / depth), 10)
-    first = _flattened(local, study.importance) * (depth > 0.16)
+    local = analysis.filled(goal * np.minimum(1, 0.42 / depth), 10)
+    first = _flattened(local, analysis.importance) * (depth > 0.16)
     left = np.maximum(goal - first, 0)
-    second = _flattened(left, study.importance) * (left.mean(axis=2, keepdims=True) > 0.2)
-    hinted = targets.hints(study) * carried
-    marks = targets.flat(study, 1.5) * ramp(targets.accents(study) * hinted, 0.45, 0.8)[..., None]
-    line = drawn(targets.outlines(study, carried, 0.3), 1.5, 1, 0.9, study.seed)
-    slant, middle, fine = targets.slants(study), study.directions(3), study.directions(1.2)
+    second = _flattened(left, analysis.importance) * (left.mean(axis=2, keepdims=True) > 0.2)
+    hinted = targets.hints(analysis) * coverage
+    marks = (
+        targets.flat(analysis, 1.5) * ramp(targets.accents(analysis) * hinted, 0.45, 0.8)[..., None]
+    )
+    line = line_strokes(targets.outlines(analysis, coverage, 0.3), 1.5, 1, 0.9, analysis.seed)
+    slant, middle, fine = targets.slants(analysis), analysis.directions(3), analysis.directions(1.2)
     fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True, shaped=True)
     passes = [
         fill(1, 14, first, slant, (9, 30), (2, 6), 0.12, covers=True),
-        fill(1, 6, first, middle, (4, 7.4), (2.5, 10), focus=study.importance**2),
+        fill(1, 6, first, middle, (4, 7.4), (2.5, 10), focus=analysis.importance**2),
         fill(2, 9, second, slant + 0.25, (5, 14), (2, 7), 0.2, covers=True),
-        fill(2, 9, second, fine, (2.2, 6), (2, 10), focus=study.importance**2),
-        drawing(Role.DRAWING, 3, 22, targets.flat(study, 2.4), line, Tool.PEN),
+        fill(2, 9, second, fine, (2.2, 6), (2, 10), focus=analysis.importance**2),
+        drawing(Role.DRAWING, 3, 22, targets.flat(analysis, 2.4), line, Tool.PEN),
         form_pass(3, 9, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
-        glints(3, goal, catchlights(study), Tool.LIFT),
+        glints(3, goal, catchlights(analysis), Tool.LIFT),
     ]
     return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=2.6)
 
 
 def _flattened(dye: Floats, weight: Floats) -> Floats:
     """Each pixel in the nearest of the few markers of the set that suit the picture."""
-    seen = np.exp(-dye)
-    used = np.bincount(_nearest(seen[::4, ::4], _SET).ravel(), weight[::4, ::4].ravel(), len(_SET))
+    colour = np.exp(-dye)
+    used = np.bincount(
+        _nearest(colour[::4, ::4], _SET).ravel(), weight[::4, ::4].ravel(), len(_SET)
+    )
     apart = np.square(_SET[:, None] - _SET).sum(axis=2)
     misses, hand = np.full(len(_SET), 3.0), []
     for _ in range(_IN_HAND):  # the one that is most missed, so a small bright thing gets its own
         hand.append(int((np.minimum(apart, misses) @ np.sqrt(used)).argmin()))
         misses = np.minimum(misses, apart[hand[-1]])
     colours = _SET[hand]
-    return absorbance(colours)[_nearest(seen, colours)]
+    return absorbance(colours)[_nearest(colour, colours)]
 
 
-def _nearest(seen: Floats, colours: Floats) -> NDArray[np.intp]:
-    return np.asarray(((colours**2).sum(axis=1) - 2 * seen @ colours.T).argmin(axis=2))
+def _nearest(colour: Floats, colours: Floats) -> NDArray[np.intp]:
+    return np.asarray(((colours**2).sum(axis=1) - 2 * colour @ colours.T).argmin(axis=2))

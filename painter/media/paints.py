@@ -11,7 +11,7 @@ from PIL import Image
 from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.strokes.plan import Floats
 
-_PAINTBOX = {
+_WATERCOLOR_PIGMENTS = {
     "ultramarine": (0.25, 0.36, 0.76),
     "cerulean": (0.24, 0.58, 0.76),
     "sap green": (0.42, 0.56, 0.24),
@@ -23,8 +23,8 @@ _PAINTBOX = {
     "indigo": (0.22, 0.28, 0.37),
 }
 
-_SET_OUT = 18
-_STAPLES = {
+_MAIN_COLOURS = 18
+_STANDARD_PIGMENTS = {
     "white": (0.93, 0.91, 0.86),
     "grey": (0.68, 0.69, 0.73),
     "black": (0.1, 0.08, 0.12),
@@ -34,14 +34,14 @@ _STAPLES = {
 }
 
 
-def chosen(glaze: Floats, weight: Floats, count: int) -> Floats:
-    """The `count` paints of the box that best mix these absorbances."""
-    paints = absorbance(np.array(list(_PAINTBOX.values()), np.float32))
+def transparent_pigments(glaze: Floats, weight: Floats, count: int) -> Floats:
+    """The `count` pigments that best mix these absorbances."""
+    paints = absorbance(np.array(list(_WATERCOLOR_PIGMENTS.values()), np.float32))
     small = cv2.resize(glaze * weight[..., None], (24, 24), interpolation=cv2.INTER_NEAREST)
     sample = np.asarray(small, np.float32).reshape(-1, 3)
     best = list(range(len(paints)))
     while len(best) > count:  # the paint that is least missed goes
-        choices = [list(each) for each in itertools.combinations(best, len(best) - 1)]
+        choices = [list(subset) for subset in itertools.combinations(best, len(best) - 1)]
         best = min(choices, key=lambda c: np.square(_mixture(sample, paints[c]) - sample).sum())
     return paints[best]
 
@@ -65,13 +65,15 @@ def _mixture(wanted: Floats, paints: Floats) -> Floats:
     return np.asarray(amounts.T @ paints)
 
 
-def set_out(picture: Floats, weight: Floats) -> Floats:
+def opaque_pigments(picture: Floats, weight: Floats) -> Floats:
     """Opaque paints for this picture: its main colours, each made purer, and a few staples."""
     running = np.cumsum(weight[::4, ::4], dtype=np.float64)
     places = np.searchsorted(running, np.linspace(0, running[-1], 3000, endpoint=False))
     sample = np.rint(picture[::4, ::4].reshape(-1, 3)[places] * 255).astype(np.uint8)
-    few = Image.fromarray(sample[None]).quantize(_SET_OUT, Image.Quantize.MAXCOVERAGE, kmeans=20)
+    few = Image.fromarray(sample[None]).quantize(
+        _MAIN_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=20
+    )
     colours = np.array(few.getpalette(), np.float32).reshape(-1, 3) / 255
     mean = sample.mean(axis=0, dtype=np.float32) / 255
     colours = saturated((mean + 1.15 * (colours - mean))[None], 1.1)[0]
-    return np.concatenate([colours, list(_STAPLES.values())], dtype=np.float32)
+    return np.concatenate([colours, list(_STANDARD_PIGMENTS.values())], dtype=np.float32)

@@ -11,8 +11,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.planners import fitting
-from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand, Kit
+from artjudge.painter.planners import stroke_search
+from artjudge.painter.planners.stroke_search import (
+    BARE,
+    CANVAS,
+    TARGET,
+    WEIGHT,
+    BrushParams,
+    StrokeLimits,
+)
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import compiled, helper
 from artjudge.painter.strokes.plan import (
@@ -42,21 +49,21 @@ _FREE = BLUE + 1  # the fields that move
 def descend(
     strokes: Strokes,
     sheet: Floats,
-    kit: Kit,
-    hand: Hand,
+    params: BrushParams,
+    limits: StrokeLimits,
     widths: tuple[float, float],
     steps: int = STEPS,
 ) -> Strokes:
     """These strokes, moved so that they leave less error once laid on `sheet`, or else unmoved.
 
-    `hand` limits bend and taper, and keeps a round stroke round; `widths` are the user's bounds.
+    `limits` limits bend and taper, and keeps a round stroke round; `widths` are the user's bounds.
     """
-    low, high = _bounds(strokes, hand, widths)
+    low, high = _bounds(strokes, limits, widths)
     rates = _rates(strokes)
     best, least = strokes, math.inf
     mean, square = np.zeros_like(rates), np.zeros_like(rates)
     for step in range(steps + 1):
-        error, gradient = error_and_gradient(strokes, sheet, kit, hand.bare_cost, step)
+        error, gradient = error_and_gradient(strokes, sheet, params, limits.bare_cost, step)
         if error < least:
             best, least = strokes, error
         mean += (gradient - mean) * max(0.4, 1 / (step + 1))
@@ -64,30 +71,36 @@ def descend(
         change = rates * (1 - step / (steps + 1)) * mean / (np.sqrt(square) + 1e-9)
         strokes = strokes.copy()
         strokes[:, :RED] = np.clip(strokes[:, :RED] - change[:, :RED], low, high)
-        if hand.max_aspect == 1:
+        if limits.max_aspect == 1:
             strokes[:, LENGTH] = strokes[:, WIDTH]
-        fitting.remix(strokes, strokes[:, RED:_FREE] * strokes[:, [LOAD]] - change[:, RED:], kit)
+        stroke_search.remix(
+            strokes, strokes[:, RED:_FREE] * strokes[:, [LOAD]] - change[:, RED:], params
+        )
     return best
 
 
 def error_and_gradient(
-    strokes: Strokes, sheet: Floats, kit: Kit, bare_cost: float, turn: int = 0
+    strokes: Strokes, sheet: Floats, params: BrushParams, bare_cost: float, turn: int = 0
 ) -> tuple[float, Strokes]:
     """The weighted squared error with these strokes laid, and its gradient, (count, BLUE + 1).
 
     Each `turn` samples the outlines at other places.
     """
-    rim = _rim(kit.outline, (0.5 + turn * _GOLDEN) % 1)
+    rim = _rim(params.outline, (0.5 + turn * _GOLDEN) % 1)
     painted = sheet.copy()
-    under = _forward(strokes, painted, kit, rim)
+    under = _forward(strokes, painted, params, rim)
     error = _loss(painted, bare_cost)
-    return error, _backward(strokes, painted, kit, rim, under)
+    return error, _backward(strokes, painted, params, rim, under)
 
 
-def _bounds(strokes: Strokes, hand: Hand, widths: tuple[float, float]) -> tuple[Strokes, Strokes]:
+def _bounds(
+    strokes: Strokes, limits: StrokeLimits, widths: tuple[float, float]
+) -> tuple[Strokes, Strokes]:
     """A stroke stays near its size, so that the medium's brushwork stays its own."""
     high = np.full((len(strokes), RED), np.inf)
-    high[:, [BEND, TAPER]] = np.maximum([hand.max_bend, hand.max_taper], abs(strokes[:, BEND:RED]))
+    high[:, [BEND, TAPER]] = np.maximum(
+        [limits.max_bend, limits.max_taper], abs(strokes[:, BEND:RED])
+    )
     low = -high
     for limit, growth in ((low, 1 / _MOST_GROWTH), (high, _MOST_GROWTH)):
         limit[:, LENGTH] = strokes[:, LENGTH] * growth
@@ -137,16 +150,18 @@ def _pixel(frame: footprint.Frame, along: float, share: float, sheet: Floats) ->
 
 
 @compiled
-def _forward(strokes: Strokes, sheet: Floats, kit: Kit, rim: NDArray[np.float64]) -> Floats:
+def _forward(
+    strokes: Strokes, sheet: Floats, params: BrushParams, rim: NDArray[np.float64]
+) -> Floats:
     """Returns the colour and the bareness that lay under each stroke's outline."""
     under = np.zeros((len(strokes), len(rim), 4), np.float32)
     for index in range(len(strokes)):
-        frame = footprint.frame_of(strokes[index], kit.zoom, 0.5)
+        frame = footprint.frame_of(strokes[index], params.zoom, 0.5)
         for piece in range(len(rim)):
             row, column = _pixel(frame, rim[piece, 0], rim[piece, 1], sheet)
             for channel in range(4):
                 under[index, piece, channel] = sheet[row, column, CANVAS + channel]
-        fitting.cover(strokes[index], sheet, kit)
+        stroke_search.cover(strokes[index], sheet, params)
     return under
 
 
@@ -168,26 +183,26 @@ def _loss(sheet: Floats, bare_cost: float) -> float:
 
 @compiled
 def _backward(
-    strokes: Strokes, adjoint: Floats, kit: Kit, rim: NDArray[np.float64], under: Floats
+    strokes: Strokes, adjoint: Floats, params: BrushParams, rim: NDArray[np.float64], under: Floats
 ) -> Strokes:
     """From the last stroke to the first: each takes the gradient of what it hides."""
     gradient = np.zeros((len(strokes), _FREE))
-    outline, templates, labels = kit.outline, kit.templates, kit.labels
+    outline, templates, labels = params.outline, params.templates, params.labels
     for index in range(len(strokes) - 1, -1, -1):
-        frame = footprint.frame_of(strokes[index], kit.zoom, 0.5)
-        _shape_gradient(gradient[index], strokes[index], frame, adjoint, kit, rim, under[index])
+        frame = footprint.frame_of(strokes[index], params.zoom, 0.5)
+        _shape_gradient(gradient[index], strokes[index], frame, adjoint, params, rim, under[index])
         red = green = blue = 0.0
         top, bottom = footprint.rows(frame, adjoint.shape[0])
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, adjoint.shape[1])
             for column in range(left, right):
                 y, x = np.uint64(row), np.uint64(column)
-                cover = fitting.cover_at(frame, outline, templates, labels, column, row)
-                alpha = cover * kit.opacity
+                cover = stroke_search.cover_at(frame, outline, templates, labels, column, row)
+                alpha = cover * params.opacity
                 red += alpha * adjoint[y, x, CANVAS]
                 green += alpha * adjoint[y, x, CANVAS + 1]
                 blue += alpha * adjoint[y, x, CANVAS + 2]
-                showing = 1 - alpha * kit.hiding
+                showing = 1 - alpha * params.hiding
                 for channel in range(3):
                     adjoint[y, x, CANVAS + channel] *= showing
                 adjoint[y, x, WEIGHT] *= showing * showing
@@ -202,7 +217,7 @@ def _shape_gradient(
     stroke: Strokes,
     frame: footprint.Frame,
     adjoint: Floats,
-    kit: Kit,
+    params: BrushParams,
     rim: NDArray[np.float64],
     under: Floats,
 ) -> None:
@@ -210,25 +225,27 @@ def _shape_gradient(
     for piece in range(len(rim)):
         along, share, run, rise = rim[piece, 0], rim[piece, 1], rim[piece, 2], rim[piece, 3]
         row, column = _pixel(frame, along, share, adjoint)
-        if row < 0 or (frame.shape and kit.labels[row, column] != frame.shape):
+        if row < 0 or (frame.shape and params.labels[row, column] != frame.shape):
             continue
         # The cost is that at half cover, whatever share of this very pixel the stroke has.
-        cover = fitting.cover_at(frame, kit.outline, kit.templates[:0], kit.labels, column, row)
+        cover = stroke_search.cover_at(
+            frame, params.outline, params.templates[:0], params.labels, column, row
+        )
         to_half = 2 * adjoint[row, column, WEIGHT] * (0.5 - cover)
         cost = -adjoint[row, column, BARE] * under[piece, 3]  # of covering one more pixel here
         for channel in range(3):
-            change = stroke[RED + channel] * stroke[LOAD] - kit.hiding * under[piece, channel]
-            change *= kit.opacity
+            change = stroke[RED + channel] * stroke[LOAD] - params.hiding * under[piece, channel]
+            change *= params.opacity
             cost += (adjoint[row, column, CANVAS + channel] + to_half * change) * change
         flare = 1 + frame.taper * along
         aside = frame.swing * along**2 + share * half_width * flare
         climb = (2 * frame.swing * along + share * half_width * frame.taper) * run
         # The cost times the piece's outward normal, along the stroke and across it.
         forward, sideways = -cost * (climb + rise * half_width * flare), cost * run * half_length
-        gradient[X] += (forward * frame.cos - sideways * frame.sin) * kit.zoom
-        gradient[Y] += (forward * frame.sin + sideways * frame.cos) * kit.zoom
+        gradient[X] += (forward * frame.cos - sideways * frame.sin) * params.zoom
+        gradient[Y] += (forward * frame.sin + sideways * frame.cos) * params.zoom
         gradient[ANGLE] += sideways * along * half_length - forward * aside
-        gradient[LENGTH] += (forward * along + sideways * stroke[BEND] * along**2) * kit.zoom / 2
-        gradient[WIDTH] += sideways * share * flare * kit.zoom / 2
+        gradient[LENGTH] += (forward * along + sideways * stroke[BEND] * along**2) * params.zoom / 2
+        gradient[WIDTH] += sideways * share * flare * params.zoom / 2
         gradient[BEND] += sideways * half_length * along**2
         gradient[TAPER] += sideways * share * half_width * along

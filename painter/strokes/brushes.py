@@ -26,7 +26,7 @@ class Brush:
     outline: NDArray[np.float64]
     """The stroke's share of its full width, from its start to its end."""
     roughness: float = 0.15
-    """How ragged its edge may be: at 1, the medium has its way."""
+    """How ragged its edge may be: 1 allows the medium's full texture."""
     growth: float = 1.0
     """How much wider its strokes are made, as they cover less than others of their width."""
     max_taper: float = 0.45

@@ -65,7 +65,7 @@ def frame_of(stroke: Strokes, zoom: float, margin: float) -> Frame:
 @helper
 def rows(frame: Frame, height: int) -> tuple[int, int]:
     """The range of rows that the stroke may touch."""
-    half_length, half_width, shift = _box(frame)
+    half_length, half_width, shift = _extent(frame)
     middle = frame.y + shift * frame.cos
     reach = half_length * abs(frame.sin) + half_width * abs(frame.cos)
     return int(clamp(middle - reach + 1, 0, height)), int(clamp(middle + reach + 1, 0, height))
@@ -81,7 +81,7 @@ def rows_in(frame: Frame, band: tuple[int, int]) -> tuple[int, int]:
 @helper
 def columns(frame: Frame, row: int, width: int) -> tuple[int, int]:
     """The range of columns that it may touch in one row."""
-    half_length, half_width, shift = _box(frame)
+    half_length, half_width, shift = _extent(frame)
     down = row - frame.y
     cos, sin = frame.cos + 1e-9, frame.sin + 1e-9
     middle, reach = -down * sin / cos, half_length / abs(cos)
@@ -92,7 +92,7 @@ def columns(frame: Frame, row: int, width: int) -> tuple[int, int]:
 
 
 @helper
-def _box(frame: Frame) -> tuple[float, float, float]:
+def _extent(frame: Frame) -> tuple[float, float, float]:
     half_width = frame.half_width * (1 + abs(frame.taper)) + abs(frame.swing) / 2
     return frame.half_length + frame.margin, half_width + frame.margin, frame.swing / 2
 

@@ -1,6 +1,7 @@
 """The decorators of the hot loops, which numba compiles."""
 
 import hashlib
+import inspect
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,15 +12,16 @@ import numba
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _jit: Any = partial(numba.njit, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
-_sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-_VERSION = hashlib.sha256(b"".join(_sources)).hexdigest()[:8]
+_STROKES = Path(__file__).parent
 
 
 def compiled(function: _Function) -> _Function:
     """A loop that Python calls. It is kept on disk, where there is a place to write it."""
     # Numba watches only a function's own file, and would miss a change in a helper or a constant.
-    # It names the cached file after the function, so each version of the painter gets its own.
-    function.__qualname__ += f"_{_VERSION}"
+    # It names the cached file after the function, so the name gets a digest of those files too.
+    files = _imported_files(function.__globals__, set()) | set(_STROKES.glob("*.py"))
+    sources = b"".join(path.read_bytes() for path in sorted(files))
+    function.__qualname__ += f"_{hashlib.sha256(sources).hexdigest()[:8]}"
     try:
         return _jit(cache=True, nogil=True)(function)
     except RuntimeError:
@@ -29,6 +31,17 @@ def compiled(function: _Function) -> _Function:
 def helper(function: _Function) -> _Function:
     """A part of such a loop, which Python cannot call. That saves a third of the compiling."""
     return _jit(forceinline=True, no_cpython_wrapper=True)(function)
+
+
+def _imported_files(namespace: dict[str, Any], found: set[Path]) -> set[Path]:
+    """Adds the file of a painter's module to `found`, with those that it imports, at any depth."""
+    file = namespace.get("__file__") or ""
+    if file.startswith(str(_STROKES.parent)) and Path(file) not in found:
+        found.add(Path(file))
+        for value in namespace.values():
+            if module := inspect.getmodule(value):
+                _imported_files(vars(module), found)
+    return found
 
 
 @helper

@@ -77,8 +77,6 @@ class Plan:
     brush: Brush
     strokes: Strokes
     seed: int
-    version: int = FORMAT_VERSION
-    """The format that the plan was made in, which chooses the surface that renders it."""
     shapes: Shapes = ()
 
     def layers(self) -> list[Strokes]:

@@ -101,7 +101,7 @@ def examples(
         masks = np.concatenate([tree.masks(), segments[segments.mean((1, 2)) > LEAST_SEGMENT]])
         cover = [np.bincount(category_of[truth[m]], minlength=COUNT + 1) / m.sum() for m in masks]
         painted = [steady_cells(features, render(plan(pixels))) for plan in planners]
-        views = [pooled(each, masks) for each in (cells, *painted)]
+        views = [pooled(view, masks) for view in (cells, *painted)]
         yield LabelledPhotograph(pixels, tree, masks, np.array(cover)[:, :COUNT], views)
 
 
@@ -122,16 +122,16 @@ def content_projection(training: Sequence[LabelledPhotograph]) -> Projection:
 
 def fit(training: Sequence[LabelledPhotograph]) -> CategoryTable:
     """A table whose `by_content` is a stand-in, and whose `compatibility` holds plain counts."""
-    pure = [(each, each.cover.max(axis=1) > PURITY) for each in training]
-    points = np.concatenate([view[keep] for each, keep in pure for view in each.views])
+    pure = [(photograph, photograph.cover.max(axis=1) > PURITY) for photograph in training]
+    points = np.concatenate([view[keep] for photograph, keep in pure for view in photograph.views])
     labels = np.concatenate([e.cover[keep].argmax(axis=1) for e, keep in pure for _ in e.views])
     means = {label: points[labels == label].mean(axis=0) for label in np.unique(labels)}
     by_category = projection(points, points - [means[label] for label in labels], DIMENSIONS, 1)
     counts = np.full((COUNT, COUNT), 0.5)
-    for each in training:
-        of_node = each.cover.argmax(axis=1)
-        children = np.arange(1, len(each.tree.parents))
-        np.add.at(counts, (of_node[list(each.tree.parents[1:])], of_node[children]), 1)
+    for photograph in training:
+        of_node = photograph.cover.argmax(axis=1)
+        children = np.arange(1, len(photograph.tree.parents))
+        np.add.at(counts, (of_node[list(photograph.tree.parents[1:])], of_node[children]), 1)
     stored: tuple[Any, Any] = by_category(points).astype(np.float16), labels.astype(np.uint8)
     return CategoryTable(tuple(CATEGORIES), {}, "", 0, by_category, by_category, *stored, counts)
 
@@ -149,13 +149,13 @@ def verdicts(
     table: CategoryTable, held_out: Sequence[LabelledPhotograph]
 ) -> Iterator[tuple[float, int, Chances]]:
     """For each mostly labelled region: its share, its true category, and the beliefs about it."""
-    for each in held_out:
-        tree = each.tree
-        evidence = table.evidence(each.views[0][: len(tree.parents)])
+    for photograph in held_out:
+        tree = photograph.tree
+        evidence = table.evidence(photograph.views[0][: len(tree.parents)])
         beliefs = propagate(tree.parents, evidence, table.compatibility)
         for node, share in zip(tree.regions, tree.shares, strict=True):
-            if each.cover[node].sum() > 0.5:
-                yield share, int(each.cover[node].argmax()), beliefs[node]
+            if photograph.cover[node].sum() > 0.5:
+                yield share, int(photograph.cover[node].argmax()), beliefs[node]
 
 
 def best_table(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.names import plain_name
-from artjudge.painter.analysis.manner import KIND, MOVEMENTS, Manner
+from artjudge.painter.analysis.manner import ARRAYS, KIND, MOVEMENTS, Manner
 from artjudge.weights.store import Arrays, write_model
 
 
@@ -16,6 +16,7 @@ def fit_manners(shared: Path, path: Path) -> None:
     counts = {}
     for movement in MOVEMENTS:
         works = [row.picture for row in rows if plain_name(row.movement or "") == movement]
-        arrays |= {f"{movement}.{name}": part for name, part in vars(Manner.of(works)).items()}
+        manner = Manner.of(works)
+        arrays |= {f"{movement}.{name}": getattr(manner, name) for name in ARRAYS}
         counts[movement] = len(works)
     write_model(path, KIND, {"works": counts}, arrays)

@@ -33,7 +33,7 @@ def test_paint_and_score_give_one_figure_for_the_written_file(run_cli, tmp_path)
     scored = run_cli("score", out, "--medium", "oil", "--judge", "fast", *options, "--json")
     assert scored.returncode == 0
     document = json.loads(scored.stdout)
-    assert [each["abstraction"] for each in document["images"]] == [cat["abstraction"], None]
+    assert [image["abstraction"] for image in document["images"]] == [cat["abstraction"], None]
     assert document["summary"]["abstraction"]["value"] == cat["abstraction"]
     assert "flat.jpg (the source is blank" in " ".join(scored.stderr.split())
     page, path = report.read_text("utf-8"), load_run(run).images[0].perception.path

@@ -55,6 +55,17 @@ def test_a_folder_is_mirrored_and_a_broken_file_stops_nothing(run_cli, tmp_path)
     assert files_in(tmp_path / "out") == {"cat.jpg.png", "Cat.png.png", "deep/кот.v2.png"}
 
 
+def test_a_damaged_work_of_like_is_named_and_the_others_are_used(tmp_path):
+    whole = save(tmp_path / "works/whole.jpg").read_bytes()
+    (tmp_path / "works/cut.jpg").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "works/empty.png").touch()
+    result = artjudge.paint(CAT, tmp_path / "cat.png", like=tmp_path / "works", strokes=5)
+    assert len(result.images) == 1
+    cut, empty = result.notes()
+    assert "cut.jpg" in cut and "empty.png" in empty
+    assert len(result.to_dict()["unreadable_works"]) == 2
+
+
 def test_namesakes_and_pictures_in_memory_each_get_a_file(tmp_path):
     sources = [
         save(tmp_path / "a/cat.jpg"),
@@ -70,7 +81,9 @@ def test_namesakes_and_pictures_in_memory_each_get_a_file(tmp_path):
         format="svg",
         progress=lambda *call: calls.append(call),
     )
-    assert len(files_in(tmp_path / "out")) == len({each.path for each in result.images}) == 4
+    assert (
+        len(files_in(tmp_path / "out")) == len({painting.path for painting in result.images}) == 4
+    )
     assert calls[-1] == (4, 4)
 
 
@@ -174,10 +187,10 @@ def test_a_name_that_is_too_long_stops_no_other_picture(tmp_path):
     sources = [save(tmp_path / name) for name in ("a" * 251 + ".jpg", "b.jpg")]
     for _ in ("a new folder", "the same again"):
         result = artjudge.paint(sources, tmp_path / "out", strokes=2, format="json")
-        assert [each.path.name for each in result.images] == ["b.json"]
+        assert [painting.path.name for painting in result.images] == ["b.json"]
         assert "too long" in result.unreadable[0].reason
 
 
 def test_every_setting_is_a_keyword_with_its_default():
     keywords = inspect.signature(artjudge.paint).parameters
-    assert all(keywords[each.name].default == each.default for each in fields(Settings))
+    assert all(keywords[setting.name].default == setting.default for setting in fields(Settings))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from skimage import data
 
 from artjudge.painter.abstraction.beliefs import propagate
-from artjudge.painter.abstraction.measure import Viewer, is_featureless
+from artjudge.painter.abstraction.measure import AmbiguityModel, is_featureless
 from artjudge.painter.abstraction.perception import path_of_perception
 
 ASTRONAUT = data.astronaut()
@@ -17,18 +17,20 @@ RAMP = np.broadcast_to(np.arange(256, dtype=np.uint8)[:, None, None], (256, 256,
 
 
 @pytest.fixture(scope="module")
-def viewer():
-    return Viewer()
+def model():
+    return AmbiguityModel()
 
 
 @pytest.fixture(scope="module")
-def scene(viewer):
-    return viewer.scene(ASTRONAUT)
+def scene(model):
+    return model.scene(ASTRONAUT)
 
 
 @pytest.fixture(scope="module")
-def measure(viewer, scene):
-    return lambda painting: scene.abstraction(scene.read(scene.see(viewer.look(painting))))
+def measure(model, scene):
+    return lambda painting: scene.abstraction(
+        scene.read(scene.observe(model.cell_features(painting)))
+    )
 
 
 @given(st.integers(1, 6), st.integers(2, 4), st.integers(0, 2**32))
@@ -80,8 +82,8 @@ def test_a_picture_that_shows_nothing_of_the_source_is_not_taken_for_a_clear_one
         (np.tile(ASTRONAUT[::8, ::8], (1, 9, 1)), "as long"),
     ],
 )
-def test_a_source_with_nothing_to_recognise_gets_no_figure(viewer, source, cause):
-    scene = viewer.scene(source)
+def test_a_source_with_nothing_to_recognise_gets_no_figure(model, source, cause):
+    scene = model.scene(source)
     assert cause in scene.doubt
     assert scene.abstraction(scene.beliefs) is None
 
@@ -93,12 +95,12 @@ def test_a_faint_picture_or_a_small_subject_is_not_featureless():
     )
 
 
-def test_the_path_of_perception_starts_where_the_picture_is_intact(viewer, scene):
+def test_the_path_of_perception_starts_where_the_picture_is_intact(model, scene):
     painting = ASTRONAUT.copy()
     painting[256:] = cv2.GaussianBlur(ASTRONAUT, (0, 0), 40)[256:]
-    path = path_of_perception(scene, scene.see(viewer.look(painting)))
+    path = path_of_perception(scene, scene.observe(model.cell_features(painting)))
     assert sum(glance.share for glance in path) == pytest.approx(1, abs=0.01)
     assert path[0].recognised and path[0].place[1] < 0.5
     assert not path[-1].recognised and path[-1].place[1] > 0.5
-    intact = path_of_perception(scene, scene.see(viewer.look(ASTRONAUT)))
+    intact = path_of_perception(scene, scene.observe(model.cell_features(ASTRONAUT)))
     assert all(glance.recognised for glance in intact)

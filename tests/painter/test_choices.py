@@ -10,8 +10,8 @@ from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.analysis.contours import arcs, trace_outlines
 from artjudge.painter.analysis.faces import find_faces
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.analysis.manner import MOVEMENTS, Manner, load_manner
-from artjudge.painter.analysis.study import Study, working_copy
 from artjudge.painter.media import MEDIA
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
@@ -46,7 +46,7 @@ def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
     for eye in eyes:
         cv2.circle(lit, eye, 1, (255, 255, 255), -1)
     without, with_light = (
-        render(plan_of(each, medium=medium, strokes=900)) for each in (dull, lit)
+        render(plan_of(pixels, medium=medium, strokes=900)) for pixels in (dull, lit)
     )
     for x, y in eyes:
         pupil = np.s_[y - 1 : y + 2, x - 1 : x + 2, 1]
@@ -63,9 +63,9 @@ def test_paper_is_left_bare_around_the_subject(plan_of, disc, medium):
 
 
 def test_a_disc_is_outlined_in_a_few_long_arcs(disc):
-    study = Study(working_copy(disc[0], 1), 0)
-    outlines = trace_outlines(study, np.ones_like(study.importance))
-    strokes = np.array([arc for each in outlines for arc in arcs(each.path, 1.5)])
+    analysis = ImageAnalysis(working_copy(disc[0], 1), 0)
+    outlines = trace_outlines(analysis, np.ones_like(analysis.importance))
+    strokes = np.array([arc for outline in outlines for arc in arcs(outline.path, 1.5)])
     zoom = pixels_per_point(160, 120)
     assert len(strokes) <= 20
     assert strokes[:, LENGTH].sum() * zoom > 0.85 * 2 * np.pi * 36
@@ -75,7 +75,9 @@ def test_a_disc_is_outlined_in_a_few_long_arcs(disc):
 
 @pytest.mark.parametrize("planner", PLANNERS)
 def test_faithful_is_nearer_with_the_same_strokes(plan_of, cat, planner):
-    usual, faithful = (plan_of(cat, planner=planner, faithful=each) for each in (False, True))
+    usual, faithful = (
+        plan_of(cat, planner=planner, faithful=faithful) for faithful in (False, True)
+    )
     assert len(faithful.strokes) <= 300
     assert cv2.PSNR(render(faithful), cat) > cv2.PSNR(render(usual), cat) + 1
 
@@ -93,7 +95,8 @@ def test_a_folder_lends_its_palette_its_tones_and_the_size_of_its_marks(plan_of,
     usual, liked = (Manner.of(collect(render(plan))) for plan in (plan_of(cat), fine))
     for part in ("tones", "tints"):
         gaps = [
-            np.abs(getattr(each, part) - getattr(wanted, part)).mean() for each in (usual, liked)
+            np.abs(getattr(manner, part) - getattr(wanted, part)).mean()
+            for manner in (usual, liked)
         ]
         assert gaps[1] < 0.7 * gaps[0]
 
@@ -132,7 +135,7 @@ def test_coloured_pencil_keeps_a_red_red(plan_of):
     drawing = render(plan_of(cup, medium="pencil", palette=24, strokes=1500))
     saucer = np.s_[120:140, 50:70]
     hues = [
-        cv2.cvtColor(np.float32([[each[saucer].mean(axis=(0, 1))]]), cv2.COLOR_RGB2HSV)[0, 0, 0]
-        for each in (cup, drawing)
+        cv2.cvtColor(np.float32([[pixels[saucer].mean(axis=(0, 1))]]), cv2.COLOR_RGB2HSV)[0, 0, 0]
+        for pixels in (cup, drawing)
     ]
     assert hues[1] == pytest.approx(hues[0], abs=8)

@@ -3,7 +3,7 @@ import pytest
 import torch
 from skimage import data
 
-from artjudge.painter.planners import fitting
+from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.ddpg.episodes import ReplayBuffer, error_left
 from artjudge.painter.planners.ddpg.learning import Learner
 from artjudge.painter.planners.ddpg.networks import STEPS, Actor, Critic, State
@@ -72,13 +72,13 @@ def test_the_discriminator_learns_that_a_worse_canvas_is_further(blobs):
 
 def test_updates_move_the_networks_and_their_targets_lag(blobs):
     learner = Learner(load_actor(), load_renderer(), "l2", "cpu")
-    before = {name: each.clone() for name, each in learner.state_dict().items()}
+    before = {name: weight.clone() for name, weight in learner.state_dict().items()}
     learner.set_pace(1)
     learner.update_critic(state_of(blobs))
     learner.update_actor(state_of(blobs))
     moved = dict.fromkeys(["actor", "critic", "target_actor", "target_critic", "renderer"], 0.0)
-    for name, each in learner.state_dict().items():
-        moved[name.split(".")[0]] += float((each - before[name]).abs().sum())
+    for name, weight in learner.state_dict().items():
+        moved[name.split(".")[0]] += float((weight - before[name]).abs().sum())
     assert moved["renderer"] == 0
     for name in ("actor", "critic"):
         assert 0 < moved[f"target_{name}"] < 0.1 * moved[name]
@@ -120,7 +120,12 @@ def test_a_shape_lands_on_the_sheet_where_the_actor_saw_it(side, angle):
     (stroke,) = tiles.strokes(shapes[None].numpy(), zoom=2.0)
     stroke[RED : LOAD + 1] = 1
     sheet, brush = np.zeros((130, 150, 8), np.float32), BRUSHES["bristle"]
-    kit = fitting.Kit(2.0, brush.outline, brush.templates, np.zeros((0, 3)), False, 1.0, 1.0, 1.0)
-    fitting.lay(stroke[None], np.array([[0.0, 0, 1]]), sheet, kit)
-    seen, made = tiles.views(sheet[..., fitting.CANVAS : fitting.BARE])[0, 0], rasterise(shapes)[0]
+    params = stroke_search.BrushParams(
+        2.0, brush.outline, brush.templates, np.zeros((0, 3)), False, 1.0, 1.0, 1.0
+    )
+    stroke_search.lay(stroke[None], np.array([[0.0, 0, 1]]), sheet, params)
+    seen, made = (
+        tiles.views(sheet[..., stroke_search.CANVAS : stroke_search.BARE])[0, 0],
+        rasterise(shapes)[0],
+    )
     assert np.abs(seen - made.numpy()).sum() < 0.2 * made.sum()

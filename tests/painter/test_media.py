@@ -32,7 +32,9 @@ def test_a_plan_gives_the_same_picture_at_any_scale_and_in_stages(plan_of, cat, 
     assert large.shape == (7 * cat.shape[0], 7 * cat.shape[1], 3)
     reduced = cv2.resize(large, small.shape[1::-1], interpolation=cv2.INTER_AREA)
     assert np.abs(reduced.astype(int) - small).mean() < 3
-    middle = [cv2.blur(each.mean(axis=2), (5, 5))[30:-30, 45:-45].flat for each in (small, cat)]
+    middle = [
+        cv2.blur(picture.mean(axis=2), (5, 5))[30:-30, 45:-45].flat for picture in (small, cat)
+    ]
     assert np.corrcoef(*middle)[0, 1] > 0.5
     blank, *_, last = stages(plan, 1, 4)
     assert np.array_equal(last, small)

@@ -53,7 +53,8 @@ def test_a_fitted_manner_is_the_shipped_one(shared, tmp_path, monkeypatch):
     monkeypatch.setattr(manners, "MOVEMENTS", ("abstract",))
     manners.fit_manners(shared, tmp_path / "manners")
     _, arrays = read_model(tmp_path / "manners", manners.KIND)
-    for name, part in vars(load_manner("abstract")).items():
+    for name in manners.ARRAYS:
+        part = getattr(load_manner("abstract"), name)
         assert arrays[f"abstract.{name}"] == pytest.approx(part, abs=0.1)
 
 

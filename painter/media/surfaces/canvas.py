@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces.grain import noise, sheet_of
 from artjudge.painter.media.surfaces.pigments import blend
-from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, in_bands
+from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, in_bands
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import (
@@ -48,7 +48,7 @@ class Canvas(Surface):
     def __init__(self, plan: Plan, width: int, height: int) -> None:
         super().__init__(plan, width, height)
         self.factor = min(max(round(self.zoom / 3), 1), 3)
-        soft = itertools.takewhile(partial(_is_soft, self.tools.rough), plan.layers())
+        soft = itertools.takewhile(partial(_is_soft, self.params.rough), plan.layers())
         self.soft_left = sum(map(len, soft)) if self.factor > 1 else math.inf
         self.later: list[tuple[Strokes, Floats]] = []
         size = (-(-height // self.factor), -(-width // self.factor))
@@ -60,7 +60,7 @@ class Canvas(Surface):
         )
 
     def lay(self, strokes: Strokes) -> None:
-        reduced = self.tools._replace(zoom=self.zoom / self.factor)
+        reduced = self.params._replace(zoom=self.zoom / self.factor)
         for start in range(0, len(strokes), _AT_ONCE):
             batch = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
             carried = _pick_up(self.wet, batch, self.noise)
@@ -83,12 +83,14 @@ class Canvas(Surface):
             rows = (top, min(top + _STRIP, band[1]))
             first, last = max(top // factor - margin, 0), rows[1] // factor + margin + 1
             paint, weave = (
-                np.asarray(cv2.resize(each[first:last], None, None, factor, factor), np.float32)
-                for each in (self.paint, self.weave)
+                np.asarray(cv2.resize(plane[first:last], None, None, factor, factor), np.float32)
+                for plane in (self.paint, self.weave)
             )
             first *= factor
             for batch, carried in self.later:
-                _brush(paint, weave, first, batch, carried, self.tools, (first, first + len(paint)))
+                _brush(
+                    paint, weave, first, batch, carried, self.params, (first, first + len(paint))
+                )
             _light(picture, paint, weave, first, self.zoom, rows)
 
 
@@ -105,8 +107,8 @@ def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
         frame = footprint.frame_of(stroke, _WET_ZOOM, 0.0)
         for tuft in range(_TUFTS + 1):
             here = frame.grain * 0.37 + tuft * clamp(stroke[WIDTH] / 4, 0.8, 4.0) / _TUFTS
-            thirst = stroke[BLEND] * clamp(0.17 + 0.17 * noise(table, here, 11.0), 0.0, 1.0)
-            # Paint is never mixed quite through.
+            pickup = stroke[BLEND] * clamp(0.17 + 0.17 * noise(table, here, 11.0), 0.0, 1.0)
+            # Tufts differ a little in colour.
             streak, tinge = 0.022 * noise(table, here, 23.0), 0.012 * noise(table, here, 37.0)
             for station in range(_STATIONS + 1):
                 way = station / _STATIONS
@@ -119,10 +121,10 @@ def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
                     room = stroke[BLEND] * (0.3 + 2.8 * own * (1 - own))
                     own = clamp(own + room * (streak + tinge * (channel - 1)), 0.0, 1.0)
                     held = carried[index, station - 1, tuft, channel] if station else own
-                    # Fresh paint keeps coming out of the brush, less and less.
+                    # The stroke's own colour is replenished, less toward its end.
                     held += (own - held) * (0.7 - 0.4 * way)
                     carried[index, station, tuft, channel] = blend(
-                        held, wet[row, column, channel], thirst
+                        held, wet[row, column, channel], pickup
                     )
         top, bottom = footprint.rows(frame, wet.shape[0])
         for row in range(top, bottom):
@@ -140,15 +142,15 @@ def _load(
     carried: Floats,
     stroke: Strokes,
     frame: footprint.Frame,
-    tools: Tools,
+    params: RenderParams,
     lanes: int,
 ) -> None:
     """The mark in the stroke's own coordinates: stations along it, and lanes across.
 
     Bristle tracks change slowly along a stroke, so a few stations stand for all its pixels.
     """
-    zoom, outline, _, table, rough, _ = tools
-    width, origin, worked = stroke[WIDTH], frame.grain * 0.37, stroke[BLEND] * rough
+    zoom, outline, _, table, rough, _ = params
+    width, origin, wetness = stroke[WIDTH], frame.grain * 0.37, stroke[BLEND] * rough
     reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
     hair = 1 / clamp(0.7 + 0.06 * width, 0.7, 2.0) / zoom
     light = (stroke[RED] + stroke[RED + 1] + stroke[RED + 2]) / 3
@@ -156,17 +158,17 @@ def _load(
     body = (0.12 + 0.78 * light**2) * math.exp(0.7 * noise(table, origin, 3.0))
     body *= 1.12 - stroke[BLEND]
     body *= clamp(width / 4, 0.4, 1.0) * clamp(0.1 + 4 * stroke[BLEND], 0.0, 1.0)
-    thin = worked * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
+    thin = wetness * clamp(0.25 - 0.5 * light + 0.1 * noise(table, origin, 9.0), 0.0, 0.5)
     # One flank is pressed into the wet paint beside it, the other is left crisp.
-    soft = 0.5 * worked * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
+    soft = 0.5 * wetness * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
     flank = clamp(1.5 * noise(table, origin, 5.0), -1.0, 1.0)
-    square = clamp(3 * worked, 0.0, 1.0) * clamp(width / 10, 0.0, 0.7)
+    square = clamp(3 * wetness, 0.0, 1.0) * clamp(width / 10, 0.0, 0.7)
     for station in range(_STATIONS + 1):
         way = station / _STATIONS
         flare = 1 + frame.taper * (2 * way - 1)
         share = outline[int((0.012 + 0.976 * way) * (len(outline) - 1))]
         share += square * (0.95 - share) * (1 - 0.6 * way)
-        # Pressure comes and goes along the way.
+        # The centre line wobbles along the stroke.
         waver = 0.3 * (frame.margin - 1) * noise(table, origin + 19, way * stroke[LENGTH] * 0.12)
         for lane in range(lanes):
             offset = ((2 * lane + 1) / lanes - 1) * reach
@@ -178,14 +180,14 @@ def _load(
             for channel in range(3):
                 colour = carried[station, int(tuft), channel]
                 colour += (carried[station, int(tuft) + 1, channel] - colour) * (tuft - int(tuft))
-                track[lane, station, channel] = colour * (1 + 0.02 * worked * bristle)
-            # The brush ploughs paint to its rim, and leaves most where it lands.
+                track[lane, station, channel] = colour * (1 + 0.02 * wetness * bristle)
+            # Paint is thickest at the stroke's sides and at its start.
             track[lane, station, _HEIGHT] = body * (1.3 - way) * (1 + 0.5 * side**4 + 0.3 * bristle)
             inside = share * frame.half_width * flare - abs(offset + waver)
             track[lane, station, _SIDE] = inside / (1 + soft * (1 + 0.7 * flank * side)) + 0.5
             ragged = bristle * (0.2 + 0.5 * way) + 0.3 * flank * side
             track[lane, station, _END] = (frame.margin - 1) * ragged
-            track[lane, station, _SUPPLY] = stroke[LOAD] * (1 + worked * (0.5 - 0.7 * way))
+            track[lane, station, _SUPPLY] = stroke[LOAD] * (1 + wetness * (0.5 - 0.7 * way))
             track[lane, station, _COVER] = clamp(1 - thin * (1 - 0.7 * bristle), 0.0, 1.0)
 
 
@@ -196,11 +198,11 @@ def _brush(
     first: int,
     strokes: Strokes,
     carried: Floats,
-    tools: Tools,
+    params: RenderParams,
     band: Band,
 ) -> None:
     """`paint` and `weave` begin at the row `first`."""
-    zoom, _, templates, table, rough, _ = tools
+    zoom, _, templates, table, rough, _ = params
     track = np.empty((_MOST_LANES + 1, _STATIONS + 1, 8), np.float32)
     # Flat, and indexed without signs, since this is where a large painting spends its time.
     marks, canvas, threads = track.reshape(-1), paint.reshape(-1), weave.reshape(-1)
@@ -215,13 +217,13 @@ def _brush(
             continue
         reach = frame.half_width * (1 + abs(frame.taper)) + frame.margin
         lanes = int(clamp(2.4 * reach, 2.0, _MOST_LANES))
-        _load(track, carried[index], stroke, frame, tools, lanes)
-        worked = stroke[BLEND] * rough
+        _load(track, carried[index], stroke, frame, params, lanes)
+        wetness = stroke[BLEND] * rough
         blunt, bite = (
-            np.float32(1 / (1 + 0.7 * worked**2 * frame.half_width)),
-            np.float32(clamp(1.2 * worked, 0.0, 0.3)),
+            np.float32(1 / (1 + 0.7 * wetness**2 * frame.half_width)),
+            np.float32(clamp(1.2 * wetness, 0.0, 0.3)),
         )
-        origin, streaked = frame.grain * 0.37, np.float32(0.04 * clamp(3 * worked, 0.0, 1.0))
+        origin, streaked = frame.grain * 0.37, np.float32(0.04 * clamp(3 * wetness, 0.0, 1.0))
         # Bristles that are dabbed on leave shorter tracks than those that are pulled along.
         run = 0.25 if stroke[TOOL] == _DABBED else 0.12
         for row in range(top, bottom):
@@ -241,7 +243,7 @@ def _brush(
                     continue
                 ahead, aside = along * frame.half_length / zoom, across / zoom
                 hair = np.float32(0.72 * noise(table, origin + ahead * run, origin + aside * 0.45))
-                # A brush running dry, or lifting off, touches only the threads' crests.
+                # A brush running dry, or lifting off, paints only the high points of the weave.
                 pixel = (row - first) * width + column
                 crest = bite * (half * threads[np.uint64(pixel)] + hair)
                 alpha = min(max(inside + crest, zero), one) * _between(marks, at + _COVER, part)

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces.grain import sheet_of
-from artjudge.painter.media.surfaces.sticks import Grip, drag
+from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Surface, by_tool
 from artjudge.painter.strokes.plan import Strokes, Tool
 
-_SIDE = Grip(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opaque=True)
-_GRIPS = {
+_SIDE = DryMark(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opaque=True)
+_DRY_MARKS = {
     Tool.POINT: _SIDE._replace(spacing=3.2, breadth=1.15),
     Tool.STUMP: _SIDE._replace(spacing=6.5, breadth=1.9, softness=1.0, force=0.85, rubbed=True),
 }
@@ -29,7 +29,9 @@ class TonedPaper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
-            self.in_bands(drag, self.chalk, self.tooth, run, _GRIPS.get(tool, _SIDE), self.tools)
+            self.in_bands(
+                drag, self.chalk, self.tooth, run, _DRY_MARKS.get(tool, _SIDE), self.params
+            )
 
     def view(self) -> NDArray[np.uint8]:
         """Dust scatters light, so nothing is quite black."""

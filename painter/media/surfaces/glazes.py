@@ -6,30 +6,30 @@ import math
 
 import numpy as np
 
-from artjudge.painter.media.surfaces import passages
+from artjudge.painter.media.surfaces import hatching
 from artjudge.painter.media.surfaces.grain import noise
-from artjudge.painter.media.surfaces.passages import HALF_WIDTH, LANE_FIELDS, MOST_LANES
+from artjudge.painter.media.surfaces.hatching import HALF_WIDTH, LANE_FIELDS, MOST_LANES
 from artjudge.painter.media.surfaces.pigments import absorbed
-from artjudge.painter.media.surfaces.surface import Band, Tools
+from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 
 
 @compiled
-def glaze(dried: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    zoom, outline, templates, table, rough, labels = tools
+def glaze(dried: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
+    zoom, outline, templates, table, rough, labels = params
     lanes, pigment = np.empty((MOST_LANES, LANE_FIELDS)), np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
         width = stroke[WIDTH]
         count = int(clamp(0.62 * math.sqrt(width), 1, 5)) if rough == 1 else 1
         brush = width / count
-        frame = passages.frame_of(stroke, zoom, count)
+        frame = hatching.frame_of(stroke, zoom, count)
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
             continue
-        passages.set_out(
+        hatching.place_lanes(
             lanes, frame, count, 1.25 + 0.6 * stroke[BLEND] if count > 1 else 1.15, table
         )
         origin = frame.grain * 0.37
@@ -51,7 +51,7 @@ def glaze(dried: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ba
                 along, across = footprint.locate(frame, column, row)
                 depth, way, aside = -1e9, along, 0.0
                 for lane in range(count):
-                    ahead, off = passages.on_lane(lanes, lane, along, across)
+                    ahead, off = hatching.on_lane(lanes, lane, along, across)
                     square = ahead * ahead
                     profile = pointed * (1 - square) * (1 - 0.4 * ahead)
                     profile += (1 - pointed) * (1 - square**3)

@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 from artjudge.painter.media.surfaces import glazes, pen, washes
 from artjudge.painter.media.surfaces.grain import noise, sheet_of
 from artjudge.painter.media.surfaces.pigments import absorbed
-from artjudge.painter.media.surfaces.sticks import Grip, drag
-from artjudge.painter.media.surfaces.surface import Band, Surface, Tools, by_tool
+from artjudge.painter.media.surfaces.sticks import DryMark, drag
+from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, by_tool
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes, Tool
 
-_GRIPS = {
-    Tool.POINT: Grip(spacing=1.8, breadth=0.55, softness=0.5, bite=0.085, force=1.1, opaque=False),
-    Tool.STUMP: Grip(spacing=4.0, breadth=1.8, softness=1.0, bite=0.06, force=1.55, opaque=False),
+_DRY_MARKS = {
+    Tool.POINT: DryMark(
+        spacing=1.8, breadth=0.55, softness=0.5, bite=0.085, force=1.1, opaque=False
+    ),
+    Tool.STUMP: DryMark(
+        spacing=4.0, breadth=1.8, softness=1.0, bite=0.06, force=1.55, opaque=False
+    ),
 }
 _CHISEL = 7.5  # points
 
@@ -39,18 +43,18 @@ class Paper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
-            if tool in _GRIPS:
-                self.in_bands(drag, self.dried, self.tooth, run, _GRIPS[tool], self.tools)
+            if tool in _DRY_MARKS:
+                self.in_bands(drag, self.dried, self.tooth, run, _DRY_MARKS[tool], self.params)
             elif tool is Tool.PEN:
-                self.in_bands(pen.draw, self.dried, run, self.tools)
+                self.in_bands(pen.draw, self.dried, run, self.params)
             elif tool is Tool.GLAZE:
-                self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.tools)
+                self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.params)
             elif tool is Tool.LIFT:
-                self.in_bands(_lift, self.dried, run, self.tools)
+                self.in_bands(_lift, self.dried, run, self.params)
             elif tool is Tool.FELT:
-                self.in_bands(_stain, self.wash, self.tooth, run, self.tools)
+                self.in_bands(_stain, self.wash, self.tooth, run, self.params)
             else:
-                self.in_bands(washes.flood, self.wash, run, self.tools)
+                self.in_bands(washes.flood, self.wash, run, self.params)
                 self.wetness = float(run[:, BLEND].max(initial=self.wetness or 0))
 
     def settle(self) -> None:
@@ -85,9 +89,9 @@ class SmoothPaper(Paper):
 
 
 @compiled
-def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
+def _stain(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
     """Flat bands of dye. The paper takes more where two overlap, and none where they part."""
-    zoom, outline, templates, table, rough, labels = tools
+    zoom, outline, templates, table, rough, labels = params
     colour = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
@@ -147,15 +151,17 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, tools: Tools, band: Ban
 
 
 @compiled
-def _lift(dried: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
+def _lift(dried: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
     for index in range(len(strokes)):
-        frame = footprint.frame_of(strokes[index], tools.zoom, 1.0)
+        frame = footprint.frame_of(strokes[index], params.zoom, 1.0)
         top, bottom = footprint.rows_in(frame, band)
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, dried.shape[1])
             for column in range(left, right):
                 along, across = footprint.locate(frame, column, row)
-                inside = clamp(footprint.depth(frame, tools.outline, along, across) + 0.5, 0.0, 1.0)
+                inside = clamp(
+                    footprint.depth(frame, params.outline, along, across) + 0.5, 0.0, 1.0
+                )
                 for channel in range(3):
                     dried[row, column, channel] *= 1 - inside * strokes[index, LOAD]
 

@@ -1,4 +1,4 @@
-"""A pen. It is never pale, and fills a wide stroke by hatching."""
+"""Pen lines. Ink is always at full strength, so a wide stroke is filled by hatching."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from artjudge.painter.media.surfaces.grain import noise
 from artjudge.painter.media.surfaces.pigments import absorbed
-from artjudge.painter.media.surfaces.surface import Band, Tools
+from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
@@ -18,8 +18,8 @@ _TIP, _WIDEST, _SPACING = 0.6, 3.6, 3.6
 
 
 @compiled
-def draw(sheet: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    zoom, outline, templates, table, rough, labels = tools
+def draw(sheet: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
+    zoom, outline, templates, table, rough, labels = params
     ink = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
@@ -34,11 +34,11 @@ def draw(sheet: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
         for channel in range(3):
             ink[channel] = absorbed(stroke[RED + channel])
         # No two patches are hatched alike; a blended one is hatched closely, with a blunt point.
-        manner = math.exp(0.2 * noise(table, origin, 2.0))
-        tip = _TIP * manner * (1 + 0.8 * stroke[BLEND]) if loose else width
+        variation = math.exp(0.2 * noise(table, origin, 2.0))
+        tip = _TIP * variation * (1 + 0.8 * stroke[BLEND]) if loose else width
         cover = 1 - math.exp(-stroke[LOAD] * (ink[0] + ink[1] + ink[2]) / 3)
         spacing = clamp(
-            tip / (cover + 0.01), 1.2 * tip, _SPACING * manner * (1 - 0.3 * stroke[BLEND])
+            tip / (cover + 0.01), 1.2 * tip, _SPACING * variation * (1 - 0.3 * stroke[BLEND])
         )
         tip *= clamp(cover * (spacing / tip if loose else 1.2), 0.3, 1.0)
         count = int(clamp(width / spacing + 0.5, 1, 4000)) if loose else 1
@@ -57,7 +57,7 @@ def draw(sheet: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
                 along = middle + way * reach
                 ahead = along * frame.half_length / zoom
                 across = (lane + slant * way) * frame.half_width * (1 + frame.taper * along)
-                # A line lands firmly and is lifted away.
+                # Pressure rises quickly at the start, and falls slowly at the end.
                 lift = clamp((1 + way) * 6 + 0.3, 0.0, 1.0) * clamp((1 - way) * 2 + 0.1, 0.0, 1.0)
                 press = weight * lift * (1 + 0.24 * noise(table, here + 7, ahead * 0.045))
                 press *= 1 + (1 - loose) * frame.taper * along

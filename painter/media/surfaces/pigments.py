@@ -10,7 +10,7 @@ import math
 
 from artjudge.painter.strokes.kernels import clamp, helper
 
-_GLOSS = 0.25  # what even black paint sends back, which keeps a dark from swamping a mixture
+_GLOSS = 0.25  # surface reflection, without which black would dominate every mixture
 
 
 @helper

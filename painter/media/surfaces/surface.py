@@ -22,7 +22,7 @@ Band = tuple[int, int]
 _PIXELS_A_BAND = 500_000
 
 
-class Tools(NamedTuple):
+class RenderParams(NamedTuple):
     """What a compiled loop needs to make one mark."""
 
     zoom: float
@@ -58,18 +58,13 @@ class Surface(ABC):
         brush = plan.brush
         size = tuple(int(side / self.zoom * shapes.ZOOM) + 2 for side in self.shape)
         labels = shapes.labels_of(plan.shapes, size, shapes.ZOOM)
-        self.tools = Tools(
+        self.params = RenderParams(
             self.zoom, brush.outline, brush.templates, self.noise, brush.roughness, labels
         )
         self.prepare()
 
     def in_bands(self, loop: Callable[..., None], *arguments: object) -> None:
         in_bands(self.shape, loop, *arguments)
-
-    def primed(self) -> Floats:
-        """(H, W, 4): the ground's colour, and a spare channel at zero."""
-        height, width = self.shape
-        return np.tile(np.tile(np.append(self.ground, np.float32(0)), (width, 1)), (height, 1, 1))
 
     def prepare(self) -> None:  # noqa: B027 - the canvas needs the plan for it
         """Make the blank surface."""
@@ -78,7 +73,7 @@ class Surface(ABC):
     def lay(self, strokes: Strokes) -> None:
         """Add strokes, all of one layer."""
 
-    def settle(self) -> None:  # noqa: B027 - oil has nothing to do
+    def settle(self) -> None:  # noqa: B027 - oil does not dry
         """Finish a layer: let it dry, or rub it in."""
 
     @abstractmethod

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from artjudge.painter.analysis.blur import blurred
 from artjudge.painter.media.surfaces.grain import grit, noise
 from artjudge.painter.media.surfaces.pigments import absorbed
-from artjudge.painter.media.surfaces.surface import Band, Tools
+from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
@@ -42,13 +42,13 @@ def _tooth(table: Floats, x: float, y: float) -> float:
 
 
 @compiled
-def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
-    zoom, outline, templates, table, rough, labels = tools
+def flood(wash: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
+    zoom, outline, templates, table, rough, labels = params
     pigment = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
-        wander = rough * clamp(0.07 * stroke[WIDTH], 0.22, 1.0) * zoom
-        frame = footprint.frame_of(stroke, zoom, 2.5 * wander + 1)
+        edge_noise = rough * clamp(0.07 * stroke[WIDTH], 0.22, 1.0) * zoom
+        frame = footprint.frame_of(stroke, zoom, 2.5 * edge_noise + 1)
         origin = frame.grain * 0.37
         for channel in range(3):
             pigment[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
@@ -65,7 +65,7 @@ def flood(wash: Floats, strokes: Strokes, tools: Tools, band: Band) -> None:
                     continue
                 x, y = column / zoom, row / zoom
                 tooth = _tooth(table, x, y)
-                inside += wander * (noise(table, origin + x * 0.11, y * 0.11) + 0.3 * tooth)
+                inside += edge_noise * (noise(table, origin + x * 0.11, y * 0.11) + 0.3 * tooth)
                 alpha = clamp(inside + 0.5, 0.0, 1.0)
                 alpha *= shapes.inside(labels, frame.shape, x + 0.3 * tooth, y - 0.2 * tooth)
                 alpha *= (

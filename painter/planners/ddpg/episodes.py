@@ -1,4 +1,4 @@
-"""The agent's practice: it paints a picture, then ever smaller tiles of its own painting."""
+"""Training episodes: the agent paints a picture, then ever smaller tiles of its own painting."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from artjudge.painter.planners.ddpg.shapes import (
 from artjudge.painter.strokes.plan import LENGTH, WIDTH, X, Y
 
 PRACTICE_SIDE = 256
-"""The short side at which pictures are kept for practice."""
+"""The short side at which pictures are kept for training."""
 
 _LEVELS = 5
 _ZOOMS = (0.45, 0.8)
@@ -78,7 +78,9 @@ def _cut_tile(picture: NDArray[np.uint8], left: int, top: int, side: int) -> NDA
     """
     height, width = picture.shape[:2]
     inside = picture[max(top, 0) : top + side, max(left, 0) : left + side]
-    margins = (max(each, 0) for each in (-top, top + side - height, -left, left + side - width))
+    margins = (
+        max(overhang, 0) for overhang in (-top, top + side - height, -left, left + side - width)
+    )
     window = cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     method = cv2.INTER_AREA if side > TILE else cv2.INTER_LINEAR
     return np.moveaxis(cv2.resize(window, (TILE, TILE), interpolation=method), 2, 0)

@@ -15,7 +15,7 @@ from artjudge.painter.planners.ddpg.rewards import REWARDS
 from artjudge.painter.planners.ddpg.shapes import TILE, best_colours, lay
 
 _DISCOUNT = 0.5
-_TRACKING = 0.02
+_SOFT_UPDATE_RATE = 0.02
 _ACTOR_RATE, _CRITIC_RATE = 2e-3, 1e-3
 
 
@@ -30,13 +30,15 @@ class Learner(nn.Module):
         self.target_actor = copy.deepcopy(self.actor).requires_grad_(False)
         self.target_critic = copy.deepcopy(self.critic).requires_grad_(False)
         self.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        inner = [each for each in self.actor.body[1:-1].parameters() if each.ndim == 4]
-        outer = [each for each in self.actor.parameters() if not any(each is w for w in inner)]
-        judging = [*self.critic.parameters(), *self.distance.parameters()]
+        inner = [weight for weight in self.actor.body[1:-1].parameters() if weight.ndim == 4]
+        outer = [
+            weight for weight in self.actor.parameters() if not any(weight is w for w in inner)
+        ]
+        critic_weights = [*self.critic.parameters(), *self.distance.parameters()]
         self.optimisers: list[torch.optim.Optimizer] = [
             Muon(inner, weight_decay=0.05),
             torch.optim.Adam(outer, betas=(0.9, 0.99), fused=True),
-            torch.optim.Adam(judging, betas=(0.5, 0.99), fused=True),
+            torch.optim.Adam(critic_weights, betas=(0.5, 0.99), fused=True),
         ]
 
     def set_pace(self, pace: float) -> None:
@@ -54,7 +56,7 @@ class Learner(nn.Module):
         nn.utils.clip_grad_norm_(self.actor.parameters(), 1.0)
         for optimiser in self.optimisers[:2]:
             optimiser.step()
-        _track(self.target_actor, self.actor)
+        _soft_update(self.target_actor, self.actor)
 
     @torch.enable_grad()
     def update_critic(self, state: State) -> None:
@@ -64,12 +66,12 @@ class Learner(nn.Module):
                 returns = self._returns(state, self.target_actor, self.target_critic)
                 distance = self.distance(state, state.contrast())
             loss = (self.critic(state) * distance - returns).square().mean()
-        if (contest := self.distance.loss(state)) is not None:
-            loss = loss + contest
+        if (discriminator_loss := self.distance.loss(state)) is not None:
+            loss = loss + discriminator_loss
         self.optimisers[2].zero_grad()
         loss.backward()
         self.optimisers[2].step()
-        _track(self.target_critic, self.critic)
+        _soft_update(self.target_critic, self.critic)
 
     def _returns(self, state: State, actor: Actor, critic: Critic) -> Tensor:
         """The reward for the actor's next bundle, plus the discounted value of what follows."""
@@ -83,6 +85,6 @@ class Learner(nn.Module):
 
 
 @torch.no_grad()
-def _track(follower: nn.Module, leader: nn.Module) -> None:
-    for slow, fast in zip(follower.parameters(), leader.parameters(), strict=True):
-        slow.lerp_(fast, _TRACKING)
+def _soft_update(target: nn.Module, online: nn.Module) -> None:
+    for slow, fast in zip(target.parameters(), online.parameters(), strict=True):
+        slow.lerp_(fast, _SOFT_UPDATE_RATE)

@@ -27,11 +27,11 @@ class State(NamedTuple):
         return (self.canvas - self.target).square().mean((1, 2, 3))
 
     def contrast(self) -> Tensor:
-        """The size of what is left to mend, (N, 1, 1, 1). It is never near zero."""
+        """The root mean square error, (N, 1, 1, 1). It is never near zero."""
         return (self.error().detach() + _LEAST_CONTRAST**2).sqrt()[:, None, None, None]
 
     def pair(self, contrast: Tensor) -> Tensor:
-        """Canvas and target at unit contrast, so that a faint tile teaches what a bold one does."""
+        """Canvas and target at unit contrast, so that faint and bold tiles weigh the same."""
         centred = self.target - self.target.mean((2, 3), keepdim=True)
         spread = (centred.square().mean((1, 2, 3), keepdim=True) + _LEAST_CONTRAST**2).sqrt()
         return torch.cat([(self.canvas - self.target) / contrast, centred / spread], 1)
@@ -83,10 +83,10 @@ class Actor(nn.Module):
         self.body = _resnet18((32, 48, 64, 96), ACTION_SIZE)
 
     def forward(self, state: State, noise: Tensor | float = 0.0) -> Tensor:
-        drives = self.body(state.channels()).float().flatten(2).mT
-        homes = drives.new_tensor([[-0.6, -0.6], [0.6, -0.6], [-0.6, 0.6], [0.6, 0.6]])
-        drives = drives + nn.functional.pad(homes, (0, ACTION_SIZE - 2))
-        return shapes_of(torch.tanh(drives + noise))
+        outputs = self.body(state.channels()).float().flatten(2).mT
+        quarter_centres = outputs.new_tensor([[-0.6, -0.6], [0.6, -0.6], [-0.6, 0.6], [0.6, 0.6]])
+        outputs = outputs + nn.functional.pad(quarter_centres, (0, ACTION_SIZE - 2))
+        return shapes_of(torch.tanh(outputs + noise))
 
 
 class Critic(nn.Module):

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from artjudge.painter.media import MEDIA
-from artjudge.painter.media.passes import Pass
-from artjudge.painter.planners import fitting
-from artjudge.painter.planners.brief import Brief
+from artjudge.painter.media.passes import BrushPass
+from artjudge.painter.planners import stroke_search
+from artjudge.painter.planners.base import Planner
+from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.planners.ddpg.networks import STEPS, State
 from artjudge.painter.planners.ddpg.tiles import Tiles
 from artjudge.painter.planners.descent import STEPS as DESCENT
-from artjudge.painter.planners.easel import Easel
-from artjudge.painter.planners.fitting import BARE, CANVAS, TARGET, WEIGHT, Hand
+from artjudge.painter.planners.stroke_search import BARE, CANVAS, TARGET, WEIGHT, StrokeLimits
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
@@ -42,50 +42,59 @@ _WET = 0.4
 _HUE_SWING = 0.04
 
 
-def plan_by_agent(policy: Policy, refine: bool, pixels: NDArray[np.uint8], brief: Brief) -> Plan:
-    """At most `brief.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
-    return _AgentEasel(pixels, brief, policy, DESCENT * refine).plan()
+def plan_by_agent(
+    policy: Policy, refine: bool, pixels: NDArray[np.uint8], config: PlanConfig
+) -> Plan:
+    """At most `config.strokes` strokes that paint `pixels`, uint8 (H, W, 3)."""
+    return _AgentPlanner(pixels, config, policy, DESCENT * refine).plan()
 
 
-class _AgentEasel(Easel):
+class _AgentPlanner(Planner):
     def __init__(
-        self, pixels: NDArray[np.uint8], brief: Brief, policy: Policy, descent: int
+        self, pixels: NDArray[np.uint8], config: PlanConfig, policy: Policy, descent: int
     ) -> None:
-        super().__init__(pixels, brief, descent, MEDIA[brief.medium].learned_liberty)
+        super().__init__(pixels, config, descent, MEDIA[config.medium].learned_stylisation)
         self.policy = policy
-        # Shapes that fit this well look like cut paper, unless oil is laid wet and its hues vary.
-        if self.recipe.fills_voids and not brief.settings.faithful:
-            passes = [replace(each, blend=_WET, purity=0, scatter=0) for each in self.recipe.passes]
+        # The actor's strokes look like flat cut-outs unless they are blended and vary in hue.
+        if self.recipe.fills_voids and not config.settings.faithful:
+            passes = [
+                replace(brush_pass, blend=_WET, purity=0, scatter=0)
+                for brush_pass in self.recipe.passes
+            ]
             self.recipe = replace(self.recipe, passes=passes, hue_swing=_HUE_SWING)
 
-    def _run(self, each: Pass, quota: int, goal: Floats) -> None:
+    def _run(self, brush_pass: BrushPass, quota: int, goal: Floats) -> None:
         """In rounds, each on a grid of tiles that is shifted anew, so that no seam can form."""
-        hand = self._hand(each)
-        side = _tile_side(hand, self.kit.zoom)
+        limits = self._limits(brush_pass)
+        side = _tile_side(limits, self.params.zoom)
         end = len(self.strokes) + quota
         for done in range(_ROUNDS + _SPARE_ROUNDS):
             count = -(-(end - len(self.strokes)) // max(_ROUNDS - done, 1))
             if count == 0 or self._finished(goal):
                 return
-            # One tile for each stroke wanted: the best quarter of the offers is laid.
-            middles = self._neediest_tiles(side, count, hand, each)
-            places = middles.astype(int).clip(0, np.array(self.interest.shape[::-1]) - 1)
+            # One tile for each stroke wanted: the best quarter of the candidates is laid.
+            middles = self._worst_tiles(side, count, limits, brush_pass)
+            places = middles.astype(int).clip(0, np.array(self.weights.shape[::-1]) - 1)
             # Turned to the flow, or the actor's habit would set the slant of every flat area.
-            tiles = Tiles(side, middles, each.directions[places[:, 1], places[:, 0]])
-            offers = self._offers(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), hand)
-            self._place(self._within(offers, hand), each, hand, count)
+            tiles = Tiles(side, middles, brush_pass.directions[places[:, 1], places[:, 0]])
+            candidates = self._candidates(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), limits)
+            self._place(self._within(candidates, limits), brush_pass, limits, count)
 
-    def _neediest_tiles(self, side: int, count: int, hand: Hand, each: Pass) -> NDArray[np.float64]:
-        """The middles of the tiles with the most error that this brush can mend."""
+    def _worst_tiles(
+        self, side: int, count: int, limits: StrokeLimits, brush_pass: BrushPass
+    ) -> NDArray[np.float64]:
+        """The middles of the tiles with the most error that this brush can correct."""
         cell = max(1, side // 12)
-        wanted = self.interest if each.focus is None else self.interest * each.focus
-        calls = fitting.misses(self.sheet, wanted, cell, bool(self.kit.hiding), hand.bare_cost)
+        wanted = self.weights if brush_pass.focus is None else self.weights * brush_pass.focus
+        errors = stroke_search.cell_errors(
+            self.sheet, wanted, cell, bool(self.params.hiding), limits.bare_cost
+        )
         height, width = self.sheet.shape[:2]
         found = []
         while count > 0:
             lefts = np.arange(-self.rng.integers(side), width, side)
             tops = np.arange(-self.rng.integers(side), height, side)
-            needs = np.add.reduceat(calls, tops.clip(min=0) // cell, axis=0)
+            needs = np.add.reduceat(errors, tops.clip(min=0) // cell, axis=0)
             needs = np.add.reduceat(needs, lefts.clip(min=0) // cell, axis=1)
             best = np.argsort(-needs, axis=None, kind="stable")[: min(count, -(-needs.size // 2))]
             rows, columns = np.unravel_index(best, needs.shape)
@@ -93,41 +102,41 @@ class _AgentEasel(Easel):
             count -= len(best)
         return np.concatenate(found, dtype=np.float64) + side / 2
 
-    def _offers(self, tiles: Tiles, step: int, hand: Hand) -> Strokes:
+    def _candidates(self, tiles: Tiles, episode_step: int, limits: StrokeLimits) -> Strokes:
         """The actor's bundle for each tile, as strokes on the sheet."""
-        seen = _as_seen(self.sheet, bool(self.kit.hiding), hand.bare_cost)
-        canvases, targets = (torch.from_numpy(tiles.views(each)).split(_BATCH) for each in seen)
+        seen = _as_seen(self.sheet, bool(self.params.hiding), limits.bare_cost)
+        canvases, targets = (torch.from_numpy(tiles.views(image)).split(_BATCH) for image in seen)
         with torch.inference_mode():
             bundles = [
-                self.policy(State(canvas, target, torch.full((len(canvas),), float(step))))
+                self.policy(State(canvas, target, torch.full((len(canvas),), float(episode_step))))
                 for canvas, target in zip(canvases, targets, strict=True)
             ]
-        strokes = tiles.strokes(torch.cat(bundles).numpy(), self.kit.zoom)
+        strokes = tiles.strokes(torch.cat(bundles).numpy(), self.params.zoom)
         strokes[:, GRAIN] = self.rng.integers(100_000, size=len(strokes))
-        # The actor's strokes all run from left to right; a hand goes either way.
+        # The actor's strokes all run from left to right; reverse half of them.
         turned = self.rng.random(len(strokes)) < 0.5
         strokes[turned, ANGLE] += np.pi
         strokes[turned, BEND] *= -1
         strokes[turned, TAPER] *= -1
         return strokes
 
-    def _within(self, strokes: Strokes, hand: Hand) -> Strokes:
+    def _within(self, strokes: Strokes, limits: StrokeLimits) -> Strokes:
         """The actor knows one brush. Hold its strokes to what this pass's brush can make."""
-        if hand.max_aspect == 1:
+        if limits.max_aspect == 1:
             strokes[:, WIDTH] = np.sqrt(strokes[:, WIDTH] * strokes[:, LENGTH]) * 0.8
-        strokes[:, WIDTH] = widths = strokes[:, WIDTH].clip(hand.min_width, hand.max_width)
-        longest = widths if hand.max_aspect == 1 else np.inf
-        lengths = strokes[:, LENGTH] * hand.stretch
-        strokes[:, LENGTH] = lengths.clip(widths * hand.min_aspect, longest)
-        strokes[:, BEND] = strokes[:, BEND].clip(-hand.max_bend, hand.max_bend)
-        strokes[:, TAPER] = strokes[:, TAPER].clip(-hand.max_taper, hand.max_taper)
+        strokes[:, WIDTH] = widths = strokes[:, WIDTH].clip(limits.min_width, limits.max_width)
+        longest = widths if limits.max_aspect == 1 else np.inf
+        lengths = strokes[:, LENGTH] * limits.stretch
+        strokes[:, LENGTH] = lengths.clip(widths * limits.min_aspect, longest)
+        strokes[:, BEND] = strokes[:, BEND].clip(-limits.max_bend, limits.max_bend)
+        strokes[:, TAPER] = strokes[:, TAPER].clip(-limits.max_taper, limits.max_taper)
         return strokes
 
 
-def _tile_side(hand: Hand, zoom: float) -> int:
+def _tile_side(limits: StrokeLimits, zoom: float) -> int:
     """In pixels. The actor's usual stroke is a sixth of its tile wide, and at most 2/3 as long."""
-    width = math.sqrt(hand.min_width * hand.max_width) * zoom
-    length = width * math.sqrt(hand.min_aspect * hand.max_aspect)
+    width = math.sqrt(limits.min_width * limits.max_width) * zoom
+    length = width * math.sqrt(limits.min_aspect * limits.max_aspect)
     return max(round(max(6 * width, 1.5 * length)), 2)
 
 
@@ -136,6 +145,6 @@ def _as_seen(sheet: Floats, hiding: bool, bare_cost: float) -> tuple[Floats, Flo
     target = np.ascontiguousarray(sheet[..., TARGET : TARGET + 3])
     miss = sheet[..., CANVAS : CANVAS + 3] - target
     if not hiding:
-        miss = np.minimum(miss, 0)  # what is too dark already is past mending
+        miss = np.minimum(miss, 0)  # what is too dark already cannot be corrected
     squared = miss**2 * sheet[..., [WEIGHT]] + sheet[..., [BARE]] * np.float32(bare_cost / 3)
     return target + np.copysign(np.sqrt(squared), miss), target

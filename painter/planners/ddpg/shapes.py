@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from artjudge.painter.planners.fitting import cover_at
+from artjudge.painter.planners.stroke_search import cover_at
 from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.brushes import BRUSHES
 from artjudge.painter.strokes.kernels import compiled

@@ -23,7 +23,9 @@ _Network = TypeVar("_Network", Actor, NeuralRenderer)
 
 def save_network(path: Path, network: Actor | NeuralRenderer, history: Mapping[str, Any]) -> None:
     """In half precision, with `history` saying how it was trained."""
-    arrays = {name: each.half().numpy(force=True) for name, each in network.state_dict().items()}
+    arrays = {
+        name: weight.half().numpy(force=True) for name, weight in network.state_dict().items()
+    }
     write_model(path, _KINDS[type(network)], history, arrays)
 
 

@@ -31,8 +31,8 @@ class Tiles:
         maps = self._maps(first=0.5) * (reduced / size)[:, None] - [0, 0, 0.5]
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         views = [
-            cv2.warpAffine(picture, each, (TILE, TILE), None, flags, cv2.BORDER_REPLICATE)
-            for each in maps
+            cv2.warpAffine(picture, affine, (TILE, TILE), None, flags, cv2.BORDER_REPLICATE)
+            for affine in maps
         ]
         return np.moveaxis(np.stack(views), 3, 1)
 

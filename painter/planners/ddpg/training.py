@@ -1,4 +1,4 @@
-"""One run of the agent's training: practice, updates, a learning curve and checkpoints."""
+"""One run of the agent's training: rollouts, updates, a learning curve and checkpoints."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ from artjudge.weights.resuming import START_AGAIN, resume_checkpoint, save_check
 
 _BATCH, _CRITIC_BATCH = 64, 32
 _STEPS_A_CRITIC_UPDATE = 2
-_STEPS_A_PRACTICE = 24
-_PICTURES_A_PRACTICE = 32
-_FIRST_PRACTICES = 3
-_REMEMBERED = 20_000
+_STEPS_A_ROLLOUT = 24
+_PICTURES_A_ROLLOUT = 32
+_FIRST_ROLLOUTS = 3
+_BUFFER_SIZE = 20_000
 _EXPLORATION = 0.1
 _WARM_UP = 30
-_COOLING = 0.6  # the last share of the run, over which the learning rates fall to nothing
+_DECAY = 0.6  # the last share of the run, over which the learning rates fall to nothing
 _POINTS, _MOST_STEPS_A_POINT = 10, 500
 _FINETUNING_PACE = 0.2
 
@@ -61,7 +61,7 @@ class Trainer:
             torch.default_generator.manual_seed(0)  # `torch.manual_seed` would reseed CUDA's too
             actor = load_actor() if config.finetune else Actor()
             self.learner = Learner(actor, load_renderer(), config.reward, device)
-        self.buffer = ReplayBuffer(_REMEMBERED, device)
+        self.buffer = ReplayBuffer(_BUFFER_SIZE, device)
         if config.checkpoint.exists():
             history = resume_checkpoint(
                 config.checkpoint, config.identity, self.learner, self.learner.optimisers
@@ -85,13 +85,13 @@ class Trainer:
         began = time.perf_counter() - last.seconds
         interval = min(max(config.steps // _POINTS, 1), _MOST_STEPS_A_POINT)
         rng = np.random.default_rng(last.step)
-        for _ in range(_FIRST_PRACTICES):
-            self._practise(rng)
+        for _ in range(_FIRST_ROLLOUTS):
+            self._collect_episodes(rng)
         for step in range(last.step + 1, config.steps + 1):
-            pace = min(step / _WARM_UP, 1, (config.steps + 1 - step) / config.steps / _COOLING)
+            pace = min(step / _WARM_UP, 1, (config.steps + 1 - step) / config.steps / _DECAY)
             learner.set_pace(pace * (_FINETUNING_PACE if config.finetune else 1))
-            if step % _STEPS_A_PRACTICE == 0:
-                self._practise(rng)
+            if step % _STEPS_A_ROLLOUT == 0:
+                self._collect_episodes(rng)
             if step % _STEPS_A_CRITIC_UPDATE == 0:
                 learner.update_critic(self.buffer.sample(_CRITIC_BATCH, rng))
             learner.update_actor(self.buffer.sample(_BATCH, rng))
@@ -104,8 +104,8 @@ class Trainer:
                 )
             yield step
 
-    def _practise(self, rng: np.random.Generator) -> None:
-        chosen = rng.integers(len(self.pictures), size=_PICTURES_A_PRACTICE)
+    def _collect_episodes(self, rng: np.random.Generator) -> None:
+        chosen = rng.integers(len(self.pictures), size=_PICTURES_A_ROLLOUT)
         for states in episodes(self.actor, [self.pictures[i] for i in chosen], rng, _EXPLORATION):
             for state in states[:-1]:
                 self.buffer.add(state)

@@ -1,4 +1,4 @@
-"""A wide stroke as a passage: the hand goes to and fro, and leaves a few marks side by side."""
+"""Fill a wide stroke with a few parallel marks, called lanes, in alternating directions."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def frame_of(stroke: Strokes, zoom: float, count: int) -> Frame:
 
 
 @helper
-def set_out(lanes: Lanes, frame: Frame, count: int, breadth: float, table: Floats) -> None:
+def place_lanes(lanes: Lanes, frame: Frame, count: int, breadth: float, table: Floats) -> None:
     """`count` marks, each `breadth` times as wide as its share of the stroke."""
     share, loose = frame.half_width / count, 1.0 if count > 1 else 0.0
     for lane in range(count):

@@ -19,7 +19,7 @@ _NARROWEST = 0.04
 Result = TypeVar("Result")
 
 
-def steer(
+def bracket_search(
     levels: Sequence[float],
     attempt: Callable[[list[float]], tuple[Result, Sequence[float | None]]],
 ) -> tuple[Result, int]:
@@ -32,10 +32,14 @@ def steer(
     searches = list(map(_Search, levels, starts))
     best: tuple[float, Result] | None = None
     tried: list[list[float]] = []
-    while len(tried) < MOST_ROUNDS and (drives := [each.drive for each in searches]) not in tried:
+    while (
+        len(tried) < MOST_ROUNDS and (drives := [search.drive for search in searches]) not in tried
+    ):
         tried.append(drives)
         result, measured = attempt(drives)
-        miss = sum(each.note(value) ** 2 for each, value in zip(searches, measured, strict=True))
+        miss = sum(
+            search.note(value) ** 2 for search, value in zip(searches, measured, strict=True)
+        )
         if best is None or miss < best[0]:
             best = miss, result
     assert best is not None
@@ -62,7 +66,7 @@ class _Search:
                 part = min(max(under / (under - over), _LEAST_STEP), 1 - _LEAST_STEP)
                 self.drive = low + part * (high - low)
                 return miss
-            # So narrow a bracket holds only the strokes' own chance: step out, and start anew.
+            # So narrow a bracket reflects only the strokes' randomness: drop it, and step on.
             self.ends, repeats = {miss > 0: (self.drive, miss)}, False
         step = miss / _SLOPE * (2 if repeats else 1)
         self.drive = min(max(self.drive - step, 0.0), 1.0)

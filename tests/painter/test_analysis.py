@@ -4,7 +4,7 @@ from skimage import data
 
 from artjudge.painter.analysis.colour import OIL_TEMPERATURE, temperature, warmed
 from artjudge.painter.analysis.density import draw_anchors, gmm_density, gradient_density
-from artjudge.painter.analysis.study import Study, working_copy
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 
 
 def half_turn_apart(first, second):
@@ -15,14 +15,14 @@ def half_turn_apart(first, second):
 def test_an_edges_direction_spreads_into_the_flat_areas_beside_it(angle):
     rows, columns = np.mgrid[-224:224, -224:224]
     side = np.clip(rows * np.cos(angle) - columns * np.sin(angle), 0, 1).astype(np.float32)
-    study = Study(np.dstack([side] * 3), 0)
-    assert np.percentile(half_turn_apart(study.directions(1), angle), 90) < 0.15
+    analysis = ImageAnalysis(np.dstack([side] * 3), 0)
+    assert np.percentile(half_turn_apart(analysis.directions(1), angle), 90) < 0.15
 
 
 def test_mean_shift_finds_the_disc_through_noise(disc):
     pixels, _ = disc
     noisy = np.clip(pixels + np.random.default_rng(0).normal(0, 6, pixels.shape), 0, 255)
-    regions = Study(working_copy(noisy.astype(np.uint8), 100), 0).regions
+    regions = ImageAnalysis(working_copy(noisy.astype(np.uint8), 100), 0).regions
     inside, outside = np.s_[150:240, 210:300], np.s_[:50]
     assert len(set(regions.labels[inside].flat)) == len(set(regions.labels[outside].flat)) == 1
     assert regions.labels[inside][0, 0] != regions.labels[0, 0]

@@ -1,7 +1,8 @@
-"""The search for one stroke: a first guess from the picture, then refinement by its error.
+"""The stroke search: guess a stroke from the picture, then hill-climb on the error it removes.
 
-The sheet is (H, W, 8): the target colour, how much the pixel matters, the colour so far, and how
-bare the pixel still is.
+`sheet` is the working canvas, float32 (H, W, 8). Its channels are the target colour (3), the weight
+of the pixel's error, the colour so far (3), and the share of the pixel that is still unpainted.
+A stroke's energy is the weighted squared error that it removes.
 """
 
 from __future__ import annotations
@@ -42,8 +43,8 @@ _SAMPLES_ACROSS = 3.2
 _LEAST_LOAD = 0.35
 
 
-class Hand(NamedTuple):
-    """The strokes that the search may make. Lengths are in points."""
+class StrokeLimits(NamedTuple):
+    """Bounds on the strokes of one pass. Lengths are in points."""
 
     min_width: float
     max_width: float
@@ -56,13 +57,14 @@ class Hand(NamedTuple):
     bare_cost: float
     """The squared error that a bare pixel counts for."""
     stretch: float = 1.0
-    """How much longer than usual a stroke runs, to make up for a brush that is held narrow."""
+    """How much longer than usual a stroke runs, when `max_brush` narrows it."""
 
 
-class Kit(NamedTuple):
-    """The brush and the paint."""
+class BrushParams(NamedTuple):
+    """The brush's shape and the paint's behaviour, as the compiled loops need them."""
 
     zoom: float
+    """Pixels a point."""
     outline: NDArray[np.float64]
     templates: NDArray[np.uint8]
     paints: NDArray[np.float64]
@@ -76,13 +78,15 @@ class Kit(NamedTuple):
     """1 if a stroke replaces what is under it, 0 if it adds to it."""
     labels: Labels = np.zeros((0, 0), np.int16)
     """The shapes, at the sheet's size."""
-    box: NDArray[np.float64] = np.zeros((0, 3))
-    """(count, 3), the paints that a stroke's colour leans to."""
+    pigments: NDArray[np.float64] = np.zeros((0, 3))
+    """(count, 3), the pigments that a stroke's colour is pulled toward."""
 
 
 @compiled
-def misses(sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float) -> Floats:
-    """How much each square of `cell` pixels calls for a stroke: its error, times its density."""
+def cell_errors(
+    sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float
+) -> Floats:
+    """For each square of `cell` pixels: its squared error, times the sampling density."""
     height, width = density.shape
     sums = np.zeros(((height - 1) // cell + 1, (width - 1) // cell + 1, 5), np.float32)
     for row in range(height):
@@ -95,19 +99,21 @@ def misses(sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: f
                     sums[row // cell, index, channel] += miss
                 sums[row // cell, index, 3] += sheet[row, column, WEIGHT] * density[row, column]
                 sums[row // cell, index, 4] += sheet[row, column, BARE]
-    calls = np.empty(sums.shape[:2], np.float32)
+    errors = np.empty(sums.shape[:2], np.float32)
     for row in range(sums.shape[0]):
         for column in range(sums.shape[1]):
             error = 0.0
             for channel in range(3):
                 miss = sums[row, column, channel] / cell**2
                 error += miss * miss if hiding or miss > 0 else 0.0
-            calls[row, column] = error * sums[row, column, 3] + bare_cost * sums[row, column, 4]
-    return calls
+            errors[row, column] = error * sums[row, column, 3] + bare_cost * sums[row, column, 4]
+    return errors
 
 
 @compiled
-def guess(strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, hand: Hand) -> None:
+def guess(
+    strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, limits: StrokeLimits
+) -> None:
     """Give each anchor its angle and bend from the flow, and its lengths from HSV (4.5.2)."""
     height, width = directions.shape
     reach = np.zeros(4)
@@ -117,13 +123,13 @@ def guess(strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, hand: 
         angle = float(directions[row, column])
         for side in range(4):
             cos, sin = math.cos(angle + side * math.pi / 2), math.sin(angle + side * math.pi / 2)
-            limit = hand.max_width * zoom / 2 * (1.0 if side % 2 else hand.max_aspect)
+            limit = limits.max_width * zoom / 2 * (1.0 if side % 2 else limits.max_aspect)
             steps = 1.0
             while steps < limit:
                 i = int(clamp(y + steps * sin, 0, height - 1))
                 j = int(clamp(x + steps * cos, 0, width - 1))
                 turn = abs(hsv[i, j, 0] - hsv[row, column, 0]) / 360
-                # A grey has no hue to speak of.
+                # Hue is weighted by chroma, since a grey's hue is noise.
                 hue = (0.5 - abs(turn - 0.5)) * hsv[row, column, 1] * hsv[row, column, 2] * 2
                 value = abs(hsv[i, j, 2] - hsv[row, column, 2])
                 if hue > _HUE_TOLERANCE or value > _VALUE_TOLERANCE:
@@ -140,16 +146,16 @@ def guess(strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, hand: 
             i = int(clamp((stroke[Y] + end * sin * stroke[LENGTH] / 2) * zoom, 0, height - 1))
             j = int(clamp((stroke[X] + end * cos * stroke[LENGTH] / 2) * zoom, 0, width - 1))
             stroke[BEND] += end * math.sin(2 * (directions[i, j] - angle)) / 8
-        _confine(stroke, angle, hand)
+        _confine(stroke, angle, limits)
 
 
 @helper
-def _confine(stroke: Strokes, angle: float, hand: Hand) -> None:
-    width = stroke[WIDTH] = clamp(stroke[WIDTH], hand.min_width, hand.max_width)
-    stroke[LENGTH] = clamp(stroke[LENGTH], width * hand.min_aspect, width * hand.max_aspect)
-    stroke[ANGLE] = clamp(stroke[ANGLE], angle - hand.max_turn, angle + hand.max_turn)
-    stroke[BEND] = clamp(stroke[BEND], -hand.max_bend, hand.max_bend)
-    stroke[TAPER] = clamp(stroke[TAPER], -hand.max_taper, hand.max_taper)
+def _confine(stroke: Strokes, angle: float, limits: StrokeLimits) -> None:
+    width = stroke[WIDTH] = clamp(stroke[WIDTH], limits.min_width, limits.max_width)
+    stroke[LENGTH] = clamp(stroke[LENGTH], width * limits.min_aspect, width * limits.max_aspect)
+    stroke[ANGLE] = clamp(stroke[ANGLE], angle - limits.max_turn, angle + limits.max_turn)
+    stroke[BEND] = clamp(stroke[BEND], -limits.max_bend, limits.max_bend)
+    stroke[TAPER] = clamp(stroke[TAPER], -limits.max_taper, limits.max_taper)
 
 
 @helper
@@ -171,10 +177,10 @@ def cover_at(
 
 
 @helper
-def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float:
+def _energy(stroke: Strokes, sheet: Floats, params: BrushParams, bare_cost: float) -> float:
     """Give the stroke its best colour, and return the squared error that it would remove."""
-    frame = footprint.frame_of(stroke, kit.zoom, 0.5)
-    outline, templates, labels = kit.outline, kit.templates, kit.labels
+    frame = footprint.frame_of(stroke, params.zoom, 0.5)
+    outline, templates, labels = params.outline, params.templates, params.labels
     step = 1 + int(frame.half_width * 2 / _SAMPLES_ACROSS / 1.4)
     red = green = blue = mass = gain = 0.0
     top, bottom = footprint.rows(frame, sheet.shape[0])
@@ -183,13 +189,13 @@ def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float
         for column in range(left + (row // step * 3 - left) % step, right, step):
             y, x = np.uint64(row), np.uint64(column)
             cover = cover_at(frame, outline, templates, labels, column, row)
-            alpha, weight = cover * kit.opacity, sheet[y, x, WEIGHT]
+            alpha, weight = cover * params.opacity, sheet[y, x, WEIGHT]
             before_red = sheet[y, x, TARGET] - sheet[y, x, CANVAS]
             before_green = sheet[y, x, TARGET + 1] - sheet[y, x, CANVAS + 1]
             before_blue = sheet[y, x, TARGET + 2] - sheet[y, x, CANVAS + 2]
-            need_red = before_red + alpha * kit.hiding * sheet[y, x, CANVAS]
-            need_green = before_green + alpha * kit.hiding * sheet[y, x, CANVAS + 1]
-            need_blue = before_blue + alpha * kit.hiding * sheet[y, x, CANVAS + 2]
+            need_red = before_red + alpha * params.hiding * sheet[y, x, CANVAS]
+            need_green = before_green + alpha * params.hiding * sheet[y, x, CANVAS + 1]
+            need_blue = before_blue + alpha * params.hiding * sheet[y, x, CANVAS + 2]
             gain += weight * (before_red**2 + before_green**2 + before_blue**2)
             gain -= weight * (need_red**2 + need_green**2 + need_blue**2)
             gain += bare_cost * cover * sheet[y, x, BARE]
@@ -200,24 +206,24 @@ def _energy(stroke: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> float
     if mass < 1e-6:
         return 0.0
     red, green, blue = red / mass, green / mass, blue / mass
-    missed = mix(stroke, red, green, blue, kit)
+    missed = mix(stroke, red, green, blue, params)
     return (gain + mass * (red**2 + green**2 + blue**2 - missed)) * step * step
 
 
 @helper
-def mix(stroke: Strokes, red: float, green: float, blue: float, kit: Kit) -> float:
+def mix(stroke: Strokes, red: float, green: float, blue: float, params: BrushParams) -> float:
     """Give the stroke the allowed colour nearest to this one; return the squared distance."""
-    stroke[RED] = clamp(red, 0.0, kit.strongest)
-    stroke[GREEN] = clamp(green, 0.0, kit.strongest)
-    stroke[BLUE] = clamp(blue, 0.0, kit.strongest)
+    stroke[RED] = clamp(red, 0.0, params.strongest)
+    stroke[GREEN] = clamp(green, 0.0, params.strongest)
+    stroke[BLUE] = clamp(blue, 0.0, params.strongest)
     stroke[LOAD] = 1.0
     nearest = (stroke[RED] - red) ** 2 + (stroke[GREEN] - green) ** 2 + (stroke[BLUE] - blue) ** 2
-    for index in range(len(kit.paints)):
-        r, g, b = kit.paints[index, 0], kit.paints[index, 1], kit.paints[index, 2]
+    for index in range(len(params.paints)):
+        r, g, b = params.paints[index, 0], params.paints[index, 1], params.paints[index, 2]
         load = 1.0
-        if kit.glazing:
+        if params.glazing:
             load = (r * red + g * green + b * blue) / (r * r + g * g + b * b + 1e-9)
-            load = clamp(load, 0.0, clamp(kit.strongest * 3 / (r + g + b + 1e-9), 0.0, 1.0))
+            load = clamp(load, 0.0, clamp(params.strongest * 3 / (r + g + b + 1e-9), 0.0, 1.0))
         distance = (r * load - red) ** 2 + (g * load - green) ** 2 + (b * load - blue) ** 2
         if index == 0 or distance < nearest:
             nearest = distance
@@ -226,52 +232,52 @@ def mix(stroke: Strokes, red: float, green: float, blue: float, kit: Kit) -> flo
 
 
 @compiled
-def energies(strokes: Strokes, sheet: Floats, kit: Kit, bare_cost: float) -> Strokes:
+def energies(strokes: Strokes, sheet: Floats, params: BrushParams, bare_cost: float) -> Strokes:
     """Give each stroke its best colour, and return the error that each would remove alone."""
     found = np.empty(len(strokes))
     for index in range(len(strokes)):
-        found[index] = _energy(strokes[index], sheet, kit, bare_cost)
+        found[index] = _energy(strokes[index], sheet, params, bare_cost)
     return found
 
 
 @compiled
 def place(
-    offers: Strokes,
-    promises: Strokes,
-    chances: Strokes,
+    candidates: Strokes,
+    expected: Strokes,
+    draws: Strokes,
     count: int,
     sheet: Floats,
-    kit: Kit,
-    hand: Hand,
+    params: BrushParams,
+    limits: StrokeLimits,
 ) -> int:
-    """Lay up to `count` of the offers in turn, and move those to the front. Returns their number.
+    """Lay up to `count` of the candidates in turn, move those to the front, and count them.
 
-    An offer is passed over if half the energy that it promised is gone by its turn. Its row of
-    `chances` holds three amounts that vary its colour, and then nudges to try on its shape.
+    A candidate is skipped if half its `expected` energy is gone by its turn. Its row of
+    `draws` holds three amounts that vary its colour, and then nudges to try on its shape.
     """
-    laid, nudges = 0, chances.shape[1] - 3
-    trial = np.empty(offers.shape[1])
-    for index in range(len(offers)):
-        stroke, best = offers[index], -1e30
+    laid, nudges = 0, draws.shape[1] - 3
+    trial = np.empty(candidates.shape[1])
+    for index in range(len(candidates)):
+        stroke, best = candidates[index], -1e30
         angle = stroke[ANGLE]
         for turn in range(nudges + 1 if laid < count else 0):
             for field in range(len(trial)):
                 trial[field] = stroke[field]
             if turn:
-                _nudge(trial, (turn - 1) % 7, chances[index, turn + 2] * (1.2 - turn / nudges))
-                _confine(trial, angle, hand)
-            removed = _energy(trial, sheet, kit, hand.bare_cost)
-            if turn == 0 and removed < promises[index] - abs(promises[index]) / 2:
+                _nudge(trial, (turn - 1) % 7, draws[index, turn + 2] * (1.2 - turn / nudges))
+                _confine(trial, angle, limits)
+            removed = _energy(trial, sheet, params, limits.bare_cost)
+            if turn == 0 and removed < expected[index] - abs(expected[index]) / 2:
                 break
             if removed > best:
                 best = removed
                 for field in range(len(trial)):
                     stroke[field] = trial[field]
         if best > LEAST_ENERGY:
-            _vary(stroke, chances[index], sheet, kit)
-            cover(stroke, sheet, kit)
+            _vary(stroke, draws[index], sheet, params)
+            cover(stroke, sheet, params)
             for field in range(len(trial)):
-                offers[laid, field] = stroke[field]
+                candidates[laid, field] = stroke[field]
             laid += 1
     return laid
 
@@ -299,62 +305,64 @@ def _nudge(stroke: Strokes, move: int, amount: float) -> None:
 
 
 @compiled
-def lay(strokes: Strokes, strays: Strokes, sheet: Floats, kit: Kit) -> None:
-    """Lay them all, each with its colour shifted by its row of `strays`."""
+def lay(strokes: Strokes, variation: Strokes, sheet: Floats, params: BrushParams) -> None:
+    """Lay them all, each with its colour shifted by its row of `variation`."""
     for index in range(len(strokes)):
-        _vary(strokes[index], strays[index], sheet, kit)
-        cover(strokes[index], sheet, kit)
+        _vary(strokes[index], variation[index], sheet, params)
+        cover(strokes[index], sheet, params)
 
 
 @helper
-def _vary(stroke: Strokes, amounts: NDArray[np.float64], sheet: Floats, kit: Kit) -> None:
-    """A colour as a hand mixes it. `amounts` are a slip in tone, a purity, and the share laid."""
-    if kit.glazing:
+def _vary(
+    stroke: Strokes, amounts: NDArray[np.float64], sheet: Floats, params: BrushParams
+) -> None:
+    """Vary a colour by `amounts`: a change of tone, a purity, and a share of its strength."""
+    if params.glazing:
         stroke[LOAD] *= amounts[2]
-    if len(kit.paints):
+    if len(params.paints):
         return
     for channel in range(3):
         value = stroke[RED + channel]
-        value += amounts[0] * (value if kit.glazing else 0.2 + 3.2 * value * (1 - value))
-        stroke[RED + channel] = clamp(value, 0.0, 9.0 if kit.glazing else 1.0)
-    if amounts[1] and len(kit.box):
-        _purify(stroke, amounts[1], sheet, kit)
+        value += amounts[0] * (value if params.glazing else 0.2 + 3.2 * value * (1 - value))
+        stroke[RED + channel] = clamp(value, 0.0, 9.0 if params.glazing else 1.0)
+    if amounts[1] and len(params.pigments):
+        _purify(stroke, amounts[1], sheet, params)
 
 
 @helper
-def _purify(stroke: Strokes, purity: float, sheet: Floats, kit: Kit) -> None:
-    """Take a stronger paint from the box and lay less of it, to about the same effect."""
-    row = int(clamp(stroke[Y] * kit.zoom, 0, sheet.shape[0] - 1))
-    column = int(clamp(stroke[X] * kit.zoom, 0, sheet.shape[1] - 1))
+def _purify(stroke: Strokes, purity: float, sheet: Floats, params: BrushParams) -> None:
+    """Replace the colour by a thinner coat of a pure pigment, to about the same effect."""
+    row = int(clamp(stroke[Y] * params.zoom, 0, sheet.shape[0] - 1))
+    column = int(clamp(stroke[X] * params.zoom, 0, sheet.shape[1] - 1))
     best, least, its_load = 0, 1e9, 1.0
-    for index in range(len(kit.box)):
+    for index in range(len(params.pigments)):
         wanted = offered = both = 0.0
         for channel in range(3):
-            under = 0.0 if kit.glazing else sheet[row, column, CANVAS + channel]
-            want, offer = stroke[RED + channel] - under, kit.box[index, channel] - under
+            under = 0.0 if params.glazing else sheet[row, column, CANVAS + channel]
+            want, offer = stroke[RED + channel] - under, params.pigments[index, channel] - under
             wanted, offered, both = wanted + want**2, offered + offer**2, both + want * offer
         load = both / (offered + 1e-6)
-        load = load if kit.glazing else clamp(load, _LEAST_LOAD, 1.0)
+        load = load if params.glazing else clamp(load, _LEAST_LOAD, 1.0)
         miss = math.sqrt(abs(wanted - 2 * load * both + load * load * offered))
-        whim = (stroke[GRAIN] * (index + 1) * 0.618034) % 1
-        miss += whim * (0.15 * math.sqrt(wanted) if kit.glazing else 0.07)
+        jitter = (stroke[GRAIN] * (index + 1) * 0.618034) % 1
+        miss += jitter * (0.15 * math.sqrt(wanted) if params.glazing else 0.07)
         if miss < least:
             best, least, its_load = index, miss, load
-    load = 1.0 if kit.glazing else 1 + purity * (its_load - 1)
+    load = 1.0 if params.glazing else 1 + purity * (its_load - 1)
     for channel in range(3):
-        paint = kit.box[best, channel] * (its_load if kit.glazing else 1.0)
-        share = purity if kit.glazing else purity * its_load / load
+        paint = params.pigments[best, channel] * (its_load if params.glazing else 1.0)
+        share = purity if params.glazing else purity * its_load / load
         stroke[RED + channel] += share * (paint - stroke[RED + channel])
     stroke[LOAD] *= load
 
 
 @helper
-def cover(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
-    frame = footprint.frame_of(stroke, kit.zoom, 0.5)
-    outline, templates, labels = kit.outline, kit.templates, kit.labels
+def cover(stroke: Strokes, sheet: Floats, params: BrushParams) -> None:
+    frame = footprint.frame_of(stroke, params.zoom, 0.5)
+    outline, templates, labels = params.outline, params.templates, params.labels
     # A lighter load thins a glaze, and lets what is under an opaque paint show through.
-    strength = stroke[LOAD] if kit.glazing else 1.0
-    opacity = kit.opacity * (1.0 if kit.glazing else stroke[LOAD])
+    strength = stroke[LOAD] if params.glazing else 1.0
+    opacity = params.opacity * (1.0 if params.glazing else stroke[LOAD])
     top, bottom = footprint.rows(frame, sheet.shape[0])
     for row in range(top, bottom):
         left, right = footprint.columns(frame, row, sheet.shape[1])
@@ -362,13 +370,13 @@ def cover(stroke: Strokes, sheet: Floats, kit: Kit) -> None:
             y, x = np.uint64(row), np.uint64(column)
             share = cover_at(frame, outline, templates, labels, column, row)
             for channel in range(3):
-                under = sheet[y, x, CANVAS + channel] * kit.hiding
+                under = sheet[y, x, CANVAS + channel] * params.hiding
                 change = stroke[RED + channel] * strength - under
                 sheet[y, x, CANVAS + channel] += share * opacity * change
             sheet[y, x, BARE] *= 1 - share
 
 
 @compiled
-def remix(strokes: Strokes, paints: Strokes, kit: Kit) -> None:
+def remix(strokes: Strokes, paints: Strokes, params: BrushParams) -> None:
     for index in range(len(strokes)):
-        mix(strokes[index], paints[index, 0], paints[index, 1], paints[index, 2], kit)
+        mix(strokes[index], paints[index, 0], paints[index, 1], paints[index, 2], params)

@@ -1,4 +1,4 @@
-"""What the user asks of a planner."""
+"""The input of a planner."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from artjudge.painter.strokes.plan import Floats, Mask
 
 
 @dataclass(frozen=True, eq=False)
-class Brief:
-    """The settings, and what they come to for one picture."""
+class PlanConfig:
+    """The user's settings, resolved for one picture."""
 
     settings: Settings
     medium: str
@@ -25,5 +25,5 @@ class Brief:
     foreground: Mask | None
     """True on the subject, at any resolution."""
     manner: Manner | None = None
-    liberty: float = 1.0
-    """How far the painter may depart from the picture, from 0 to 1."""
+    stylisation: float = 1.0
+    """0 copies the picture as closely as the medium can, and 1 applies the whole style."""

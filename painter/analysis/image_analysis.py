@@ -1,4 +1,4 @@
-"""What a planner learns about a picture before its first stroke."""
+"""The maps that a planner computes from a picture before its first stroke."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.analysis.attention import attend, ramp
-from artjudge.painter.analysis.blur import blurred, smoothed, without_texture
+from artjudge.painter.analysis.blur import blurred, domain_transform, rolling_guidance
 from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
 from artjudge.painter.analysis.manner import Manner
@@ -20,7 +20,7 @@ from artjudge.painter.strokes.shapes import Labels, labels_of
 
 _PIXELS_A_STROKE = 12
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
-_REST_ANGLE = -0.6  # a right hand's natural slant
+_REST_ANGLE = -0.6  # radians: the slant of right-handed hatching
 
 
 def working_copy(pixels: NDArray[np.uint8], strokes: int) -> Floats:
@@ -44,10 +44,11 @@ def mixed(first: Floats, second: Floats, share: Floats | float) -> Floats:
     return first + (second - first) * share
 
 
-class Study:
-    """A picture, and what a painter sees in it. Sizes that the methods take are in points.
+class ImageAnalysis:
+    """A picture with its faces, subject, flow field, shapes and smoothed versions.
 
-    `liberty` is how far the painter may depart from the picture, from 0 to 1.
+    Maps are float32 (H, W), and pictures float32 (H, W, 3) in sRGB from 0 to 1. Radii and sizes
+    are in points. `stylisation` runs from 0, a close copy, to 1, the whole style.
     """
 
     def __init__(
@@ -55,30 +56,32 @@ class Study:
         picture: Floats,
         seed: int,
         foreground: Mask | None = None,
-        liberty: float = 1.0,
+        stylisation: float = 1.0,
         manner: Manner | None = None,
         strokes: int = 2000,
     ) -> None:
         self.faces = faces = find_faces(picture)
         self.picture = picture = manner.recoloured(picture) if manner else picture
-        self.seed, self.liberty, self.strokes = seed, liberty, strokes
+        self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
-        self.smooth = without_texture(picture, 1.3 * self.zoom, 0.08)
+        self.smooth = rolling_guidance(picture, 1.3 * self.zoom, 0.08)
         """The picture without its grain."""
-        self.masses = without_texture(self.regions.masses, 3.2 * self.zoom)
+        self.masses = rolling_guidance(self.regions.masses, 3.2 * self.zoom)
         """The picture without its texture."""
         self.attention = attend(picture, self.masses, faces, foreground)
         self._edges = edges = edge_tangent_flow((picture + self.smooth) / 2)
         contrast = cv2.magnitude(*cv2.split(edges))
-        self._hold = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
-        self._flow = diffuse(edges, self._hold, _REST_ANGLE)
-        # Away from any edge, strokes go with the lie of the whole picture, such as a horizon.
-        lie = edges[::4, ::4].sum(axis=(0, 1)) / (contrast[::4, ::4].sum() + 1e-6)
-        lie = lie + 0.1 * np.array([np.cos(2 * _REST_ANGLE), np.sin(2 * _REST_ANGLE)])
+        self._edge_strength = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
+        self._flow = diffuse(edges, self._edge_strength, _REST_ANGLE)
+        # Away from any edge, strokes follow the picture's main direction, such as a horizon.
+        main_direction = edges[::4, ::4].sum(axis=(0, 1)) / (contrast[::4, ::4].sum() + 1e-6)
+        main_direction = main_direction + 0.1 * np.array(
+            [np.cos(2 * _REST_ANGLE), np.sin(2 * _REST_ANGLE)]
+        )
         if manner:
-            lie += 2 * manner.slant
-        self._rest = (lie / (np.linalg.norm(lie) + 1e-6)).astype(np.float32)
+            main_direction += 2 * manner.slant
+        self._rest = (main_direction / (np.linalg.norm(main_direction) + 1e-6)).astype(np.float32)
 
     @cached_property
     def borders(self) -> Floats:
@@ -95,10 +98,10 @@ class Study:
     @cached_property
     def importance(self) -> Floats:
         """About 0.1 in an empty setting, 0.5 on the subject, 0.8 on a face, and 1 on its eyes."""
-        seen = self.attention
-        subject = np.maximum(seen.subject, self.soften(seen.subject, 5))
+        attention = self.attention
+        subject = np.maximum(attention.subject, self.soften(attention.subject, 5))
         things = 0.08 + 0.36 * subject + 0.3 * self.structure * ramp(self.inset, -20, 70)
-        return np.maximum(things, np.maximum(0.8 * seen.faces, seen.features))
+        return np.maximum(things, np.maximum(0.8 * attention.faces, attention.features))
 
     @cached_property
     def calm(self) -> Floats:
@@ -109,9 +112,9 @@ class Study:
     @cached_property
     def weights(self) -> Floats:
         """What an error costs at each pixel."""
-        seen = self.attention
-        chosen = 0.5 + 1.8 * self.importance**1.5 + 0.5 * seen.faces + 6 * seen.features
-        return 1 + self.liberty * (chosen - 1)
+        attention = self.attention
+        chosen = 0.5 + 1.8 * self.importance**1.5 + 0.5 * attention.faces + 6 * attention.features
+        return 1 + self.stylisation * (chosen - 1)
 
     @cached_property
     def inset(self) -> Floats:
@@ -124,14 +127,14 @@ class Study:
 
     @cached_property
     def simple(self) -> Floats:
-        """The picture with as much detail in each place as that place deserves."""
+        """The picture, smoothed more where it is less important."""
         plain = mixed(self.masses, self.smooth, ramp(self.importance, -0.15, 0.3))
-        kept = 1 - self.liberty * ramp(self.importance, 0.7, 0.15)
+        kept = 1 - self.stylisation * ramp(self.importance, 0.7, 0.15)
         return mixed(plain, self.picture, kept)
 
     @cached_property
     def shapes(self) -> Shapes:
-        """The drawing that is filled in. A painting of few strokes has few shapes."""
+        """Polygons that strokes are clipped to. A painting of few strokes has few shapes."""
         weight = 0.15 + 2 * self.importance**1.5 + 4 * self.attention.features
         count = min(1 + self.strokes // _STROKES_A_SHAPE, _MOST_SHAPES)
         segments = segment(mixed(self.smooth, self.picture, 0.3) ** 0.75, weight, count)
@@ -150,25 +153,27 @@ class Study:
     def filled(self, image: Floats, radius: float) -> Floats:
         """Softened, but never from one shape into the next."""
         guide = np.dstack([self.labels.astype(np.float32)] * 3)
-        return smoothed(image, guide, radius * self.zoom, 0.1)
+        return domain_transform(image, guide, radius * self.zoom, 0.1)
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)
 
     def spread(self, image: Floats, radius: float, tolerance: float = 0.2) -> Floats:
         """Softened, but not across the edges of the masses."""
-        return smoothed(image, self.masses, radius * self.zoom, tolerance)
+        return domain_transform(image, self.masses, radius * self.zoom, tolerance)
 
     def directions(self, radius: float, freedom: float = 0.0) -> Floats:
-        """The angle of the flow at each pixel, as a brush of this radius feels it.
+        """The angle of the flow at each pixel, smoothed over this radius.
 
-        With `freedom`, the hand changes direction from patch to patch where no edge guides it.
+        With `freedom`, the direction changes from patch to patch where no edge guides it.
         """
-        led = ramp(self.soften(self._hold, radius + 2), 0, 0.04 + 0.012 * radius)[..., None]
-        flow = angles(self.soften(self._flow, radius) * (0.2 + led) + self._rest * (1 - led))
+        guided = ramp(self.soften(self._edge_strength, radius + 2), 0, 0.04 + 0.012 * radius)[
+            ..., None
+        ]
+        flow = angles(self.soften(self._flow, radius) * (0.2 + guided) + self._rest * (1 - guided))
         if not freedom:
             return flow
-        patches = self.wander(20 + 4 * radius, 0, cv2.INTER_NEAREST)
+        patches = self.value_noise(20 + 4 * radius, 0, cv2.INTER_NEAREST)
         return flow + freedom * patches * (1 - self.detail(2 + radius / 2))
 
     def coherence(self, radius: float) -> Floats:
@@ -179,22 +184,22 @@ class Study:
 
     def detail(self, radius: float) -> Floats:
         """How much there is to see nearby, from 0 to 1."""
-        return np.minimum(self.soften(self._hold, radius) * 4, 1)
+        return np.minimum(self.soften(self._edge_strength, radius) * 4, 1)
 
-    def wander(self, size: float, stream: int, method: int = cv2.INTER_CUBIC) -> Floats:
+    def value_noise(self, size: float, stream: int, method: int = cv2.INTER_CUBIC) -> Floats:
         """Smooth noise of deviation about 1, with bumps of this size; another for each `stream`."""
-        height, width = self._hold.shape
+        height, width = self._edge_strength.shape
         cells = [int(side / self.zoom / size) + 2 for side in (height, width)]
         white = np.random.default_rng([self.seed, stream]).standard_normal(cells, np.float32)
         return np.asarray(cv2.resize(white, (width, height), interpolation=method))
 
     def streaks(self, size: float, stream: int) -> Floats:
-        """The same with bumps six times as long, lying as the picture does."""
+        """The same with bumps six times as long, along the main direction."""
         angle = float(angles(self._rest))
         cos, sin = np.array([np.cos(angle), np.sin(angle)]) / (size * self.zoom)
         to_cells = np.array([[cos / 6, sin / 6, 0], [-sin, cos, 0]])
         white = np.random.default_rng([self.seed, stream]).standard_normal((64, 64), np.float32)
-        flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, self._hold.shape[::-1]
+        flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, self._edge_strength.shape[::-1]
         return 1.4 * np.asarray(
             cv2.warpAffine(white, to_cells, shape, None, flags, cv2.BORDER_WRAP)
         )
