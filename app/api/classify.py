@@ -46,8 +46,8 @@ def classify(
         **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
 
     Example:
-        >>> for each in artjudge.classify("scans/").images:
-        ...     print(each.path, each.medium, each.uncertain)
+        >>> for image in artjudge.classify("scans/").images:
+        ...     print(image.path, image.medium, image.uncertain)
     """
     if copy and sort_into is None:
         raise UsageError("--copy says how to sort: give --sort-into DIR too.")

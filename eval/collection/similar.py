@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.eval.judge.assessment import Assessment, Unreadable
+from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.imaging.copies import matches
 from artjudge.imaging.support.results import Result, Table, counted
@@ -25,6 +25,10 @@ class Match:
     distance: float
     """From 0 to 1; lower is nearer."""
 
+    @property
+    def words(self) -> str:
+        return f"{self.medium} (uncertain)" if self.uncertain else self.medium
+
 
 @dataclass(frozen=True)
 class Similar(Result):
@@ -37,20 +41,20 @@ class Similar(Result):
     unreadable: tuple[Unreadable, ...]
 
     def tables(self) -> list[Table]:
-        rows = [(each.path, _verdict(each), f"{each.distance:.3f}") for each in self.images]
-        title = f"Nearest in technique to {self.query.path}, which reads as {_verdict(self.query)}"
+        rows = [(match.path, match.words, f"{match.distance:.3f}") for match in self.images]
+        title = f"Nearest in technique to {self.query.path}, which reads as {self.query.words}"
         return [Table(title, ("Picture", "Medium", "Distance"), rows)]
 
     def notes(self) -> list[str]:
         same = [f"Left out {counted(len(self.copies))}: the same work."] if self.copies else []
-        return same + [f"Unreadable: {each.path}: {each.reason}" for each in self.unreadable]
+        return same + unreadable_notes(self.unreadable)
 
 
 def technique_distances(query: Assessment, others: Sequence[Assessment]) -> NDArray[np.float64]:
     """Mostly the chance that two works differ in medium; the rest, the angle between features."""
-    media = np.array([list(each.probabilities.values()) for each in others])
-    same = media @ list(query.probabilities.values()) * [each.familiarity for each in others]
-    embeddings = np.array([each.embedding for each in others], np.float64)
+    media = np.array([list(other.probabilities.values()) for other in others])
+    same = media @ list(query.probabilities.values()) * [other.familiarity for other in others]
+    embeddings = np.array([other.embedding for other in others], np.float64)
     lengths = np.linalg.norm(embeddings, axis=1) * np.linalg.norm(query.embedding) + 1e-12
     cosine = embeddings @ query.embedding / lengths
     return (1 - _EMBEDDING_WEIGHT) * (1 - same) + _EMBEDDING_WEIGHT * (1 - cosine) / 2
@@ -63,7 +67,7 @@ def nearest(
     unreadable: Sequence[Unreadable],
     top: int,
 ) -> Similar:
-    copies = matches([each.signature for each in works], [query.signature]) >= 0
+    copies = matches([work.signature for work in works], [query.signature]) >= 0
     distances = technique_distances(query, works)
     order = [index for index in np.argsort(distances, kind="stable").tolist() if not copies[index]]
     # A link, such as `classify --sort-into` makes, is no second work.
@@ -82,7 +86,3 @@ def nearest(
 
 def _match(seen: Assessment, distance: float) -> Match:
     return Match(seen.picture.name, seen.medium, seen.uncertain, float(distance))
-
-
-def _verdict(match: Match) -> str:
-    return f"{match.medium} (uncertain)" if match.uncertain else match.medium

@@ -47,22 +47,22 @@ def read_layout(relatives: Sequence[str]) -> list[Place | None]:
     `movement/artist-name_title`, and DRAM's `split/[unseen/]movement/artist/picture` with its masks
     under `labels/`.
     """
-    trees = [[*map(normal_name, relative.split("/")[:-1]), "", "", ""] for relative in relatives]
-    trees = [tree[1:] if tree[0] in SPLITS and tree[1] == "unseen" else tree for tree in trees]
-    has_splits = any(tree[0] in SPLITS for tree in trees)
+    paths = [[*map(normal_name, relative.split("/")[:-1]), "", "", ""] for relative in relatives]
+    paths = [path[1:] if path[0] in SPLITS and path[1] == "unseen" else path for path in paths]
+    has_splits = any(path[0] in SPLITS for path in paths)
     # Beside train/ and test/, a folder that holds the same classes is one more split.
-    classes = {tree[1] for tree in trees if tree[0] in SPLITS} - {""}
-    splits = {*SPLITS, *UNLABELLED, *(tree[0] for tree in trees if tree[1] in classes)}
+    classes = {path[1] for path in paths if path[0] in SPLITS} - {""}
+    splits = {*SPLITS, *UNLABELLED, *(path[0] for path in paths if path[1] in classes)}
     places: list[Place | None] = []
-    for relative, tree, named in zip(relatives, trees, wikiart_artists(relatives), strict=True):
-        first, second, third = tree[:3]
+    for relative, path, named in zip(relatives, paths, wikiart_artists(relatives), strict=True):
+        first, second, third = path[:3]
         if first in splits:
             split, label, artist = first, "" if first in UNLABELLED else second, third
         elif second in SPLITS:
             label, split, artist = first, second, third
         else:
             label, artist, split = first, second, ""
-        is_mask = MASK_FOLDER in tree and (has_splits or relative.lower().endswith(".png"))
+        is_mask = MASK_FOLDER in path and (has_splits or relative.lower().endswith(".png"))
         place = Place(SPLITS.get(split, split), class_name(label), artist or named)
         places.append(None if is_mask else place)
     return places
@@ -75,14 +75,12 @@ def wikiart_artists(relatives: Sequence[str]) -> list[str]:
     lower case, before a title in words, where that title or most of the names have hyphens.
     """
     found = [_WIKIART.fullmatch(PurePosixPath(relative).stem) for relative in relatives]
-    pairs = [
-        each.groups() for each in found if each and not _NOT_ARTISTS.fullmatch(each[1].lower())
-    ]
+    pairs = [hit.groups() for hit in found if hit and not _NOT_ARTISTS.fullmatch(hit[1].lower())]
     titled = [(name, title) for name, title in pairs if re.match(r"[^_]*[^\W\d_]{3}", title)]
     hyphenated = 2 * sum("-" in name + title for name, title in titled) > len(titled)
     artists = {name for name, _ in pairs if "-" in name}
     artists |= {name for name, title in titled if name.islower() and (hyphenated or "-" in title)}
-    return [normal_name(each[1]) if each and each[1] in artists else "" for each in found]
+    return [normal_name(hit[1]) if hit and hit[1] in artists else "" for hit in found]
 
 
 def normal_name(text: str) -> str:

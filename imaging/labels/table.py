@@ -40,12 +40,10 @@ class Sheet:
 
     def records(self) -> Iterator[tuple[int, list[str], dict[str, str]]]:
         """Line number, row and cells, less empty rows and repeats of the header."""
-        header = [*map(_plain, self.header)]
+        header = [*map(_key, self.header)]
         for line, row in self.rows:
             cells = self.cells(row)
-            if any(cells.values()) and (
-                _plain(row[0]) != header[0] or [*map(_plain, row)] != header
-            ):
+            if any(cells.values()) and (_key(row[0]) != header[0] or [*map(_key, row)] != header):
                 yield line, row, cells
 
     def text(self) -> str:
@@ -119,12 +117,12 @@ def _find_header(
     table: Path, text: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> tuple[str, int, list[str]]:
     """The separator, the header's line number and its headings."""
-    plain = {field: set(map(_plain, names)) for field, names in headings.items()}
+    plain = {field: set(map(_key, names)) for field, names in headings.items()}
     candidates = []
     for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1):
         for separator in _SEPARATORS:
             row = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
-            header = [*map(_plain, row)]
+            header = [*map(_key, row)]
             fields = {field for field, names in plain.items() if names.intersection(header)}
             if fields.issuperset(required):
                 # A title may hold a heading's word, but it has fewer, or more besides.
@@ -139,7 +137,7 @@ def _find_header(
 def _refuse_unknown(
     table: Path, header: list[str], headings: Mapping[str, Sequence[str]], others: Sequence[str]
 ) -> None:
-    known = {"", *map(_plain, chain(others, *headings.values()))}
+    known = {"", *map(_key, chain(others, *headings.values()))}
     if unknown := [heading for heading in header if heading not in known]:
         choices = ", ".join(repr(names[0]) for names in headings.values())
         raise ArtjudgeError(
@@ -150,7 +148,7 @@ def _refuse_unknown(
 
 def _column(table: Path, header: list[str], names: Sequence[str]) -> int:
     """The index of a field's column, or -1."""
-    plain = [*map(_plain, names)]
+    plain = [*map(_key, names)]
     accepted = plain[:1] if plain[0] in header else plain
     found = [index for index, heading in enumerate(header) if heading in accepted]
     if len(found) > 1:
@@ -166,5 +164,5 @@ def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
     return bool(row) and row[-1].endswith("\n") and row[-1].count(separator) >= width - 1
 
 
-def _plain(heading: str) -> str:
+def _key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading).casefold()

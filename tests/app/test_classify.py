@@ -29,7 +29,7 @@ def test_json_follows_the_design_and_an_unreadable_file_exits_3(run_cli, folder,
     assert (photograph["medium"], photograph["brushwork_applies"]) == ("photo", False)
     assert sum(photograph["probabilities"].values()) == pytest.approx(1, abs=1e-4)
     assert blank["uncertain"] and "score" not in blank
-    assert [each["path"] for each in document["unreadable"]] == [str(folder / "cut.png")]
+    assert [entry["path"] for entry in document["unreadable"]] == [str(folder / "cut.png")]
     assert document["summary"]["count"] == 2
     assert report.read_text().count("data:image/webp") >= 2
     sorted_files = sorted(path.relative_to(tree).as_posix() for path in tree.glob("*/*"))
