@@ -31,6 +31,7 @@ class Painter:
 
     def __init__(self, settings: Settings, backbone_dir: Path | None = None) -> None:
         self.medium = choose(settings.medium or "oil", MEDIA, "medium")
+        self.style = MEDIA[self.medium].style
         order = choose(settings.order, ORDERS, "order")
         density = choose(settings.density, DENSITIES, "density")
         self.settings = replace(settings, order=order, density=density)
@@ -48,10 +49,11 @@ class Painter:
         settings, palette = self.settings, self._palette
         zoom = pixels_per_point(*pixels.shape[:2])
         medium, budget = MEDIA[self.medium], self.budget(pixels)
-        stylisation = min(medium.strokes / budget, 1) if medium.tightens else 1.0
+        stylisation = min(self.style.strokes / budget, 1) if medium.tightens else 1.0
         return PlanConfig(
             settings,
             self.medium,
+            self.style,
             budget,
             self._brush,
             widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
@@ -68,7 +70,7 @@ class Painter:
         """
         given, widest = self.settings.strokes, self.settings.max_brush or math.inf
         needed = math.prod(pixels.shape[:2]) / widest**2 * (6 if self._brush.is_round else 0.7)
-        wanted = detail * (given or MEDIA[self.medium].strokes)
+        wanted = detail * (given or self.style.strokes)
         return int(min(max(wanted, needed, 1), given or MAX_STROKES))
 
 

@@ -13,13 +13,13 @@ from artjudge.painter.media.surfaces.chalk import TonedPaper
 from artjudge.painter.media.surfaces.paper import Paper, SmoothPaper
 from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Floats, Tool
+from artjudge.painter.styles.schema import Style
 
 
 @dataclass(frozen=True)
 class Medium:
-    strokes: int
-    """The default budget."""
-    recipe: Callable[[ImageAnalysis, Floats | None], Recipe]
+    style: Style
+    recipe: Callable[[Style, ImageAnalysis, Floats | None], Recipe]
     surface: type[Surface]
     learned_stylisation: float = 1.0
     """The share of the stylisation that the learned planner applies. It was trained to copy."""
@@ -37,10 +37,10 @@ class Medium:
 
 
 MEDIA = {
-    "oil": Medium(oil.STROKES, oil.recipe, Canvas, learned_stylisation=0.1, tightens=True),
-    "watercolor": Medium(1600, watercolor.recipe, Paper),
-    "pencil": Medium(3500, pencil.recipe, SmoothPaper),
-    "pastel": Medium(2200, pastel.recipe, TonedPaper),
-    "ink": Medium(2400, ink.recipe, SmoothPaper),
-    "marker": Medium(1300, marker.recipe, SmoothPaper),
+    "oil": Medium(oil.STYLE, oil.recipe, Canvas, learned_stylisation=0.1, tightens=True),
+    "watercolor": Medium(watercolor.STYLE, watercolor.recipe, Paper),
+    "pencil": Medium(pencil.STYLE, pencil.recipe, SmoothPaper),
+    "pastel": Medium(pastel.STYLE, pastel.recipe, TonedPaper),
+    "ink": Medium(ink.STYLE, ink.recipe, SmoothPaper),
+    "marker": Medium(marker.STYLE, marker.recipe, SmoothPaper),
 }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +10,10 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.analysis.image_analysis import ImageAnalysis
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import catchlights, line_strokes
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints
-from artjudge.painter.strokes.plan import Floats, Tool
+from artjudge.painter.media.lines import catchlights
+from artjudge.painter.media.passes import Recipe, prepared
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import BrushPass, LinePass, Style
 
 # A set of 16 hues, each in four shades, and five greys.
 _SHADES = ((0.2, 0.98), (0.42, 0.92), (0.75, 0.9), (0.6, 0.66))
@@ -25,7 +24,98 @@ _SET = np.asarray(cv2.cvtColor(np.array([_HSV], np.float32), cv2.COLOR_HSV2RGB)[
 _IN_HAND = 14
 
 
-def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
+STYLE = Style(
+    strokes=1300,
+    strongest=2.6,
+    passes={
+        "fill": BrushPass(
+            layer=1,
+            share=14,
+            target="first",
+            flow="slant",
+            width=(9, 30),
+            aspect=(2, 6),
+            bend=0.12,
+            tool="felt",
+            alone=True,
+            clipped=True,
+            turn=0.12,
+            covers=True,
+        ),
+        "small_fill": BrushPass(
+            layer=1,
+            share=6,
+            target="first",
+            flow="middle",
+            width=(4, 7.4),
+            aspect=(2.5, 10),
+            bend=0.12,
+            tool="felt",
+            alone=True,
+            clipped=True,
+            focus={"important": 1},
+        ),
+        "shadows": BrushPass(
+            layer=2,
+            share=9,
+            target="second",
+            flow="cross",
+            width=(5, 14),
+            aspect=(2, 7),
+            bend=0.12,
+            tool="felt",
+            alone=True,
+            clipped=True,
+            turn=0.2,
+            covers=True,
+        ),
+        "small_shadows": BrushPass(
+            layer=2,
+            share=9,
+            target="second",
+            flow="fine",
+            width=(2.2, 6),
+            aspect=(2, 10),
+            bend=0.12,
+            tool="felt",
+            alone=True,
+            clipped=True,
+            focus={"important": 1},
+        ),
+        "outlines": LinePass(
+            role="drawing",
+            layer=3,
+            share=22,
+            target="ink",
+            lines="outlines",
+            tool="pen",
+            width=1.5,
+            load=1,
+            looseness=0.9,
+        ),
+        "accents": BrushPass(
+            layer=3,
+            share=9,
+            target="marks",
+            flow="fine",
+            width=(0.9, 2.4),
+            aspect=(1.5, 12),
+            tool="pen",
+            alone=True,
+        ),
+        "catchlights": LinePass(
+            role="drawing",
+            layer=3,
+            share=0.6,
+            target="goal",
+            lines="catchlights",
+            tool="lift",
+        ),
+    },
+)
+
+
+def recipe(style: Style, analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     coverage = targets.coverage(analysis, 0.55)
     gain = 1 + 0.9 * analysis.stylisation * (1 - 0.7 * analysis.attention.faces)
     colour = saturated(targets.exposed(analysis, 0.66), gain[..., None])
@@ -40,19 +130,22 @@ def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     marks = (
         targets.flat(analysis, 1.5) * ramp(targets.accents(analysis) * hinted, 0.45, 0.8)[..., None]
     )
-    line = line_strokes(targets.outlines(analysis, coverage, 0.3), 1.5, 1, 0.9, analysis.seed)
-    slant, middle, fine = targets.slants(analysis), analysis.directions(3), analysis.directions(1.2)
-    fill = partial(form_pass, bend=0.12, tool=Tool.FELT, alone=True, shaped=True)
-    passes = [
-        fill(1, 14, first, slant, (9, 30), (2, 6), 0.12, covers=True),
-        fill(1, 6, first, middle, (4, 7.4), (2.5, 10), focus=analysis.importance**2),
-        fill(2, 9, second, slant + 0.25, (5, 14), (2, 7), 0.2, covers=True),
-        fill(2, 9, second, fine, (2.2, 6), (2, 10), focus=analysis.importance**2),
-        drawing(Role.DRAWING, 3, 22, targets.flat(analysis, 2.4), line, Tool.PEN),
-        form_pass(3, 9, marks, fine, (0.9, 2.4), (1.5, 12), tool=Tool.PEN, alone=True),
-        glints(3, goal, catchlights(analysis), Tool.LIFT),
-    ]
-    return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=2.6)
+    maps = {
+        "first": first,
+        "second": second,
+        "marks": marks,
+        "ink": targets.flat(analysis, 2.4),
+        "outlines": targets.outlines(analysis, coverage, 0.3),
+        "slant": targets.slants(analysis),
+        "cross": targets.slants(analysis) + 0.25,
+        "middle": analysis.directions(3),
+        "fine": analysis.directions(1.2),
+        "important": analysis.importance**2,
+        "goal": goal,
+        "catchlights": catchlights(analysis),
+    }
+    passes = prepared(style, maps, analysis.seed)
+    return Recipe((0.94, 0.935, 0.925), goal, passes, strongest=style.strongest)
 
 
 def _flattened(dye: Floats, weight: Floats) -> Floats:

@@ -2,27 +2,139 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import catchlights, line_strokes
+from artjudge.painter.media.lines import catchlights
 from artjudge.painter.media.paints import opaque_pigments
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints, masses_pass
-from artjudge.painter.strokes.plan import Floats, Tool
-
-STROKES = 2500
+from artjudge.painter.media.passes import Recipe, prepared
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import BrushPass, LinePass, Style
 
 _DARKEST, _LIGHTEST = np.array([[0.06, 0.05, 0.05], [0.97, 0.955, 0.91]], np.float32)
 _PRIMING = np.array([0.8, 0.7, 0.58], np.float32)
 _SIENNA = np.array([0.62, 0.38, 0.2], np.float32)
 
 
-def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
+STYLE = Style(
+    strokes=2500,
+    passes={
+        "sketch": LinePass(
+            role="sketch",
+            layer=0,
+            share=1.2,
+            target="umber",
+            lines="outlines",
+            tool="brush",
+            min_salience=0.9,
+            blend=0.6,
+            width=2.2,
+            load=1,
+            looseness=3,
+        ),
+        "underpainting": BrushPass(
+            layer=1,
+            share=2,
+            target="under",
+            flow="broad",
+            width=(24, 50),
+            aspect=(1.5, 4),
+            role="underpainting",
+            covers=True,
+            blend=0.2,
+        ),
+        "masses": BrushPass(
+            layer=2,
+            share=8,
+            target="goal",
+            flow="broad",
+            width=(13, 32),
+            aspect=(1.5, 4),
+            bend=0.2,
+            turn=0.35,
+            scatter={"base": 0.03, "skin": 0.01},
+            covers=True,
+            blend={"wet0": 1},
+            purity={"pure": 0.6},
+        ),
+        "planes": BrushPass(
+            layer=3,
+            share=17,
+            target="goal",
+            flow="middle",
+            width=(6, 15),
+            aspect=(1.6, 5),
+            bend=0.2,
+            turn=0.35,
+            scatter={"base": 0.03, "skin": 0.01},
+            blend={"wet1": 1},
+            purity={"pure": 1},
+        ),
+        "forms": BrushPass(
+            layer=4,
+            share=25,
+            target="goal",
+            flow="fine",
+            width=(3.2, 8),
+            aspect=(1.6, 6),
+            bend=0.2,
+            turn=0.35,
+            scatter={"base": 0.03, "skin": 0.01},
+            blend={"wet2": 1},
+            purity={"pure": 1},
+        ),
+        "details": BrushPass(
+            layer=5,
+            share=24,
+            target="goal",
+            flow="fine",
+            width=(1.7, 4.2),
+            aspect=(1.6, 9),
+            bend=0.2,
+            turn=0.35,
+            scatter={"base": 0.03, "skin": 0.01},
+            blend={"wet3": 1},
+            purity={"pure": 0.6},
+            focus={"small": 1},
+        ),
+        "outlines": LinePass(
+            role="drawing",
+            layer=6,
+            share=7,
+            target="darker",
+            lines="outlines",
+            tool="brush",
+            blend=0.4,
+            width=1.4,
+            load=0.55,
+            looseness=0.9,
+        ),
+        "accents": BrushPass(
+            layer=6,
+            share=16,
+            target="goal",
+            flow="fine",
+            width=(0.9, 2.3),
+            aspect=(1, 14),
+            blend={"wet": 1},
+            focus={"looked_at": 1},
+        ),
+        "catchlights": LinePass(
+            role="drawing",
+            layer=6,
+            share=0.6,
+            target="white",
+            lines="catchlights",
+            tool="brush",
+        ),
+    },
+)
+
+
+def recipe(style: Style, analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     attention, stylisation = analysis.attention, analysis.stylisation
     free = stylisation * (1 - 0.9 * attention.faces)
     behind = targets.portrait(analysis) * (1 - attention.subject) * stylisation
@@ -33,7 +145,7 @@ def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     # No paint is as black or as white as a screen.
     goal = mixed(plain, targets.broken(analysis, paint, 0.018).clip(_DARKEST, _LIGHTEST), free)
     # A sketch of few strokes has no coats to build up, so each is laid wet and in its final colour.
-    built = min(analysis.strokes / STROKES, 1)
+    built = min(analysis.strokes / style.strokes, 1)
     primed = mixed(goal.mean(axis=(0, 1)), _PRIMING, 0.7 * stylisation * built)
     ground = targets.nearest(primed, palette)
     stain = 1.9 * _SIENNA * grey_of(analysis.masses)[..., None]
@@ -48,26 +160,25 @@ def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     small = 1 - 0.5 * skin * analysis.calm
     looked_at = small * ramp(analysis.importance, 0, 0.9)
     found = targets.outlines(analysis, 1.0, 0.3)
-    sketch = line_strokes(
-        [contour for contour in found if contour.salience > 0.9], 2.2, 1, 3, analysis.seed
-    )
-    lines = line_strokes(found, 1.4, 0.55, 0.9, analysis.seed)
-    # A dark line in a face reads as a scar.
-    darker = mixed(0.45 * goal + 0.025, 0.85 * goal, ramp(attention.faces, 0, 0.5))
-    pure = built**0.7 * (1 - 0.75 * stylisation * attention.faces)
-    coat = partial(form_pass, bend=0.2, turn=0.35, scatter=0.03 - 0.02 * skin, purity=pure)
-    mixture = partial(coat, purity=0.6 * pure)
-    passes = [
-        drawing(Role.LINES, 0, 1.2, targets.flat(analysis, targets.UMBER), sketch, Tool.BRUSH, 0.6),
-        masses_pass(1, 2, under, broad, (24, 50), (1.5, 4), covers=True, blend=0.2),
-        mixture(2, 8, goal, broad, (13, 32), (1.5, 4), covers=True, blend=melted[0]),
-        coat(3, 17, goal, middle, (6, 15), (1.6, 5), blend=melted[1]),
-        coat(4, 25, goal, fine, (3.2, 8), (1.6, 6), blend=melted[2]),
-        mixture(5, 24, goal, fine, (1.7, 4.2), (1.6, 9), blend=melted[3], focus=small),
-        drawing(Role.DRAWING, 6, 7 * stylisation, darker, lines, Tool.BRUSH, 0.4),
-        form_pass(6, 16, goal, fine, (0.9, 2.3), (1, 14), blend=max(0.15, wet), focus=looked_at),
-        glints(6, targets.flat(analysis, _LIGHTEST), catchlights(analysis), Tool.BRUSH),
-    ]
+    maps = {
+        "umber": targets.flat(analysis, targets.UMBER),
+        "outlines": found,
+        "under": under,
+        "broad": broad,
+        "middle": middle,
+        "fine": fine,
+        "skin": skin,
+        "small": small,
+        "looked_at": looked_at,
+        "wet": max(0.15, wet),
+        "white": targets.flat(analysis, _LIGHTEST),
+        "darker": mixed(0.45 * goal + 0.025, 0.85 * goal, ramp(attention.faces, 0, 0.5)),
+        "pure": built**0.7 * (1 - 0.75 * stylisation * attention.faces),
+        **{f"wet{index}": blend for index, blend in enumerate(melted)},
+        "goal": goal,
+        "catchlights": catchlights(analysis),
+    }
+    passes = prepared(style, maps, analysis.seed)
     pigments = opaque_pigments(goal, analysis.weights)
     swing = 0.05 * stylisation * (1 - built)
     return Recipe(

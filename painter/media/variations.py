@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from artjudge.painter.analysis.manner import Manner
-from artjudge.painter.media.passes import Recipe, Role
+from artjudge.painter.media.passes import Recipe
 from artjudge.painter.strokes.plan import Tool
 
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
@@ -21,14 +21,14 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
         replace(
             brush_pass,
             scatter=0,
-            share_laid=1,
-            focus=None,
+            strength=1,
+            focus=1.0,
             turn=1.5,
             bend=0.5,
-            aspects=(1, 2 * brush_pass.aspects[1]),
+            aspect=(1, 2 * brush_pass.aspect[1]),
         )
         for brush_pass in recipe.passes
-        if brush_pass.role is not Role.LINES
+        if brush_pass.role != "sketch"
     ]
     if not glazing:
         passes = [
@@ -47,14 +47,14 @@ def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
     passes = [
         replace(
             brush_pass,
-            widths=(brush_pass.widths[0] * size**0.5, brush_pass.widths[1] * size),
-            aspects=(
-                brush_pass.aspects[0],
-                max(brush_pass.aspects[0], brush_pass.aspects[1] * length),
+            width=(brush_pass.width[0] * size**0.5, brush_pass.width[1] * size),
+            aspect=(
+                brush_pass.aspect[0],
+                max(brush_pass.aspect[0], brush_pass.aspect[1] * length),
             ),
             tool=Tool.POINT if dabbed else brush_pass.tool,
         )
-        if brush_pass.role is Role.FORM
+        if brush_pass.role == "form"
         else brush_pass
         for brush_pass in recipe.passes
     ]

@@ -2,21 +2,152 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, saturated
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import targets
-from artjudge.painter.media.lines import catchlights, line_strokes
+from artjudge.painter.media.lines import catchlights
 from artjudge.painter.media.paints import limited, transparent_pigments
-from artjudge.painter.media.passes import Recipe, Role, drawing, form_pass, glints, masses_pass
-from artjudge.painter.strokes.plan import Floats, Tool
+from artjudge.painter.media.passes import Recipe, prepared
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import BrushPass, LinePass, Style
+
+STYLE = Style(
+    strokes=1600,
+    strongest=2.0,
+    passes={
+        "sketch": LinePass(
+            role="sketch",
+            layer=0,
+            share=14,
+            target="graphite",
+            lines="outlines",
+            tool="point",
+            width=0.7,
+            load=0.3,
+            looseness=1.6,
+        ),
+        "wash": BrushPass(
+            layer=1,
+            share=12,
+            target="first",
+            flow="sweep",
+            width=(14, 54),
+            aspect=(1.3, 4),
+            role="underpainting",
+            clipped=True,
+            covers=True,
+            blend=0.6,
+            scatter=0.15,
+            purity=0.3,
+        ),
+        "broad_glazes": BrushPass(
+            layer=2,
+            share=7,
+            target="tones",
+            flow="sweep",
+            width=(22, 56),
+            aspect=(1.2, 3),
+            tool="glaze",
+            scatter=0.1,
+            clipped=True,
+            blend={"wet": 1},
+            purity={"pure": 0.4},
+            strength=0.5,
+        ),
+        "glazes": BrushPass(
+            layer=3,
+            share=11,
+            target="tones",
+            flow="sweep",
+            width=(11, 24),
+            aspect=(1.5, 4),
+            tool="glaze",
+            scatter=0.1,
+            clipped=True,
+            blend={"wet": 1},
+            purity={"pure": 0.4},
+            focus={"base": 1, "even": 0.1},
+            strength=0.6,
+        ),
+        "small_glazes": BrushPass(
+            layer=4,
+            share=15,
+            target="tones",
+            flow="sweep",
+            width=(4.5, 10),
+            aspect=(1.6, 6),
+            tool="glaze",
+            scatter=0.1,
+            clipped=True,
+            blend={"wet": 1},
+            purity={"pure": 0.4},
+            focus={"base": 1, "even": 0.1},
+            strength=0.75,
+        ),
+        "details": BrushPass(
+            layer=5,
+            share=13,
+            target="accented",
+            flow="fine",
+            width=(2.4, 4),
+            aspect=(2, 10),
+            tool="glaze",
+            scatter=0.1,
+            purity=0.2,
+            focus={"hinted": 1},
+            blend={"skin": 1},
+        ),
+        "accents": BrushPass(
+            layer=6,
+            share=11,
+            target="accented",
+            flow="fine",
+            width=(1.2, 2.2),
+            aspect=(2.5, 12),
+            tool="glaze",
+            scatter=0.1,
+            purity=0.2,
+            focus={"hinted": 1},
+            blend={"skin": 1},
+        ),
+        "outlines": LinePass(
+            role="drawing",
+            layer=7,
+            share=8,
+            target="outline",
+            lines="outlines",
+            tool="glaze",
+            width=1.3,
+            load=0.9,
+            looseness=0.7,
+        ),
+        "creases": LinePass(
+            role="drawing",
+            layer=7,
+            share=4,
+            target="crease",
+            lines="creases",
+            tool="glaze",
+            width=1.5,
+            load=1,
+            looseness=1,
+        ),
+        "catchlights": LinePass(
+            role="drawing",
+            layer=7,
+            share=0.6,
+            target="goal",
+            lines="catchlights",
+            tool="lift",
+        ),
+    },
+)
 
 
-def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
+def recipe(style: Style, analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     coverage, attention, stylisation = (
         targets.coverage(analysis, 0.7),
         analysis.attention,
@@ -42,27 +173,24 @@ def recipe(analysis: ImageAnalysis, palette: Floats | None) -> Recipe:
     accented = goal + (0.4 * coverage * (analysis.soften(grey, 3) - grey))[..., None]
     hinted = (0.2 + targets.hints(analysis)) * coverage
     found = targets.outlines(analysis, coverage, 0.2)
-    sketch, lines = (
-        line_strokes(found, 0.7, 0.3, 1.6, analysis.seed),
-        line_strokes(found, 1.3, 0.9, 0.7, analysis.seed),
-    )
-    creases = line_strokes(targets.creases(analysis, coverage), 1.5, 1, 1, analysis.seed)
-    sweep, fine = analysis.directions(3, 0.25), analysis.directions(1.5)
-    wash = partial(masses_pass, shaped=True, covers=True, blend=0.6, scatter=0.15, purity=0.3)
-    touch = partial(form_pass, tool=Tool.GLAZE, scatter=0.1, purity=0.2, focus=hinted)
-    wet = np.maximum(0.15 + 0.4 * even, 0.75 * attention.faces * (1 - attention.mouths))
-    pure = 0.4 * ramp(grey_of(goal), 1.6, 0.3)
-    glaze = partial(touch, shaped=True, blend=wet, purity=pure, focus=1 - 0.9 * even)
-    passes = [
-        drawing(Role.LINES, 0, 14, targets.flat(analysis, 1.6), sketch, Tool.POINT),
-        wash(1, 12, first, sweep, (14, 54), (1.3, 4)),
-        glaze(2, 7, tones, sweep, (22, 56), (1.2, 3), share_laid=0.5, focus=None),
-        glaze(3, 11, tones, sweep, (11, 24), (1.5, 4), share_laid=0.6),
-        glaze(4, 15, tones, sweep, (4.5, 10), (1.6, 6), share_laid=0.75),
-        touch(5, 13, accented, fine, (2.4, 4), (2, 10), blend=attention.skin),
-        touch(6, 11, accented, fine, (1.2, 2.2), (2.5, 12), blend=attention.skin),
-        drawing(Role.DRAWING, 7, 8, 0.35 * goal + 0.03, lines, Tool.GLAZE),
-        drawing(Role.DRAWING, 7, 4, 0.3 * goal + 0.05, creases, Tool.GLAZE),
-        glints(7, goal, catchlights(analysis), Tool.LIFT),
-    ]
-    return Recipe((0.955, 0.948, 0.93), goal, passes, strongest=2.0, pigments=pigments)
+    maps = {
+        "graphite": targets.flat(analysis, 1.6),
+        "outlines": found,
+        "creases": targets.creases(analysis, coverage),
+        "first": first,
+        "tones": tones,
+        "accented": accented,
+        "outline": 0.35 * goal + 0.03,
+        "crease": 0.3 * goal + 0.05,
+        "sweep": analysis.directions(3, 0.25),
+        "fine": analysis.directions(1.5),
+        "wet": np.maximum(0.15 + 0.4 * even, 0.75 * attention.faces * (1 - attention.mouths)),
+        "pure": ramp(grey_of(goal), 1.6, 0.3),
+        "even": even,
+        "hinted": hinted,
+        "skin": attention.skin,
+        "goal": goal,
+        "catchlights": catchlights(analysis),
+    }
+    passes = prepared(style, maps, analysis.seed)
+    return Recipe((0.955, 0.948, 0.93), goal, passes, strongest=style.strongest, pigments=pigments)

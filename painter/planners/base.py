@@ -1,59 +1,45 @@
-"""What the planners share: a medium's passes in order, the budget, and the filling of voids."""
+"""What the planners share: taking a style's passes in turn, within the stroke budget."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.colour import absorbance, warmed
-from artjudge.painter.analysis.density import DENSITIES
-from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, working_copy
+from artjudge.painter.analysis.colour import warmed
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.media import MEDIA
-from artjudge.painter.media.passes import BrushPass, Role, arrange
+from artjudge.painter.media.passes import PreparedPass, arrange
 from artjudge.painter.media.variations import for_likeness, in_manner
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.planners.descent import descend
-from artjudge.painter.planners.stroke_search import (
-    BARE,
-    CANVAS,
-    TARGET,
-    WEIGHT,
-    BrushParams,
-    StrokeLimits,
-)
+from artjudge.painter.planners.limits import brush_params, clip_widths, stroke_limits
+from artjudge.painter.planners.stroke_search import BARE, StrokeLimits
 from artjudge.painter.planners.voids import VOID, covering_strokes, enclosing
+from artjudge.painter.planners.working_canvas import WorkingCanvas
 from artjudge.painter.strokes.plan import (
     BLEND,
     BLUE,
     FIELDS,
     GRAIN,
     LAYER,
-    LENGTH,
     LOAD,
     RED,
     SHAPE,
     TOOL,
-    WIDTH,
     Floats,
     Plan,
     Shapes,
     Strokes,
     Tool,
-    X,
-    Y,
 )
 
-_BARE_COST = 0.03
-_MEAN = np.full(3, 1 / 3, np.float32)
-_FAITHFUL_DESCENT = 30
-_THINNEST = 0.7
-_TARGET, _CANVAS = np.s_[..., TARGET : TARGET + 3], np.s_[..., CANVAS : CANVAS + 3]
+_FAITHFUL_DESCENT = 30  # steps
+_TEXTURE_SEEDS = 100_000
 _COLOUR = np.s_[..., RED : BLUE + 1]
 
 
@@ -64,13 +50,17 @@ class _DescentGroup:
     sheet: Floats
     voids: Floats
     start: int
-    batches: list[tuple[Strokes, BrushPass]]
+    batches: list[tuple[Strokes, PreparedPass]]
 
 
 class Planner(ABC):
     """Plans one painting, pass by pass. A subclass says how the strokes of a pass are found.
 
-    While planning, strokes are flat colour with clean edges. Texture is added only in rendering.
+    Args:
+        pixels: The source, uint8 (H, W, 3).
+        config: The settings, resolved for this picture.
+        descent: Steps of gradient descent after each group of passes with one target.
+        departure: Scales the stylisation of the target, but not of the paint, 0 to 1.
     """
 
     def __init__(
@@ -80,329 +70,215 @@ class Planner(ABC):
         descent: int = 0,
         departure: float = 1.0,
     ) -> None:
-        """
-        Args:
-            pixels: The source, uint8 (H, W, 3).
-            config: The settings, resolved for this picture.
-            descent: Steps of gradient descent after each group of passes with one target.
-            departure: Scales the stylisation of the target, but not of the paint, 0 to 1.
-        """
+        settings = config.settings
         self.config, self.size = config, (pixels.shape[1], pixels.shape[0])
-        self.descent = _FAITHFUL_DESCENT if config.settings.faithful else descent
-        self.group: _DescentGroup | None = None
-        picture = warmed(working_copy(pixels, config.strokes), config.settings.warmth)
-        shape = picture.shape[:2]
+        self.descent = _FAITHFUL_DESCENT if settings.faithful else descent
+        self.rng = np.random.default_rng(settings.seed)
+        self.medium = medium = MEDIA[config.medium]
+        picture = warmed(working_copy(pixels, config.strokes), settings.warmth)
         self.foreground = None
         if config.foreground is not None:
-            mask = config.foreground.astype(np.uint8) * 255
-            self.foreground = cv2.resize(mask, shape[::-1], interpolation=cv2.INTER_AREA) > 127
+            mask, size = config.foreground.astype(np.uint8) * 255, picture.shape[1::-1]
+            self.foreground = cv2.resize(mask, size, interpolation=cv2.INTER_AREA) > 127
         self.analysis = analysis = ImageAnalysis(
             picture,
-            config.settings.seed,
+            settings.seed,
             self.foreground,
             config.stylisation * departure,
             config.manner,
             config.strokes,
         )
-        self.weights = analysis.weights
-        self.rng = np.random.default_rng(config.settings.seed)
-        self.medium = medium = MEDIA[config.medium]
-        recipe = medium.recipe(analysis, config.palette)
+        recipe = medium.recipe(config.style, analysis, config.palette)
         if config.manner:
             recipe = in_manner(recipe, config.manner)
-        self.recipe = recipe = (
-            for_likeness(recipe, medium.glazing) if config.settings.faithful else recipe
-        )
-        paints = recipe.paints if config.palette is None else config.palette
-        paints = np.zeros((0, 3), np.float32) if paints is None else paints
-        self.params = BrushParams(
-            analysis.zoom,
-            config.brush.outline,
-            config.brush.templates,
-            (absorbance(paints) if medium.glazing else paints).astype(np.float64),
-            medium.glazing,
-            recipe.strongest,
-            recipe.opacity,
-            1.0,
-        )
+        if settings.faithful:
+            recipe = for_likeness(recipe, medium.glazing)
+        self.recipe = recipe
+        self.canvas = WorkingCanvas(recipe, analysis.weights, medium.glazing)
+        self.params = brush_params(recipe, config, analysis.zoom, medium.glazing)
         self.shapes: Shapes = ()
-        if config.brush.roughness == 1 and any(brush_pass.shaped for brush_pass in recipe.passes):
+        if config.brush.roughness == 1 and any(brush_pass.clipped for brush_pass in recipe.passes):
             self.shapes = analysis.shapes
             self.params = self.params._replace(labels=analysis.labels)
         if recipe.pigments is not None and not self.descent:
             self.params = self.params._replace(pigments=recipe.pigments.astype(np.float64))
-        self.density = 0.3 + analysis.soften(
-            DENSITIES[config.settings.density](grey_of(analysis.picture)), 2
-        )
-        self.sheet = np.zeros((*shape, 8), np.float32)
-        self.sheet[_CANVAS] = 0 if medium.glazing else recipe.ground
-        self.dried = np.zeros((*shape, 3), np.float32)
-        self.begun = np.zeros(shape, bool)
-        self.voids = np.full(shape, recipe.fills_voids, np.float32)
         self.strokes: list[Strokes] = []
+        self._group: _DescentGroup | None = None
 
     def plan(self) -> Plan:
-        config, seed = self.config, int(self.config.settings.seed)
-        strokes = self._paint()
+        config, complete = self.config, self._take_passes()
+        if self.canvas.has_voids:
+            self._underpaint()
+        strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
+        if self.recipe.fills_voids and not complete:
+            # No later pass fills the gaps that blended strokes leave.
+            strokes[:, BLEND] *= (len(strokes) / config.strokes) ** 0.25
+        if self.recipe.hue_swing and config.palette is None:
+            self._vary_hues(strokes)
+        strokes[_COLOUR] = self.canvas.to_srgb(strokes[_COLOUR])
         return Plan(
             config.medium,
             self.size,
             self.recipe.ground,
             config.brush,
-            strokes,
-            seed,
-            shapes=self.shapes,
-        )
-
-    def _paint(self) -> Strokes:
-        passes = arrange(self.recipe, self.config.settings.order, self.foreground)
-        goal = self.recipe.goal
-        for index, brush_pass in enumerate(passes):
-            quota = round(
-                self._left() * brush_pass.share / sum(later.share for later in passes[index:])
-            )
-            self._set_up(
-                brush_pass, new_layer=index > 0 and brush_pass.layer != passes[index - 1].layer
-            )
-            if brush_pass.lines is None:
-                if self.descent and not self.group:
-                    self.group = _DescentGroup(
-                        self.sheet.copy(), self.voids.copy(), len(self.strokes), []
-                    )
-                self._run(brush_pass, quota, goal)
-            else:
-                self._draw(brush_pass, brush_pass.lines, quota)
-            if self.recipe.fills_voids and brush_pass.lines is None:
-                self._fill_voids(brush_pass, quota)
-            last = brush_pass is passes[-1] or self._finished(goal)
-            if last or not self._same_group(brush_pass, passes[index + 1]):
-                self._end_group(brush_pass)
-            if last:
-                break
-        if self.voids.max() > VOID:
-            self._underpaint()
-        strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
-        if self.recipe.fills_voids and brush_pass is not passes[-1]:
-            # `max_error` ended the plan early, so no later pass fills the gaps of blended strokes.
-            strokes[:, BLEND] *= (len(strokes) / self.config.strokes) ** 0.25
-        if self.recipe.hue_swing and self.config.palette is None:
-            self._vary_hues(strokes)
-        if self.medium.glazing:
-            strokes[_COLOUR] = np.exp(-strokes[_COLOUR])
-        return strokes.round(3)
-
-    def _vary_hues(self, strokes: Strokes) -> None:
-        """Greys stay grey, and faces keep their colour."""
-        colours, care = strokes[_COLOUR], 1 - self._under(strokes, self.analysis.attention.faces)
-        swing = self.recipe.hue_swing * care * np.sqrt(np.ptp(colours, axis=1))
-        colours[:] = (colours + swing[:, None] * self.rng.standard_normal(colours.shape)).clip(0, 1)
-
-    def _same_group(self, first: BrushPass, second: BrushPass) -> bool:
-        alike = first.target is second.target and first.region is second.region
-        return (
-            alike
-            and second.lines is None
-            and (first.layer == second.layer or not self.medium.glazing)
-        )
-
-    def _set_up(self, brush_pass: BrushPass, new_layer: bool) -> None:
-        sheet = self.sheet
-        self.params = self.params._replace(hiding=float(self.medium.hides(brush_pass.tool)))
-        if self.medium.glazing and new_layer:
-            self.dried += sheet[_CANVAS]
-            sheet[_CANVAS] = 0
-        sheet[_TARGET] = (
-            brush_pass.target if brush_pass.alone else np.maximum(brush_pass.target - self.dried, 0)
-        )
-        sheet[..., WEIGHT] = self.weights
-        sheet[..., BARE] = (
-            0 if brush_pass.lines is not None else np.maximum(self.voids, brush_pass.covers)
-        )
-        if brush_pass.focus is not None and not self.recipe.fills_voids:
-            sheet[..., BARE] *= brush_pass.focus
-        if self.medium.glazing:
-            depth = (self.recipe.goal if brush_pass.alone else brush_pass.target) @ _MEAN
-            sheet[..., BARE] *= sheet[_TARGET] @ _MEAN > 0.02
-            # A change of absorbance is less visible in dark areas.
-            sheet[..., WEIGHT] *= np.exp(-1.3 * depth)
-        if brush_pass.region is not None:
-            outside = ~brush_pass.region
-            sheet[..., BARE][outside] = 0
-            if self.medium.glazing:
-                sheet[_TARGET][outside] = 0
-            else:
-                # Overpainting a finished region costs more than one that is still to come.
-                sheet[..., WEIGHT][outside] = np.where(self.begun[outside], 2, 0.3)
-                sheet[_TARGET][outside] = sheet[_CANVAS][outside]
-            self.begun |= brush_pass.region
-
-    def _limits(self, brush_pass: BrushPass) -> StrokeLimits:
-        # Fewer strokes must be broader, to cover the same canvas.
-        growth = np.sqrt(self.medium.strokes / self.config.strokes) * self.config.brush.growth
-        wanted = np.maximum(np.array(brush_pass.widths) * growth, _THINNEST / self.analysis.zoom)
-        low, high = np.clip(wanted, *self.config.widths).tolist()
-        # When `max_brush` narrows the strokes, they get longer and bare canvas costs more.
-        narrowing = float(np.clip(wanted[1] / high, 1, 4))
-        bare_cost = _BARE_COST * narrowing**2
-        if self.config.brush.is_round:
-            return StrokeLimits(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
-        shortest, longest = map(float, brush_pass.aspects)
-        taper = self.config.brush.max_taper
-        longest *= narrowing
-        return StrokeLimits(
-            low,
-            high,
-            shortest,
-            longest,
-            brush_pass.turn,
-            brush_pass.bend,
-            taper,
-            bare_cost,
-            narrowing,
+            strokes.round(3),
+            int(config.settings.seed),
+            self.shapes,
         )
 
     @abstractmethod
-    def _run(self, brush_pass: BrushPass, quota: int, goal: Floats) -> None:
+    def _run(self, brush_pass: PreparedPass, quota: int) -> None:
         """Spend up to `quota` strokes on this pass."""
 
-    def _draw(self, brush_pass: BrushPass, lines: Strokes, quota: int) -> None:
+    def _take_passes(self) -> bool:
+        """False if `max_error` ended the plan before its last pass."""
+        passes = arrange(self.recipe, self.config.settings.order, self.foreground)
+        for index, brush_pass in enumerate(passes):
+            shares_left = sum(later.share for later in passes[index:])
+            quota = round(self._left() * brush_pass.share / shares_left)
+            if index and brush_pass.layer != passes[index - 1].layer:
+                self.canvas.dry()
+            if brush_pass.lines is None:
+                self._search(brush_pass, quota)
+            else:
+                self._add_lines(brush_pass, brush_pass.lines, quota)
+            last = brush_pass is passes[-1] or self._finished()
+            if last or not self._same_group(brush_pass, passes[index + 1]):
+                self._end_group(brush_pass)
+            if last:
+                return brush_pass is passes[-1]
+        return True
+
+    def _search(self, brush_pass: PreparedPass, quota: int) -> None:
+        canvas = self.canvas
+        self.params = self.params._replace(hiding=float(self.medium.hides(brush_pass.tool)))
+        canvas.begin(brush_pass)
+        if self.descent and not self._group:
+            start = len(self.strokes)
+            self._group = _DescentGroup(canvas.sheet.copy(), canvas.voids.copy(), start, [])
+        self._run(brush_pass, quota)
+        if self.recipe.fills_voids:
+            self._fill_voids(brush_pass, quota)
+
+    def _add_lines(self, brush_pass: PreparedPass, lines: Strokes, quota: int) -> None:
         """Add traced lines as they are. They are thin, so the working canvas ignores them."""
         if brush_pass.region is not None:
-            lines = lines[self._under(lines, brush_pass.region)]
+            lines = lines[self.canvas.under(lines, brush_pass.region)]
         lines = lines[: 0 if self.config.brush.is_round else quota].copy()
         if brush_pass.tool is not Tool.LIFT:
-            loads = lines[:, LOAD].copy()
-            stroke_search.remix(
-                lines, self._under(lines, brush_pass.target).astype(float), self.params
-            )
+            loads, colours = lines[:, LOAD].copy(), self.canvas.under(lines, brush_pass.target)
+            stroke_search.remix(lines, colours.astype(float), self.params)
             lines[:, LOAD] *= loads
         self._keep(self._bounded(lines), brush_pass)
 
     def _place(
-        self,
-        candidates: Strokes,
-        brush_pass: BrushPass,
-        limits: StrokeLimits,
-        count: int,
-        nudges: int = 0,
+        self, candidates: Strokes, brush_pass: PreparedPass, count: int, nudges: int = 0
     ) -> None:
         """Keep up to `count` candidates, best first, each refined by `nudges` random changes."""
-        if brush_pass.shaped and self.shapes:
-            candidates[:, SHAPE] = self._under(candidates, self.params.labels)
-        expected = stroke_search.energies(candidates, self.sheet, self.params, limits.bare_cost)
+        sheet, limits = self.canvas.sheet, self._limits(brush_pass)
+        if brush_pass.clipped and self.shapes:
+            candidates[:, SHAPE] = self.canvas.under(candidates, self.params.labels)
+        expected = stroke_search.energies(candidates, sheet, self.params, limits.bare_cost)
         order = np.argsort(-expected, kind="stable")
         candidates = candidates[order]
-        draws = np.hstack(
-            [
-                self._colour_variation(candidates, brush_pass),
-                self.rng.standard_normal((len(candidates), nudges)),
-            ]
-        )
+        variation = self._colour_variation(candidates, brush_pass)
+        draws = np.hstack([variation, self.rng.standard_normal((len(candidates), nudges))])
         laid = stroke_search.place(
-            candidates, expected[order], draws, count, self.sheet, self.params, limits
+            candidates, expected[order], draws, count, sheet, self.params, limits
         )
         self._keep(candidates[:laid], brush_pass)
 
-    def _lay(self, strokes: Strokes, brush_pass: BrushPass) -> None:
-        stroke_search.lay(
-            strokes, self._colour_variation(strokes, brush_pass), self.sheet, self.params
-        )
+    def _lay(self, strokes: Strokes, brush_pass: PreparedPass) -> None:
+        variation = self._colour_variation(strokes, brush_pass)
+        stroke_search.lay(strokes, variation, self.canvas.sheet, self.params)
         self._keep(strokes, brush_pass)
 
-    def _colour_variation(self, strokes: Strokes, brush_pass: BrushPass) -> Strokes:
-        """(count, 3): each stroke's change of tone, purity and strength. Faces vary least."""
-        care = 1 - 0.35 * self._under(strokes, self.analysis.attention.faces)
-        slips = self.rng.standard_normal(len(strokes)) * self._under(strokes, brush_pass.scatter)
-        purity = self._under(strokes, brush_pass.purity) * self.config.stylisation
-        # Pure paint is laid thinly, so use less of it when `max_brush` narrows the stroke.
-        purity /= self._limits(brush_pass).stretch
-        laid = np.full(len(strokes), 1 if self.descent else brush_pass.share_laid)
-        return np.stack([slips * care, purity * care, laid], axis=1)
-
-    def _keep(self, strokes: Strokes, brush_pass: BrushPass) -> None:
-        if self.group:
-            self.group.batches.append((strokes.copy(), brush_pass))
-        strokes[:, BLEND] = self._under(strokes, brush_pass.blend)
-        strokes[:, LOAD] *= self._under(strokes, brush_pass.load)
+    def _keep(self, strokes: Strokes, brush_pass: PreparedPass) -> None:
+        if self._group:
+            self._group.batches.append((strokes.copy(), brush_pass))
+        config = self.config
+        strokes[:, BLEND] = self.canvas.under(strokes, brush_pass.blend)
+        strokes[:, LOAD] *= self.canvas.under(strokes, brush_pass.load)
         if self.recipe.fills_voids and brush_pass.lines is None:
             # Blend less with few strokes, a narrowed brush or little stylisation.
-            ease = (0.3 + 0.7 * self.config.stylisation) * min(
-                self.config.strokes / self.medium.strokes, 1
-            ) ** 0.25
-            ease /= self._limits(brush_pass).stretch
-            strokes[:, BLEND] *= ease
+            budget = min(config.strokes / config.style.strokes, 1)
+            factor = (0.3 + 0.7 * config.stylisation) * budget**0.25
+            strokes[:, BLEND] *= factor / self._limits(brush_pass).stretch
         strokes[:, LAYER], strokes[:, TOOL] = brush_pass.layer, brush_pass.tool
         self.strokes.extend(strokes)
 
-    def _under(self, strokes: Strokes, image: NDArray[Any] | float) -> Any:
-        """The pixel at the middle of each stroke. A number stands for an even image."""
-        if not isinstance(image, np.ndarray):
-            return image
-        places = (strokes[:, [Y, X]] * self.params.zoom).astype(int)
-        return image[*places.clip(0, np.array(image.shape[:2]) - 1).T]
+    def _colour_variation(self, strokes: Strokes, brush_pass: PreparedPass) -> Strokes:
+        """(count, 3): each stroke's change of tone, purity and strength. Faces vary least."""
+        under = self.canvas.under
+        amount = 1 - 0.35 * under(strokes, self.analysis.attention.faces)
+        tone = self.rng.standard_normal(len(strokes)) * under(strokes, brush_pass.scatter)
+        purity = under(strokes, brush_pass.purity) * self.config.stylisation
+        # Pure paint is laid thinly, so use less of it when `max_brush` narrows the stroke.
+        purity /= self._limits(brush_pass).stretch
+        strength = np.full(len(strokes), 1 if self.descent else brush_pass.strength)
+        return np.stack([tone * amount, purity * amount, strength], axis=1)
 
-    def _end_group(self, brush_pass: BrushPass) -> None:
+    def _vary_hues(self, strokes: Strokes) -> None:
+        """Greys stay grey, and faces keep their colour."""
+        colours, faces = strokes[_COLOUR], self.canvas.under(strokes, self.analysis.attention.faces)
+        swing = self.recipe.hue_swing * (1 - faces) * np.sqrt(np.ptp(colours, axis=1))
+        colours[:] = (colours + swing[:, None] * self.rng.standard_normal(colours.shape)).clip(0, 1)
+
+    def _same_group(self, first: PreparedPass, second: PreparedPass) -> bool:
+        alike = first.target is second.target and first.region is second.region
+        wet = first.layer == second.layer or not self.medium.glazing
+        return alike and wet and second.lines is None
+
+    def _end_group(self, brush_pass: PreparedPass) -> None:
         """Refine the group's strokes by gradient descent, and draw them again."""
-        group, self.group = self.group, None
+        group, self._group = self._group, None
         if not group or len(self.strokes) == group.start:
             return
         batches, passes = zip(*group.batches, strict=True)
         strokes, limits = np.concatenate(batches), self._limits(brush_pass)
         moved = descend(strokes, group.sheet, self.params, limits, self.config.widths, self.descent)
-        self.sheet, self.voids = group.sheet, group.voids
+        self.canvas.sheet, self.canvas.voids = group.sheet, group.voids
         del self.strokes[group.start :]
         ends = np.cumsum([len(batch) for batch in batches])
         for batch, batch_pass in zip(np.split(moved, ends[:-1]), passes, strict=True):
             self._lay(batch, batch_pass)
-        self._note_voids(brush_pass)
+        self.canvas.note_voids(brush_pass)
 
-    def _left(self) -> int:
-        """The strokes still to spend. One is kept back while there are voids, or may yet be."""
-        voids = self.recipe.fills_voids if self.descent else self.voids.max() > VOID
-        return self.config.strokes - len(self.strokes) - int(voids)
-
-    def _fill_voids(self, brush_pass: BrushPass, quota: int) -> None:
-        bare = self.sheet[..., BARE]
-        np.minimum(bare, self.voids, out=bare)
+    def _fill_voids(self, brush_pass: PreparedPass, quota: int) -> None:
+        sheet, params = self.canvas.sheet, self.params
+        np.minimum(sheet[..., BARE], self.canvas.voids, out=sheet[..., BARE])
         # Gaps in the underpainting are left to the next pass.
-        budget = 0 if brush_pass.role is Role.MASSES else min(quota, self._left() // 3)
-        widest = self._limits(brush_pass).max_width * self.params.zoom
-        for stroke in covering_strokes(
-            self.sheet, self.params, brush_pass.directions, budget, widest
-        ):
-            stroke_search.energies(
-                batch := self._bounded(stroke[None]), self.sheet, self.params, 0.0
-            )
+        budget = 0 if brush_pass.role == "underpainting" else min(quota, self._left() // 3)
+        widest = self._limits(brush_pass).max_width * params.zoom
+        for stroke in covering_strokes(sheet, params, brush_pass.directions, budget, widest):
+            stroke_search.energies(batch := self._bounded(stroke[None]), sheet, params, 0.0)
             self._lay(batch, brush_pass)
-        self._note_voids(brush_pass)
-
-    def _note_voids(self, brush_pass: BrushPass) -> None:
-        if brush_pass.lines is None:
-            inside = True if brush_pass.region is None else brush_pass.region
-            np.minimum(self.voids, self.sheet[..., BARE], out=self.voids, where=inside)
+        self.canvas.note_voids(brush_pass)
 
     def _underpaint(self) -> None:
         """Voids too scattered for the budget get one broad stroke, beneath all the others."""
-        stroke = enclosing(np.argwhere(self.voids > VOID)[:, ::-1] + 0.5, 0.0, self.params)
-        (stroke,) = self._bounded(stroke[None])
+        places = np.argwhere(self.canvas.voids > VOID)[:, ::-1] + 0.5
+        (stroke,) = self._bounded(enclosing(places, 0.0, self.params)[None])
         stroke[_COLOUR] = self.recipe.ground  # which the other strokes were mixed to lie on
         stroke[LOAD], stroke[LAYER] = 1, self.strokes[0][LAYER] if self.strokes else 0
         self.strokes.insert(0, stroke)
 
     def _bounded(self, strokes: Strokes) -> Strokes:
-        """Clip widths to the user's bounds, and give each stroke a texture seed."""
-        if self.config.brush.is_round:
-            strokes[:, WIDTH] = strokes[:, [LENGTH, WIDTH]].max(axis=1)
-            strokes[:, LENGTH] = strokes[:, WIDTH].clip(*self.config.widths)
-        strokes[:, WIDTH] = strokes[:, WIDTH].clip(*self.config.widths)
-        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(strokes))
+        clip_widths(strokes, self.config)
+        strokes[:, GRAIN] = self._texture_seeds(len(strokes))
         return strokes
 
-    def _to_srgb(self, image: Floats) -> Floats:
-        return np.exp(-image) if self.medium.glazing else image
+    def _texture_seeds(self, count: int) -> NDArray[np.int64]:
+        return self.rng.integers(_TEXTURE_SEEDS, size=count)
 
-    def _finished(self, goal: Floats) -> bool:
-        if self.config.settings.max_error is None or self.voids.max() > VOID:
-            return False
-        miss = self._to_srgb(self.dried + self.sheet[_CANVAS]) - self._to_srgb(goal)
-        return bool(np.sqrt(np.square(miss).mean()) <= self.config.settings.max_error)
+    def _limits(self, brush_pass: PreparedPass) -> StrokeLimits:
+        return stroke_limits(brush_pass, self.config, self.analysis.zoom)
+
+    def _left(self) -> int:
+        """The strokes still to spend. One is kept back while there are voids, or may yet be."""
+        voids = self.recipe.fills_voids if self.descent else self.canvas.has_voids
+        return self.config.strokes - len(self.strokes) - int(voids)
+
+    def _finished(self) -> bool:
+        most = self.config.settings.max_error
+        return most is not None and not self.canvas.has_voids and self.canvas.error() <= most

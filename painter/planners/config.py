@@ -8,6 +8,7 @@ from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.settings import Settings
 from artjudge.painter.strokes.brushes import Brush
 from artjudge.painter.strokes.plan import Floats, Mask
+from artjudge.painter.styles.schema import Style
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,7 @@ class PlanConfig:
 
     settings: Settings
     medium: str
+    style: Style
     strokes: int
     brush: Brush
     widths: tuple[float, float]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.density import draw_anchors
-from artjudge.painter.media.passes import BrushPass
+from artjudge.painter.analysis.density import DENSITIES, draw_anchors
+from artjudge.painter.analysis.image_analysis import grey_of
+from artjudge.painter.media.passes import PreparedPass
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.base import Planner
 from artjudge.painter.planners.config import PlanConfig
@@ -25,6 +28,7 @@ from artjudge.painter.strokes.plan import (
 )
 
 _ROUNDS = 4
+_LEAST_DENSITY = 0.3
 _CANDIDATES_A_STROKE = 3
 _NUDGES, _FAITHFUL_NUDGES = 14, 42
 
@@ -35,37 +39,43 @@ def plan_by_search(pixels: NDArray[np.uint8], config: PlanConfig) -> Plan:
 
 
 class _SearchPlanner(Planner):
-    def _run(self, brush_pass: BrushPass, quota: int, goal: Floats) -> None:
+    @cached_property
+    def density(self) -> Floats:
+        """Where strokes start, before the error is counted. Flat areas keep a small chance."""
+        density = DENSITIES[self.config.settings.density](grey_of(self.analysis.picture))
+        return _LEAST_DENSITY + self.analysis.soften(density, 2)
+
+    def _run(self, brush_pass: PreparedPass, quota: int) -> None:
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
         limits = self._limits(brush_pass)
         hsv = np.asarray(
-            cv2.cvtColor(self._to_srgb(brush_pass.target), cv2.COLOR_RGB2HSV), np.float32
+            cv2.cvtColor(self.canvas.to_srgb(brush_pass.target), cv2.COLOR_RGB2HSV), np.float32
         )
         nudges = _FAITHFUL_NUDGES if self.config.settings.faithful else _NUDGES
         end = len(self.strokes) + quota
         for rounds_left in range(_ROUNDS, 0, -1):
             count = -(-(end - len(self.strokes)) // rounds_left)
-            if count == 0 or self._finished(goal):
+            if count == 0 or self._finished():
                 return
             candidates = self._anchors(brush_pass, limits, count * _CANDIDATES_A_STROKE + 8)
             stroke_search.guess(candidates, hsv, brush_pass.directions, self.params.zoom, limits)
             turned = self.rng.random(len(candidates)) < 0.5  # strokes run in both directions
             candidates[turned, ANGLE] += np.pi
             candidates[turned, BEND] *= -1
-            self._place(candidates, brush_pass, limits, count, nudges)
+            self._place(candidates, brush_pass, count, nudges)
 
-    def _anchors(self, brush_pass: BrushPass, limits: StrokeLimits, count: int) -> Strokes:
+    def _anchors(self, brush_pass: PreparedPass, limits: StrokeLimits, count: int) -> Strokes:
         # Errors are averaged over cells, as this brush cannot correct finer ones.
         cell = max(1, int(limits.min_width * self.params.zoom * 0.6))
         density = self.density if brush_pass.region is None else self.density * brush_pass.region
-        density = density if brush_pass.focus is None else density * brush_pass.focus
+        density = density * brush_pass.focus
         weights = stroke_search.cell_errors(
-            self.sheet, density, cell, bool(self.params.hiding), limits.bare_cost
+            self.canvas.sheet, density, cell, bool(self.params.hiding), limits.bare_cost
         )
         anchors = draw_anchors(weights, count, self.config.settings.p_max, self.rng)
         places = (anchors + self.rng.random(anchors.shape)) * cell
         pixels = np.minimum(places.astype(int), np.array(self.density.shape[::-1]) - 1)
         strokes = np.zeros((len(pixels), len(FIELDS)))
         strokes[:, [X, Y]] = (pixels + 0.5) / self.params.zoom
-        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(pixels))
+        strokes[:, GRAIN] = self._texture_seeds(len(pixels))
         return strokes

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from artjudge.painter.media import MEDIA
-from artjudge.painter.media.passes import BrushPass
+from artjudge.painter.media.passes import PreparedPass
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.base import Planner
 from artjudge.painter.planners.config import PlanConfig
@@ -63,33 +63,33 @@ class _AgentPlanner(Planner):
             ]
             self.recipe = replace(self.recipe, passes=passes, hue_swing=_HUE_SWING)
 
-    def _run(self, brush_pass: BrushPass, quota: int, goal: Floats) -> None:
+    def _run(self, brush_pass: PreparedPass, quota: int) -> None:
         """In rounds, each on a grid of tiles that is shifted anew, so that no seam can form."""
         limits = self._limits(brush_pass)
         side = _tile_side(limits, self.params.zoom)
         end = len(self.strokes) + quota
         for done in range(_ROUNDS + _SPARE_ROUNDS):
             count = -(-(end - len(self.strokes)) // max(_ROUNDS - done, 1))
-            if count == 0 or self._finished(goal):
+            if count == 0 or self._finished():
                 return
             # One tile for each stroke wanted: the best quarter of the candidates is laid.
             middles = self._worst_tiles(side, count, limits, brush_pass)
-            places = middles.astype(int).clip(0, np.array(self.weights.shape[::-1]) - 1)
+            places = middles.astype(int).clip(0, np.array(self.canvas.weights.shape[::-1]) - 1)
             # Turned to the flow, or the actor's habit would set the slant of every flat area.
             tiles = Tiles(side, middles, brush_pass.directions[places[:, 1], places[:, 0]])
             candidates = self._candidates(tiles, min(done * STEPS // _ROUNDS, STEPS - 1), limits)
-            self._place(self._within(candidates, limits), brush_pass, limits, count)
+            self._place(self._within(candidates, limits), brush_pass, count)
 
     def _worst_tiles(
-        self, side: int, count: int, limits: StrokeLimits, brush_pass: BrushPass
+        self, side: int, count: int, limits: StrokeLimits, brush_pass: PreparedPass
     ) -> NDArray[np.float64]:
         """The middles of the tiles with the most error that this brush can correct."""
         cell = max(1, side // 12)
-        wanted = self.weights if brush_pass.focus is None else self.weights * brush_pass.focus
+        wanted = self.canvas.weights * brush_pass.focus
         errors = stroke_search.cell_errors(
-            self.sheet, wanted, cell, bool(self.params.hiding), limits.bare_cost
+            self.canvas.sheet, wanted, cell, bool(self.params.hiding), limits.bare_cost
         )
-        height, width = self.sheet.shape[:2]
+        height, width = self.canvas.sheet.shape[:2]
         found = []
         while count > 0:
             lefts = np.arange(-self.rng.integers(side), width, side)
@@ -104,7 +104,7 @@ class _AgentPlanner(Planner):
 
     def _candidates(self, tiles: Tiles, episode_step: int, limits: StrokeLimits) -> Strokes:
         """The actor's bundle for each tile, as strokes on the sheet."""
-        seen = _as_seen(self.sheet, bool(self.params.hiding), limits.bare_cost)
+        seen = _as_seen(self.canvas.sheet, bool(self.params.hiding), limits.bare_cost)
         canvases, targets = (torch.from_numpy(tiles.views(image)).split(_BATCH) for image in seen)
         with torch.inference_mode():
             bundles = [
@@ -112,7 +112,7 @@ class _AgentPlanner(Planner):
                 for canvas, target in zip(canvases, targets, strict=True)
             ]
         strokes = tiles.strokes(torch.cat(bundles).numpy(), self.params.zoom)
-        strokes[:, GRAIN] = self.rng.integers(100_000, size=len(strokes))
+        strokes[:, GRAIN] = self._texture_seeds(len(strokes))
         # The actor's strokes all run from left to right; reverse half of them.
         turned = self.rng.random(len(strokes)) < 0.5
         strokes[turned, ANGLE] += np.pi

@@ -1,0 +1,1 @@
+"""A medium's style as data: its schema, and its TOML form."""
