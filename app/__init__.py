@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from artjudge.api.review import review
     from artjudge.api.score import score
     from artjudge.api.similar import similar
+    from artjudge.api.study import study
     from artjudge.api.teach import teach
     from artjudge.api.train import train
     from artjudge.eval.judge.loaded import load_judge
@@ -38,6 +39,7 @@ __all__ = [
     "review",
     "score",
     "similar",
+    "study",
     "teach",
     "train",
 ]

@@ -31,6 +31,7 @@ COMMANDS = (
     "score",
     "gate",
     "compare",
+    "study",
     "paint",
     "similar",
     "train",

@@ -1,0 +1,1 @@
+"""A blind study of pairs: what each participant sees, the key, and the answers that come back."""
