@@ -9,7 +9,7 @@ import io
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from importlib import import_module
@@ -19,6 +19,7 @@ from PIL import ExifTags, Image
 
 from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.formats import heif
+from artjudge.imaging.formats.animation import ANIMATED_FORMATS, frame_order
 from artjudge.imaging.formats.containers import CONTAINERS
 from artjudge.imaging.formats.jpeg import check_jpeg
 from artjudge.imaging.formats.pdf import PDF_START, PdfScan
@@ -28,6 +29,7 @@ from artjudge.imaging.support.errors import UnreadablePictureError
 
 MAX_PIXELS = 400_000_000
 MAX_SIDE = 100_000
+MAX_FRAMES, MAX_ANIMATION_PIXELS = 20_000, 4_000_000_000
 
 # fmt: off
 READABLE_SUFFIXES = frozenset({
@@ -65,6 +67,7 @@ _one_large_picture = threading.Lock()  # so that peak memory does not grow with 
 def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) -> Pixels:
     """The primary frame of a file, or of its bytes, as uint8 (H, W, 3): upright, sRGB, on white.
 
+    The primary frame of an animation is the one that shows the finished picture.
     With `min_side` a large picture comes reduced, its short side no less than `min_side`.
     Raises `UnreadablePictureError` with the reason.
     """
@@ -72,10 +75,34 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
         _check_size(image)
         with _one_large_picture if image.width * image.height > _LARGE_PIXELS else nullcontext():
             try:
+                if (count := _frame_count(image, file)) > 1:
+                    finished = frame_order(image, count)[-1]
+                    if finished < image.tell():
+                        return next(decode_frames(source, [finished], min_side))
                 _load(image, file, min_side)
                 return srgb_pixels(_upright(image), min_side)
             finally:
                 image.close()
+
+
+def process_order(source: str | os.PathLike[str] | bytes) -> list[int]:
+    """An animation's frame numbers, from the bare canvas to the finished picture."""
+    with _opened(source) as (image, file):
+        _check_size(image)
+        count = _frame_count(image, file)
+        return frame_order(image, count) if count > 1 else [0]
+
+
+def decode_frames(
+    source: str | os.PathLike[str] | bytes, indices: Iterable[int], min_side: int | None = None
+) -> Iterator[Pixels]:
+    """As `decode`, for each of these frames of an animation. `indices` must be increasing."""
+    with _opened(source) as (image, _):
+        _check_size(image)
+        for index in indices:
+            image.seek(index)
+            image.load()
+            yield srgb_pixels(_upright(image), min_side)
 
 
 def upright_size(source: str | os.PathLike[str] | bytes) -> tuple[int, int]:
@@ -179,6 +206,20 @@ def _check_size(image: Image.Image) -> None:
             f"{image.width} x {image.height} is over the limit of {MAX_PIXELS // 10**6} "
             f"megapixels, or {MAX_SIDE:,} pixels a side; save a smaller copy"
         )
+
+
+def _frame_count(image: Image.Image, file: _WholeFile) -> int:
+    """1 for a still picture, and for formats whose further frames are pages or thumbnails."""
+    if image.format not in ANIMATED_FORMATS or not getattr(image, "is_animated", False):
+        return 1
+    file.strict = True  # or a GIF that is cut off would end at an unfinished frame
+    count: int = image.n_frames  # type: ignore[attr-defined]
+    if count > MAX_FRAMES or count * image.width * image.height > MAX_ANIMATION_PIXELS:
+        raise UnreadablePictureError(
+            f"its {count:,} frames are over the limit of {MAX_FRAMES:,}, or of "
+            f"{MAX_ANIMATION_PIXELS // 10**9} gigapixels in all; save the finished picture alone"
+        )
+    return count
 
 
 def _load(image: Image.Image, file: _WholeFile, min_side: int | None) -> None:

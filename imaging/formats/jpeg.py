@@ -21,8 +21,10 @@ def check_jpeg(data: bytes) -> None:
     if not data.endswith((_END, _NEVER_WRITTEN)):
         data += _END
     try:
+        has_four_channels = simplejpeg.decode_jpeg_header(data)[2] in ("CMYK", "YCCK")
+        mode = "CMYK" if has_four_channels else "GRAY"
         # At the smallest scale, which still decodes every code.
-        simplejpeg.decode_jpeg(data, "GRAY", min_height=1, min_width=1, strict=True)
+        simplejpeg.decode_jpeg(data, mode, min_height=1, min_width=1, strict=True)
     except ValueError as error:
         warning = str(error)
         if warning.startswith(("Corrupt JPEG", "Premature end")) and not _is_padding(data, warning):

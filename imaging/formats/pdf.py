@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,11 +11,15 @@ from typing import IO, Any
 
 from PIL import Image
 
-from artjudge.imaging.support.errors import UnreadablePictureError
+from artjudge.imaging.formats.jpeg import check_jpeg
+from artjudge.imaging.support.errors import NotOneScanError
 
 PDF_START = b"%PDF-"
 
 _LEAST_COVER = 0.25  # of the page; less is a logo or a figure in a document
+_TAIL_BYTES = 2**16
+_END_MARKER_REACH = 1024  # bytes from the end, within which readers look for it
+_JPEG2000_TILE, _JPEG2000_END = b"\xff\x90\x00\x0a", b"\xff\xd9"
 _pdfium = threading.Lock()  # it is not safe in two threads, even on different files
 
 
@@ -25,6 +30,7 @@ class PdfScan(Image.Image):
         super().__init__()
         self._mode = "RGB"
         self._file: IO[bytes] | None = file
+        _check_end(file)
         with _only_page(file) as page:
             resolution = _resolution(page)
             width, height = (max(1, round(side * resolution)) for side in page.get_size())
@@ -37,6 +43,31 @@ class PdfScan(Image.Image):
         return super().load()
 
 
+def _check_end(file: IO[bytes]) -> None:
+    """PDFium repairs a file that is cut off, and draws what is left of its page."""
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+    if b"%%EOF" not in file.read().rstrip(b"\0\t\n\r ")[-_END_MARKER_REACH:]:
+        raise OSError("the PDF has no end")
+
+
+def _check_picture(picture: Any) -> None:
+    """PDFium pads a picture whose data ends too soon. Fax codes and JBIG2 are not checked."""
+    codecs = picture.get_filters(skip_simple=True)
+    data = bytes(picture.get_data(decode_simple=True))
+    if codecs in (["DCTDecode"], ["DCT"]):
+        check_jpeg(data)
+    elif codecs == ["JPXDecode"] and data.rfind(_JPEG2000_END) <= data.rfind(_JPEG2000_TILE):
+        raise OSError("its JPEG 2000 picture has no end")
+    elif not codecs:
+        width, height = picture.get_px_size()
+        bits = picture.get_metadata().bits_per_pixel
+        # PDFium reports 8 bits for a palette or a grey of fewer, whose size must then be exact.
+        smaller = [height * math.ceil(width * fewer / 8) for fewer in (1, 2, 4) if bits == 8]
+        is_smaller = any(size <= len(data) <= size + len(b"\r\n") for size in smaller)
+        if len(data) < height * math.ceil(width * bits / 8) and not is_smaller:
+            raise OSError("its picture ends too soon")
+
+
 @contextmanager
 def _only_page(file: IO[bytes]) -> Iterator[Any]:
     import pypdfium2
@@ -46,11 +77,11 @@ def _only_page(file: IO[bytes]) -> Iterator[Any]:
             document = pypdfium2.PdfDocument(file)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-                raise UnreadablePictureError("it is locked; save it without a password") from error
+                raise NotOneScanError("it is locked; save it without a password") from error
             raise
         with closing(document):
             if len(document) != 1:
-                raise UnreadablePictureError(
+                raise NotOneScanError(
                     f"it is a PDF of {len(document):,} pages; save each work as a file of its own"
                 )
             yield document[0]
@@ -69,7 +100,7 @@ def _resolution(page: Any) -> float:
         placed.append((area, math.prod(picture.get_px_size())))
     areas = [area for area, _ in placed]
     if sum(areas) <= _LEAST_COVER * math.prod(page.get_size()):
-        raise UnreadablePictureError("it is a PDF but no scan; export any work in it as a picture")
+        raise NotOneScanError("it is a PDF but no scan; export any work in it as a picture")
     return max(math.sqrt(pixels / area) for area, pixels in placed if area > max(areas) / 2)
 
 
@@ -81,6 +112,8 @@ def _drawn(file: IO[bytes], size: tuple[int, int]) -> Image.Image:
         _only_page(file) as page,
         closing(PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)) as bitmap,
     ):
+        for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            _check_picture(picture)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
         raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, 0)
         image: Image.Image = bitmap.to_pil()  # a copy, since Pillow has no BGR

@@ -5,6 +5,8 @@ Pillow needs half the memory, but it refuses some valid layouts and misreads oth
 
 from __future__ import annotations
 
+import math
+import struct
 from contextlib import suppress
 from itertools import islice
 from typing import IO, TYPE_CHECKING, Any
@@ -25,7 +27,7 @@ _WHITE_IS_ZERO, _GREY, _RGB, _PALETTE, _CMYK, _YCBCR, _LAB = 0, 1, 2, 3, 5, 6, 8
 _MODES = {_WHITE_IS_ZERO: "L", _GREY: "L", _RGB: "RGB", _PALETTE: "RGB", _CMYK: "CMYK"}
 _MODES |= {_YCBCR: "YCbCr", _LAB: "LAB"}
 _PREMULTIPLIED, _ALPHA = 1, 2
-_JPEG = (6, 7)
+_UNCOMPRESSED, _JPEG = 1, (6, 7)
 _PILLOW_ONLY = (2, 3, 4, 6, 32771, 32809)  # fax codes, old JPEG, Thunderscan
 _EVERYDAY = (1, 5, 7, 8, 32773, 32946)  # none, LZW, JPEG, PackBits and both codes for Deflate
 _PAGES_SEARCHED = 8
@@ -57,7 +59,29 @@ def _main_page(pages: list[Any]) -> TiffPage:
         enlarged = scale >= 2 and abs(page.imagelength / scale - height) <= 1
         if not (page.is_reduced or page.is_mask) and (first.is_reduced or enlarged):
             return page
+    if len(pages) < _PAGES_SEARCHED and _lacks_pages(first):
+        raise OSError("only its thumbnail is left")
     return first
+
+
+def _lacks_pages(first: TiffPage) -> bool:
+    """Whether the file points to a page past its end. tifffile only logs that."""
+    file, layout = first.parent.filehandle, first.parent.tiff
+    file.seek(first.parent.pages.next_page_offset or 0)
+    (following,) = struct.unpack(layout.offsetformat, file.read(layout.offsetsize))
+    return max(following, *(first.subifds or ()), 0) >= file.size
+
+
+def _check_complete(page: TiffPage) -> None:
+    """tifffile fills in a strip or a tile that is missing or short with zeros."""
+    parts = list(zip(page.dataoffsets, page.databytecounts, strict=False))
+    size = page.parent.filehandle.size
+    present = sum(0 < offset < offset + length <= size for offset, length in parts)
+    if present < math.prod(page.chunked):
+        raise OSError("part of its pixel data is missing")
+    is_plain = page.compression == _UNCOMPRESSED and not page.is_subsampled
+    if is_plain and 8 * sum(page.databytecounts) < page.size * np.min(page.bitspersample):
+        raise OSError("it holds too few pixels")
 
 
 def _is_everyday(page: TiffPage) -> bool:
@@ -68,7 +92,7 @@ def _is_everyday(page: TiffPage) -> bool:
     interleaved = page.planarconfig == 1 and page.imagedepth == 1
     plain = page.sampleformat == 1 and page.bitspersample in (1, 2, 4, 8, 16)
     # Pillow takes uncompressed YCbCr for four channels.
-    raw_ycbcr = page.photometric == _YCBCR and page.compression == 1
+    raw_ycbcr = page.photometric == _YCBCR and page.compression == _UNCOMPRESSED
     return interleaved and plain and page.compression in _EVERYDAY and not raw_ycbcr
 
 
@@ -94,6 +118,7 @@ class _PageImage(Image.Image):
 
 
 def _decoded(page: TiffPage, mode: str) -> Image.Image:
+    _check_complete(page)
     values = page.asarray(squeeze=False, maxworkers=1)[:, 0]  # (planes, rows, columns, channels)
     values = np.moveaxis(values[..., 0], 0, -1) if len(values) > 1 else values[0]
     colours = 1 if page.photometric == _PALETTE else Image.getmodebands(mode)
@@ -113,7 +138,7 @@ def _white(page: TiffPage, values: NDArray[Any]) -> float:
     if values.dtype.kind in "bu" and page.bitspersample <= 16:
         return full
     # Signed and wide integers are most often a container for 8 or 16 bits.
-    whites = [1] if values.dtype.kind == "f" else [min(full, each) for each in (255, 65535, full)]
+    whites = [1] if values.dtype.kind == "f" else [min(full, top) for top in (255, 65535, full)]
     return white_level(np.fmin.reduce(values, None), np.fmax.reduce(values, None), whites)
 
 

@@ -11,3 +11,7 @@ class UsageError(ArtjudgeError, ValueError):
 
 class UnreadablePictureError(ArtjudgeError):
     """One picture cannot be decoded. The message is the reason; the other pictures go on."""
+
+
+class NotOneScanError(UnreadablePictureError):
+    """A PDF is sound, and is not one scanned page. In a folder it is skipped, and not an error."""

@@ -99,17 +99,38 @@ def test_a_tiffs_thumbnail_is_passed_over_and_its_second_page_too(first):
                 writer.write(pixels, photometric="rgb", **({} if index else options))
         return buffer.getvalue()
 
-    assert_decodes_to(pages(PHOTO[::5, ::5], PHOTO, **first), PHOTO, 0)
+    assert_decodes_to(file := pages(PHOTO[::5, ::5], PHOTO, **first), PHOTO, 0)
+    for length in (2200, len(file) // 2):  # the first holds the whole thumbnail, and no more
+        with pytest.raises(UnreadablePictureError, match="damaged"):
+            decode(file[:length])
     assert_decodes_to(pages(PHOTO, data.astronaut()), PHOTO, 0)
 
 
-def test_floats_may_ring_a_little_and_a_cut_off_deep_tiff_is_damaged():
+def test_floats_may_ring_a_little():
     values = stretched(PHOTO, "f4")
     values[0, :3] = [[-0.01], [1.01], [np.nan]]
     assert decode(tiff(values))[0, :3, 0].tolist() == [0, 255, 255]
-    for file in (tiff(values), tiff(values, True, compression="lzw"), tiff(values, tile=(32, 32))):
-        with pytest.raises(UnreadablePictureError, match="damaged"):
-            decode(file[: len(file) // 2])
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4"])
+def test_a_tiff_that_is_cut_off_anywhere_is_damaged(dtype):
+    storages = [{}, {"rowsperstrip": 8}, {"tile": (32, 32)}, {"compression": "lzw"}]
+    for planar, storage in product([False, True], storages):
+        file = tiff(stretched(PHOTO, dtype), planar, **storage)
+        for percent in (1, 35, 50, 70, 95):
+            with pytest.raises(UnreadablePictureError, match="damaged"):
+                decode(file[: len(file) * percent // 100])
+
+
+@pytest.mark.parametrize("tag", ["StripOffsets", "StripByteCounts"])
+def test_a_tiff_with_a_plane_that_was_never_written_is_damaged(tag):
+    file = io.BytesIO(tiff(PHOTO, planar=True))
+    with tifffile.TiffFile(file) as opened:
+        entry = opened.pages.first.tags[tag]
+        entry.overwrite((*entry.value[:-1], 0))
+    with pytest.raises(UnreadablePictureError, match="damaged"):
+        decode(file.getvalue())
 
 
 def test_a_valid_file_that_is_not_read_is_not_called_damaged():
@@ -217,6 +238,8 @@ def test_the_shared_cases(shared):
     folder = shared / "cases"
     for path in [*folder.glob("*.tif"), folder / "long-text.png"]:
         assert_decodes_to(path, decode(folder / "expected.png"))
-    for name, reason in [("damaged-bytes-missing.jpg", "damaged"), ("long-blank.png", "a side")]:
-        with pytest.raises(UnreadablePictureError, match=reason):
-            decode(folder / name)
+    for path in [folder / "damaged-bytes-missing.jpg", *folder.glob("cut-off/*")]:
+        with pytest.raises(UnreadablePictureError, match="damaged"):
+            decode(path)
+    with pytest.raises(UnreadablePictureError, match="a side"):
+        decode(folder / "long-blank.png")

@@ -1,0 +1,98 @@
+"""Find the finished picture in an animation of the painting process: a GIF, APNG, WebP or AVIF.
+
+It may be the last frame, the first of a process that runs backward, or a cover before the process.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from artjudge.imaging.colour import Pixels, srgb_pixels
+
+ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
+
+_THUMBNAIL = (96, 96)
+_BLANK_SHARE = 0.5  # of the detail of the most detailed frame
+_FLAT = 2  # standard deviation of an unpainted canvas, in levels of 255
+_CELLS = 8
+_NOISE = 0.15  # share of its standard deviation that a frame keeps when averaged over cells
+_HELD = 2  # times the duration of the other end
+_CLEAR_LEAD = 0.2  # in correlation
+
+
+def thumbnail(pixels: Pixels) -> Pixels:
+    """What `painting_order` needs of a frame."""
+    return np.asarray(Image.fromarray(pixels).resize(_THUMBNAIL, Image.Resampling.BOX))
+
+
+def frame_order(image: Image.Image, count: int) -> list[int]:
+    """`painting_order` for an open animation of `count` frames. It decodes every frame."""
+    thumbnails, durations = [], []
+    for index in range(count):
+        image.seek(index)
+        image.load()
+        thumbnails.append(thumbnail(srgb_pixels(image, max(_THUMBNAIL))))
+        durations.append(image.info.get("duration") or 0)
+    return painting_order(thumbnails, durations)
+
+
+def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> list[int]:
+    """The frames' indices, from the bare canvas to the finished picture.
+
+    Args:
+        thumbnails: The `thumbnail` of each frame, in the order of the file.
+        durations: How long each is shown, in any unit.
+    """
+    forward = list(range(len(thumbnails)))
+    details = np.array([_detail(frame) for frame in thumbnails])
+    first, last = thumbnails[0], thumbnails[-1]
+    # A cover is followed by the start of the process, and is more like its end than that start.
+    has_cover = len(forward) > 2 and _error(first, last) < _error(first, thumbnails[1]) / 2
+    has_cover &= not _is_unpainted(first)
+    if not has_cover and max(details[0], details[-1]) < _BLANK_SHARE * details.max():
+        return forward[: int(details.argmax()) + 1]  # it paints, and then clears the canvas
+    if _is_unpainted(first):
+        return forward
+    from_first = [*forward[1:], 0] if has_cover else forward[::-1]
+    if _is_unpainted(last):
+        return from_first
+    if durations[-1] > _HELD * durations[0]:
+        return forward
+    if has_cover:
+        return from_first
+    # Random strokes may have more detail than the picture, but later frames are not like them.
+    inner = thumbnails[1:-1]
+    leads = [_correlation(frame, last) - _correlation(frame, first) for frame in inner]
+    lead = float(np.mean(leads)) if leads else 0
+    last_is_finished = lead > 0 if abs(lead) > _CLEAR_LEAD else details[-1] >= details[0]
+    return forward if last_is_finished else from_first
+
+
+def _is_unpainted(frame: Pixels) -> bool:
+    """One colour, or noise."""
+    cells = frame.reshape(_CELLS, len(frame) // _CELLS, _CELLS, -1, 3).mean(axis=(1, 3))
+    fine, coarse = (values.std(axis=(0, 1)).max() for values in (frame, cells))
+    return bool(fine < _FLAT or coarse < _NOISE * fine)
+
+
+def _detail(frame: Pixels) -> float:
+    """The root makes many faint edges count for more than a few strong ones."""
+    values = frame.astype(np.float32)
+    return sum(float(np.sqrt(np.abs(np.diff(values, axis=axis))).mean()) for axis in (0, 1))
+
+
+def _error(first: Pixels, second: Pixels) -> float:
+    return float(np.abs(first.astype(np.float32) - second).mean())
+
+
+def _correlation(first: Pixels, second: Pixels) -> float:
+    def unit(frame: Pixels) -> NDArray[Any]:
+        centred = (frame - frame.mean(axis=(0, 1), dtype=np.float32)).ravel()
+        return centred / (np.linalg.norm(centred) + 1)
+
+    return float(unit(first) @ unit(second))
