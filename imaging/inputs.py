@@ -21,8 +21,17 @@ from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.formats.containers import CONTAINERS
 from artjudge.imaging.formats.pdf import PDF_START
 from artjudge.imaging.formats.tiff import TIFF_STARTS
-from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
-from artjudge.imaging.support.own_files import is_painted
+from artjudge.imaging.support.errors import (
+    ArtjudgeError,
+    NotOneScanError,
+    UnreadablePictureError,
+    UsageError,
+)
+from artjudge.imaging.support.own_files import (
+    is_painted,
+    output_folder_kind,
+    output_kind,
+)
 from artjudge.imaging.support.results import abridged
 
 if TYPE_CHECKING:
@@ -41,6 +50,7 @@ SORTED_RECORD = ".artjudge-sorted.jsonl"
 """Marks a tree that `classify --sort-into` made."""
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", *TIFF_STARTS)
 
 
@@ -126,9 +136,12 @@ def collect(
     `value_range` (black, white) and `layout` ("CHW", "NHWC"...) describe arrays and tensors, and
     are needed only where those are ambiguous. A `Picture` is passed through as it is. To the
     list `skipped` is added each file of a folder that may hold pictures and is not read.
+
+    artjudge's own reports, tables and plots are never pictures, even where `out/*` names them.
     """
     single = isinstance(sources, (str, bytes, np.ndarray)) or is_array(sources)
-    given = [sources] if single or not isinstance(sources, Iterable) else sources
+    given = [sources] if single or not isinstance(sources, Iterable) else list(sources)
+    named = {Path(source) for source in given if isinstance(source, (str, os.PathLike))}
     pictures: list[Picture] = []
     paths = []
     unread = [] if skipped is None else skipped
@@ -139,7 +152,7 @@ def collect(
             if not os.fspath(source):
                 raise UsageError("An empty path names no picture. Give a file or a folder.")
             paths.append(Path(source))
-            for found in _files_at(paths[-1]):
+            for found in _files_at(paths[-1], named):
                 if isinstance(found, Picture):
                     pictures.append(found)
                 else:
@@ -161,7 +174,7 @@ def collect(
         where = f"in {', '.join(map(shown, paths))}" if paths else "were given"
         cure = "Give JPEG, PNG, TIFF, WebP, BMP, GIF, AVIF or HEIC files"
         if unread:
-            cure = f"Not read: {abridged([f'{each.path} ({each.reason})' for each in unread])}"
+            cure = f"Not read: {abridged([f'{file.path} ({file.reason})' for file in unread])}"
         raise ArtjudgeError(f"No pictures {where}. {cure}.")
     return pictures
 
@@ -223,10 +236,23 @@ def _from_image(image: Image.Image, index: int) -> Picture:
         return _in_memory(index, None, str(error))
 
 
-def _files_at(path: Path) -> Iterable[Picture | Skipped]:
+def _files_at(path: Path, named: set[Path]) -> Iterable[Picture | Skipped]:
+    """`named` holds every path that was given, as a shell's `*` may have listed them."""
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises in a closed folder
+        if kind := output_folder_kind(path):  # beside its own pictures, it would repeat them
+            siblings = (other for other in named if other.parent == path.parent)
+            if not all(map(output_folder_kind, siblings)):
+                return [_skipped_folder(path, kind)]
         return _walk(path, "", (path.resolve(),))
+    if kind := output_kind(path):
+        return [Skipped(shown(path), f"it is a {kind} that artjudge wrote")]
+    if _is_export(path) and any(path.with_suffix(suffix) in named for suffix in STILL_SUFFIXES):
+        return []
     return [file_picture(path, path.name)]
+
+
+def _skipped_folder(folder: Path, kind: str) -> Skipped:
+    return Skipped(shown(folder), f"it is {kind}; to read it, give it by itself")
 
 
 def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Picture | Skipped]:
@@ -236,8 +262,8 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Pictur
     except OSError as error:
         yield Picture(shown(folder), prefix, folder, fault=f"it cannot be listed: {error.strerror}")
         return
-    if prefix and SORTED_RECORD in names:  # or every picture would be there twice
-        yield Skipped(shown(folder), "it is a sorted tree; to read it, give it by itself")
+    if prefix and (kind := output_folder_kind(folder)):
+        yield _skipped_folder(folder, kind)
         return
     for name in names:
         path = folder / name
@@ -253,16 +279,21 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Pictur
 
 def _file_in_folder(path: Path, relative: str) -> Picture | Skipped | None:
     suffix = path.suffix.lower()
+    if suffix in _PLOT_SUFFIXES and output_kind(path):
+        return None
     if suffix in CONTAINERS:
         return None if _is_export(path) else Skipped(shown(path), CONTAINERS[suffix])
     start = b"" if suffix in PICTURE_SUFFIXES else _start(path)
     if suffix == ".pdf" or start.startswith(PDF_START):
         if _has_still(path):  # a figure saved both ways would count twice, and pair with nothing
             return Skipped(shown(path), "a picture has the same name; rename one if they differ")
+        scan = file_picture(path, relative)
         try:
-            (scan := file_picture(path, relative)).size()
-        except UnreadablePictureError as error:
+            scan.size()
+        except NotOneScanError as error:
             return Skipped(shown(path), str(error))
+        except UnreadablePictureError as error:
+            return replace(scan, fault=str(error))
         return scan
     if suffix in PICTURE_SUFFIXES:
         return None if _is_export(path) else file_picture(path, relative)

@@ -51,6 +51,9 @@ def benchmark(
             r.picture.path.resolve().parent == folder for r in rows if r.picture.path
         ):
             raise UsageError(f"-o {output} is a file, or holds the pictures. Give another folder.")
+        from artjudge.eval.benchmark.plots import check_plots  # slow to import
+
+        check_plots(Path(output))
     loaded = load_judge(judge, **runtime)
     result = run_benchmark(loaded, rows, split, classes, progress)
     if output is not None:

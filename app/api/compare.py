@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from artjudge.eval.judge.batches import Pictures, Progress
@@ -10,7 +11,7 @@ from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.table import find_measure
 from artjudge.eval.report.paper_tables import check_table, write_table
-from artjudge.eval.report.plot import check_plot, write_plot
+from artjudge.eval.report.plot import write_plot
 from artjudge.eval.report.reports import write_comparison
 from artjudge.eval.scoring.comparison import Comparison, compare_runs
 from artjudge.eval.scoring.result import Score
@@ -23,8 +24,9 @@ from artjudge.eval.scoring.runs import (
 )
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
-from artjudge.imaging.inputs import collect
+from artjudge.imaging.inputs import Skipped, collect
 from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.figures import check_figure
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 
@@ -76,7 +78,7 @@ def compare(
     """
     asked = [find_measure(name) for name in (by, "lpips" * lpips) if name]
     check_table(table)
-    check_plot(plot)
+    check_figure("--plot", plot)
     named = named_runs(runs)
     control = None if against is None else control_among(named, against)
     scored = {name: stored for name, run in named.items() if (stored := stored_run(run))}
@@ -98,7 +100,8 @@ def compare(
     for name, run in scored.items():
         check_run(name, run, identity, medium)
 
-    found = {name: collect(run) for name, run in unscored.items()}
+    skipped: dict[str, list[Skipped]] = {name: [] for name in unscored}
+    found = {name: collect(run, skipped=skipped[name]) for name, run in unscored.items()}
     originals = collect_sources(sources)
     files = [named[name] for name in scored if not isinstance(named[name], Score)]
     pictures = [picture for each in found.values() for picture in each]
@@ -109,7 +112,8 @@ def compare(
         results = scorer.score_runs(
             list(found.values()), originals, [e.name for e in asked], progress
         )
-        scored |= zip(found, results, strict=True)
+        for name, run in zip(found, results, strict=True):
+            scored[name] = replace(run, skipped=tuple(skipped[name]))
     result = compare_runs({name: scored[name] for name in named}, by, control)
     if report is not None:
         write_comparison(report, result, found, originals)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -14,13 +15,13 @@ from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.report.reports import write_gate
-from artjudge.eval.scoring.result import RUN_MARK, Score
-from artjudge.eval.scoring.runs import check_run, judge_for_run, open_run, save_run
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import check_run, check_run_file, judge_for_run, open_run, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
-from artjudge.imaging.inputs import collect
+from artjudge.imaging.inputs import Skipped, collect
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_outputs, check_own_file
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def gate(
@@ -82,7 +83,7 @@ def gate(
         >>> result = artjudge.gate("out/", "oil", sources="photos/", baseline="run.json")
         >>> assert result.passed, str(result)
     """
-    ci_files = CiFiles(junit, markdown)
+    ci_files = CiFiles(junit, markdown, report)
     outputs = {"--junit": junit, "--markdown": markdown, "--save": save, "--report": report}
     with ci_files.until_judged():
         config = read_config(Path.cwd())
@@ -109,18 +110,19 @@ def gate(
         earlier = None if baseline is None else open_run(baseline)
         loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
         scorer = Scorer.of(loaded, medium, references, progress, realism)
-        found = collect(pictures)
+        skipped: list[Skipped] = []
+        found = collect(pictures, skipped=skipped)
         originals = collect_sources(config.get("sources", sources), found)
         stored = None if earlier is baseline else baseline
         check_outputs(outputs, [*found, *originals, stored, config.path])
-        check_own_file("--save", save, "run", RUN_MARK)
+        check_run_file(save)
         checked = gather_limits(scorer, given, bool(originals), bool(earlier))
         asked = [each.measure.name for each in checked]
         if earlier:
             check_run(str(stored or "The baseline"), earlier, JudgeId.of(loaded), scorer.medium)
             asked += earlier.summary.measures
 
-        scored = scorer.score(found, originals, asked, progress)
+        scored = replace(scorer.score(found, originals, asked, progress), skipped=tuple(skipped))
         result = decide(scored, checked, earlier, str(config.path) if config.path else None)
         if save is not None:
             save_run(scored, save)

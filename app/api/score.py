@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Unpack
 
 from artjudge.eval.judge.batches import Pictures, Progress
@@ -10,13 +11,13 @@ from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.reports import write_score
 from artjudge.eval.scoring.comparison import compare_runs
-from artjudge.eval.scoring.result import RUN_MARK, Score
-from artjudge.eval.scoring.runs import run_name, save_run
+from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.runs import check_run_file, run_name, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
-from artjudge.imaging.inputs import collect
+from artjudge.imaging.inputs import Skipped, collect
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_outputs, check_own_file
+from artjudge.imaging.support.outputs import PathLike, check_outputs
 
 
 def score(
@@ -68,11 +69,12 @@ def score(
     check_table(table)
     loaded = judge_for_references(judge, medium, references, runtime)
     scorer = Scorer.of(loaded, medium, references, progress, realism)
-    found = collect(pictures)
+    skipped: list[Skipped] = []
+    found = collect(pictures, skipped=skipped)
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report, "--table": table}, [*found, *originals])
-    check_own_file("--save", save, "run", RUN_MARK)
-    result = scorer.score(found, originals, asked, progress)
+    check_run_file(save)
+    result = replace(scorer.score(found, originals, asked, progress), skipped=tuple(skipped))
     if save is not None:
         save_run(result, save)
     if report is not None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,15 +17,20 @@ from artjudge.cli.score_options import RealismOption
 _STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
 
 
-def void_ci_files(arguments: list[str]) -> None:
+def mark_files_incomplete(arguments: list[str]) -> None:
     """Before the command line is parsed, so that a mistake in it leaves no earlier pass."""
-    words = [part for word in arguments for part in re.split(r"(?<=junit)=|(?<=markdown)=", word)]
+    words = [
+        part
+        for word in arguments
+        for part in (word.split("=", 1) if word.startswith("--") else [word])
+    ]
     following = dict(pairwise(words))
-    files = [following.get(option) for option in ("--junit", "--markdown")]
+    files = [following.get(option) for option in ("--junit", "--markdown", "--report")]
     if words[:1] == ["gate"] and any(files) and "--help" not in words:
         from artjudge.eval.gate.ci_files import CiFiles  # slow to import
 
-        CiFiles(*(None if not name or name.startswith("-") else name for name in files)).void()
+        paths = (None if not name or name.startswith("-") else name for name in files)
+        CiFiles(*paths).mark_incomplete()
 
 
 def _limit(text: str, metavar: str = "X") -> Any:

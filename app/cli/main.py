@@ -77,7 +77,7 @@ def _run() -> int:
     )
     for name in COMMANDS:
         app.command(name)(import_module(f"artjudge.cli.{name}").command)
-    import_module("artjudge.cli.gate").void_ci_files(sys.argv[1:])
+    import_module("artjudge.cli.gate").mark_files_incomplete(sys.argv[1:])
     try:
         app()
     except SystemExit as ending:

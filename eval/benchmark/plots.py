@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from artjudge.eval.stats.accuracy import Accuracy
-from artjudge.imaging.support.atomic import replacing
+from artjudge.imaging.support.figures import check_figure, write_figure
 
 PLOT_FILES = ("confusion.png", "calibration.png")
 
@@ -16,10 +16,14 @@ _INK = "#2f5d8a"
 _MOST_WITH_COUNTS = 20
 
 
+def check_plots(folder: Path) -> None:
+    for name in PLOT_FILES:
+        check_figure("-o", folder / name)
+
+
 def write_plots(accuracy: Accuracy, folder: Path) -> None:
     for name, draw in zip(PLOT_FILES, (_confusion, _calibration), strict=True):
-        with replacing(folder / name) as draft:
-            draw(accuracy).savefig(draft, dpi=130)
+        write_figure(folder / name, draw(accuracy), dpi=130)
 
 
 def _confusion(accuracy: Accuracy) -> Figure:

@@ -1,21 +1,34 @@
-"""A gate's outcome in the forms that CI systems show: JUnit XML and Markdown."""
+"""A gate's outcome in the forms that CI systems show: JUnit XML and Markdown.
+
+These files and the report say "incomplete" until the gate has judged.
+"""
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from xml.etree import ElementTree
 
 from artjudge.eval.gate.checks import Check
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
+from artjudge.imaging.support.own_files import stamp
 from artjudge.imaging.support.results import Table
 
 _TITLE = "Gate: incomplete"
-_OWN = re.compile(rb'\Z|### Gate: |<\?xml.{,200}name="artjudge gate"', re.DOTALL)
+_INCOMPLETE_PAGE = f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="generator" content="{stamp("report")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{_TITLE} · artjudge</title>
+<body style="font-family: system-ui, sans-serif; margin: 2rem">
+<h1>{_TITLE}</h1>
+<p>{{why}}</p>
+"""
 _ELEMENTS = {"fail": "failure", "inconclusive": "failure", "incomplete": "error"}
 # Markup, and what GitHub turns into links, mentions, emoji or formulas.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~#@$!]|:(?=\S)|(?<=www)\.")
@@ -25,6 +38,7 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|&~#@$!]|:(?=\S)|(?<=www)\.")
 class CiFiles:
     junit: PathLike | None
     markdown: PathLike | None
+    report: PathLike | None = None
 
     def write(self, checks: Sequence[Check], tables: Sequence[Table], notes: Sequence[str]) -> None:
         if self.junit is not None:
@@ -35,25 +49,25 @@ class CiFiles:
     @contextmanager
     def until_judged(self) -> Iterator[None]:
         """The files say "incomplete" from the start, so that not even a kill leaves an old pass."""
-        self.void()
+        self.mark_incomplete()
         try:
             yield
         except BaseException as error:
-            self.void(str(error) or type(error).__name__)
+            self.mark_incomplete(str(error) or type(error).__name__)
             raise
 
-    def void(self, why: str = "The gate stopped before it had judged the pictures.") -> None:
-        """This comes before outputs are checked, so it replaces no file but a gate's own."""
+    def mark_incomplete(self, why: str = "The gate stopped before it had judged.") -> None:
+        """Files that may not be replaced are left alone: the check of outputs names them later."""
         check, table = Check("finished", "incomplete", why), Table(_TITLE, ("Why",), [(why,)])
-        for path, text in (
-            (self.junit, junit_xml([check], [])),
-            (self.markdown, markdown_summary([table], [])),
+        for option, path, text in (
+            ("--junit", self.junit, junit_xml([check], [])),
+            ("--markdown", self.markdown, markdown_summary([table], [])),
+            ("--report", self.report, _INCOMPLETE_PAGE.format(why=html.escape(why))),
         ):
-            with suppress(OSError, UsageError):  # the check of outputs will say so
-                if path is not None:
-                    check_outputs({"": path})
-                    if not Path(path).exists() or _OWN.match(Path(path).read_bytes()):
-                        write_text(path, text)
+            if path is not None:
+                with suppress(OSError, UsageError):
+                    check_outputs({option: path})
+                    write_text(path, text)
 
 
 def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:
@@ -76,7 +90,7 @@ def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:
     ElementTree.SubElement(suite, "system-err").text = "\n".join(map(visible, notes))
     ElementTree.indent(root)
     body = ElementTree.tostring(root, "unicode")
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{body}\n'
+    return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {stamp("summary")} -->\n{body}\n'
 
 
 def markdown_summary(tables: Sequence[Table], notes: Sequence[str]) -> str:
@@ -88,7 +102,7 @@ def markdown_summary(tables: Sequence[Table], notes: Sequence[str]) -> str:
         blocks.append("\n".join(f"| {' | '.join(map(markdown_text, row))} |" for row in rows))
     if notes:
         blocks.append("\n".join(f"- {markdown_text(note)}" for note in notes))
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, f"<!-- {stamp('summary')} -->\n"])
 
 
 def markdown_text(text: str) -> str:

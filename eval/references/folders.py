@@ -22,7 +22,7 @@ from artjudge.eval.references.own_sets import (
 from artjudge.eval.references.sets import SUFFIX, ReferenceSet, SetInfo
 from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.imaging.copies import copy_groups
-from artjudge.imaging.inputs import collect
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, collect
 from artjudge.imaging.labels.layout import MASK_FOLDER, read_layout
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.names import choose, plain_name
@@ -31,6 +31,8 @@ from artjudge.imaging.support.results import Result, Table, abridged
 
 ALL = "all"
 """The set of every picture in a folder, beside one for each of its subfolders."""
+
+_HEADER_START = 8  # in a safetensors file, the bytes before its JSON
 
 
 @dataclass(frozen=True)
@@ -175,10 +177,22 @@ def _locate(judge: Judge, medium: str, wanted: PathLike) -> Path:
         set_file(path.parent, plain_name(path.name)),
     )
     if file := next(filter(Path.is_file, spellings), None):
+        _refuse_other_file(file)
         return file
     beside = [str(each.with_suffix("")) for each in set_files(path.parent)]
     name = choose(os.fspath(wanted), [*own, *beside], "reference set or folder")
     return _locate(judge, medium, name)
+
+
+def _refuse_other_file(path: Path) -> None:
+    with path.open("rb") as file:
+        is_safetensors = file.read(_HEADER_START + 2)[_HEADER_START:] == b'{"'
+    if path.suffix != SUFFIX and not is_safetensors:
+        what = "one picture" if path.suffix.lower() in PICTURE_SUFFIXES else "not a reference set"
+        raise UsageError(
+            f"--references {path} is {what}. Give a folder of at least {FEWEST_PICTURES} pictures, "
+            "or a set from `artjudge references FOLDER -o DIR`."
+        )
 
 
 def _assess_folder(

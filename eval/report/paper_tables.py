@@ -15,14 +15,9 @@ from artjudge.eval.measures.measure import Measure
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import PathLike, check_own_file, write_text
+from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
+from artjudge.imaging.support.own_files import stamp
 
-# From its first line to its last, so that a paper that holds a table is not taken for one.
-_OWN_TABLE = (
-    rb"(?s)\A(run,n,[^\n]*,judge\b"
-    rb"|\| Run \| n \|.*fingerprint [^\n]*\s*\Z"
-    rb"|% Needs \\usepackage\{booktabs\}.*\\end\{table\*\}\s*\Z)"
-)
 _ARROWS = {"higher": ("↑", r"$\uparrow$"), "lower": ("↓", r"$\downarrow$"), "": ("", "")}
 _LATEX_SIGNS = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -49,7 +44,7 @@ class _Cell:
 def check_table(path: PathLike | None) -> None:
     if path is not None and Path(path).suffix.lower() not in _WRITERS:
         raise UsageError(f"--table {path} needs one of the suffixes {', '.join(_WRITERS)}.")
-    check_own_file("--table", path, "table", _OWN_TABLE)
+    check_outputs({"--table": path})
 
 
 def write_table(path: PathLike, result: Comparison) -> None:
@@ -63,6 +58,7 @@ def _csv(result: Comparison) -> str:
         for name, figure in run.summary.measures.items():
             if name == "realism":
                 record["realism_fingerprint"] = figure.fingerprint
+    records[0]["checksum"] = stamp("table")
     text = io.StringIO()
     writer = csv.DictWriter(text, {key: 0 for e in records for key in e}, lineterminator="\n")
     writer.writeheader()
@@ -79,7 +75,8 @@ def _markdown(result: Comparison) -> str:
     rows = [["Run", "n", *headers], ["---", *["--:"] * (len(headers) + 1)]]
     rows += [[markdown_text(name), n, *map(written, cells)] for name, n, cells in _rows(result)]
     lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", _caption(result, markdown_text, "†"), ""])
+    caption = _caption(result, markdown_text, "†")
+    return "\n".join([*lines, "", caption, "", f"<!-- {stamp('table')} -->", ""])
 
 
 def _latex(result: Comparison) -> str:
@@ -99,6 +96,7 @@ def _latex(result: Comparison) -> str:
     caption = _caption(result, _latex_text, r"$\dagger$")
     lines = [
         r"% Needs \usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.",
+        f"% {stamp('table')}",
         r"\begin{table*}",
         r"\centering",
         rf"\caption{{{caption}}}",

@@ -14,12 +14,11 @@ from artjudge.eval.references.sets import SetInfo
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.eval.stats.distributions import Distribution
+from artjudge.imaging.inputs import Skipped
 from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
 
 RUN_FORMAT = 2
 """Of the document as a saved run. `run_file.py` has its schema, and reads the earlier ones."""
-RUN_MARK = rb'"without_source"'
-"""A key that every format of a saved run has, and no other document."""
 
 _MOST_LISTED = 10
 
@@ -39,6 +38,8 @@ class Score(Result):
     """What the backbone computed in, such as `int8`. None in a run of format 1."""
     judge_folder: str | None
     """Where a judge that is not shipped was read from."""
+    skipped: tuple[Skipped, ...] = ()
+    """Files among the pictures that may hold more, such as an archive, and were not read."""
 
     @property
     def complete(self) -> bool:
@@ -84,6 +85,7 @@ class Score(Result):
             "references": self.references and asdict(self.references),
             "images": [_picture_document(each) for each in self.images],
             "unreadable": [asdict(each) for each in self.unreadable],
+            "skipped": [asdict(file) for file in self.skipped],
             "without_source": self.without_source,
             "summary": summary_document(self.summary),
             "distributions": [asdict(each) for each in self.distributions],
@@ -110,6 +112,8 @@ class Score(Result):
 
     def notes(self) -> list[str]:
         notes = unreadable_notes(self.unreadable)
+        if skipped := [f"{file.path} ({file.reason})" for file in self.skipped]:
+            notes.append(f"Skipped ({len(skipped)}): {abridged(skipped)}")
         for why, count in self.summary.illegible.items():
             notes.append(f"Do not trust these figures: {counted(count)} of this set, each {why}.")
         copies = [f"{each.path} = {each.copy_of}" for each in self.images if each.copy_of]

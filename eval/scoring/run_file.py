@@ -22,6 +22,7 @@ from artjudge.eval.references.sets import SetInfo
 from artjudge.eval.scoring.result import RUN_FORMAT, Score
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distributions import Distribution
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, Skipped
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.outputs import PathLike
 from artjudge.imaging.support.results import SCHEMA
@@ -109,10 +110,14 @@ class _Run(_Part):
     without_source: tuple[str, ...]
     summary: _Summary
     distributions: tuple[Distribution, ...]
+    skipped: tuple[Skipped, ...] = ()
 
 
 def load_run(path: PathLike) -> Score:
     """Read what `--save` wrote, or what `score --json` or `gate --json` printed."""
+    if Path(path).is_dir() or Path(path).suffix.lower() in PICTURE_SUFFIXES:
+        what = "a folder" if Path(path).is_dir() else "a picture"
+        raise ArtjudgeError(f"{path} is {what}, and not a saved run. {_CURE}")
     try:
         document = json.loads(Path(path).read_bytes())
     except (OSError, ValueError, RecursionError) as error:
@@ -128,6 +133,15 @@ def load_run(path: PathLike) -> Score:
     except (KeyError, TypeError, AttributeError) as error:
         fault = f"a field is missing or of the wrong kind: {error}"
     raise ArtjudgeError(f"{path} is not a saved run ({fault}). {_CURE}")
+
+
+def is_plain_run(path: Path) -> bool:
+    """Whether the file is a saved run of any format, with no keys of the user's own."""
+    try:
+        keys = _OBJECT.validate_json(path.read_bytes()).keys()
+    except ValidationError:
+        return False
+    return {"images", "without_source"} <= keys <= {"schema", "format", "gate", *_Run.model_fields}
 
 
 def _from_format_1(run: dict[str, Any]) -> dict[str, Any]:

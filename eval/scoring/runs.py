@@ -23,11 +23,25 @@ from artjudge.eval.stats.intervals import effective_count
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, shown
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
-from artjudge.imaging.support.outputs import PathLike, write_text
+from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
+from artjudge.imaging.support.own_files import output_folder_kind, output_kind
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
 
 _ROUNDING = 1e-4  # of a measure's margin: a smaller change is arithmetic's, however steady
+
+
+def check_run_file(path: PathLike | None) -> None:
+    """`--save` replaces an earlier run, but not one that was added to, nor a file holding one."""
+
+    def objection(existing: Path) -> str | None:
+        from artjudge.eval.scoring.run_file import is_plain_run  # pydantic is slow to import
+
+        if not existing.stat().st_size or is_plain_run(existing):
+            return None
+        return "is not an earlier run, or has been added to. Give another file, or remove it"
+
+    check_outputs({"--save": path}, (), objection)
 
 
 def save_run(score: Score, path: PathLike) -> None:
@@ -49,6 +63,8 @@ def run_name(run: object, number: int = 1) -> str:
 
 def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
     """Two or more runs, each under a name of its own: its path, where it has one."""
+    if isinstance(runs, (list, tuple)):  # `runs/*` also lists what an earlier comparison wrote
+        runs = [run for run in runs if not _is_own_output(run)]
     if isinstance(runs, (str, os.PathLike, Score)) or len(runs) < 2:
         raise UsageError("Give two or more runs to compare. For one, use `artjudge score`.")
     if isinstance(runs, Mapping):
@@ -58,6 +74,12 @@ def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
         name = run_name(run, number)
         named[f"{name} ({number})" if name in named else name] = run
     return named
+
+
+def _is_own_output(run: object) -> bool:
+    if not isinstance(run, (str, os.PathLike)):
+        return False
+    return bool(output_kind(Path(run)) or output_folder_kind(Path(run)))
 
 
 def control_among(runs: Mapping[str, object], against: PathLike) -> str:

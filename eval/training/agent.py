@@ -18,8 +18,8 @@ from artjudge.imaging.colour import Pixels
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels.layout import UNLABELLED
 from artjudge.imaging.labels.reading import Labelled
-from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError
+from artjudge.imaging.support.figures import write_figure
 from artjudge.imaging.support.outputs import UNFINISHED
 from artjudge.imaging.support.results import Result, Table, abridged, counted
 from artjudge.imaging.support.workers import map_in_order
@@ -80,8 +80,7 @@ def train_agent(
             progress(step, steps)
     curve = tuple(trainer.curve)
     history = {"reward": reward, "finetune": finetune, "pictures": len(pixels) - held}
-    with replacing(folder / CURVE_FILE) as draft:
-        _plot(curve).savefig(draft, dpi=130)
+    write_figure(folder / CURVE_FILE, _plot(curve), dpi=130)
     save_network(folder / ACTOR_FILE, trainer.actor, history | {"curve": list(map(asdict, curve))})
     shutil.rmtree(folder / UNFINISHED)
     return AgentTraining(str(folder), reward, len(pixels) - held, held, curve, tuple(unreadable))

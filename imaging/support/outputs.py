@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
@@ -11,11 +10,20 @@ from typing import TypeAlias
 from artjudge.imaging.inputs import PICTURE_SUFFIXES, Picture
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import UsageError
+from artjudge.imaging.support.own_files import OutputKind, is_unedited_output, output_kind, sealed
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 UNFINISHED = ".training"
 """Inside the folder of a training run, for as long as it can be resumed."""
+
+_STAMPED: dict[str, OutputKind] = {
+    "--report": "report",
+    "--table": "table",
+    "--junit": "summary",
+    "--markdown": "summary",
+}
+"""The options whose files hold a stamp, and so replace only an unedited file of the same kind."""
 
 
 def check_outputs(
@@ -27,8 +35,8 @@ def check_outputs(
 
     `outputs` maps each option, such as `--report`, to its file, its files or None. No input is
     ever replaced. `objection` is asked about every other output that exists, and gives None, or the
-    reason to keep it with the cure: "holds another set. Add --overwrite". Without one, a file is
-    replaced unless its name is a picture's.
+    reason to keep it with the cure: "holds another set. Add --overwrite". Without one, no output
+    may have a picture's suffix. A report, a table or a summary replaces only an unedited one.
     """
     taken: dict[str, str] = {}
     existing: dict[tuple[int, int], tuple[str, Path]] = {}
@@ -49,22 +57,9 @@ def check_outputs(
             option, path = existing[identity]
             raise UsageError(f"{option} {path} is also an input. Give another file.")
     for option, path in existing.values():
-        if objection and (reason := objection(path)):
+        reason = objection_to_replacing(path, _STAMPED[option]) if option in _STAMPED else None
+        if reason := reason or (objection and objection(path)):
             raise UsageError(f"{option} {path} {reason}.")
-
-
-def check_own_file(option: str, path: PathLike | None, kind: str, mark: bytes) -> None:
-    """For a file that is named as users' own are: only an empty or an earlier one is replaced.
-
-    `mark` is a pattern that every file of this `kind` holds.
-    """
-
-    def objection(existing: Path) -> str | None:
-        content = existing.read_bytes()
-        own = not content or re.search(mark, content)
-        return None if own else f"is not an earlier {kind}. Give another file, or remove it"
-
-    check_outputs({option: path}, (), objection)
 
 
 def check_training_folder(file: Path, holds: str, overwrite: bool) -> None:
@@ -77,8 +72,22 @@ def check_training_folder(file: Path, holds: str, overwrite: bool) -> None:
 
 
 def write_text(path: PathLike, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
+    """Write the whole file or nothing, and fill in the checksum of any stamp in it."""
     with replacing(Path(os.path.realpath(path))) as draft:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        draft.write_bytes(sealed(content))
+
+
+def objection_to_replacing(path: Path, kind: OutputKind) -> str | None:
+    """For `check_outputs`: only an empty file, or an unedited one of this kind, may go."""
+    if not path.stat().st_size or is_unedited_output(path, kind):
+        return None
+    if output_kind(path) == kind:
+        return "has been edited since it was written, or is from 0.2.0. Rename or remove it"
+    return f"is not a {kind} that this version wrote. Give another file, or remove it"
 
 
 def _obstacle(real: Path) -> str | None:

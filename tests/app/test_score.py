@@ -92,7 +92,9 @@ def test_gate_fails_photographs_and_writes_for_ci(run, here):
     assert ElementTree.parse(here / "gate.xml").getroot().get("errors") == "1"
     for mistake in ("--min-scor 1", "--limit max-msee=1"):
         (here / "gate.md").write_text("### Gate: pass")
-        assert run(f"gate photos --medium oil {mistake} --markdown=gate.md").returncode == 2
+        line = f"gate photos --medium oil {mistake} --markdown=gate.md --report gate.html"
+        assert run(line).returncode == 2
+        assert "Gate: incomplete" in (here / "gate.html").read_text()
         assert (here / "gate.md").read_text().startswith("### Gate: incomplete")
 
 

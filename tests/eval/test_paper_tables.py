@@ -6,11 +6,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 
 from artjudge import UsageError
 from artjudge.eval.report.paper_tables import check_table, write_table
-from artjudge.eval.report.plot import check_plot, write_plot
+from artjudge.eval.report.plot import write_plot
 from artjudge.eval.scoring.comparison import compare_runs
+from artjudge.eval.scoring.runs import check_run_file, named_runs, save_run
+from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.figures import check_figure
 
 NAMES = ["full", "_no_depth & 50% $x^$", '[=1+1] \\input{x} <b>|~#"é水', "=SUM(A1)"]
 
@@ -71,26 +75,52 @@ def test_latex_compiles(comparison, tmp_path):
     assert done.returncode == 0, done.stdout
 
 
-def test_a_plot_replaces_only_a_plot(comparison, tmp_path):
-    for name in ("p.svg", "p.pdf"):
+def test_a_plot_replaces_only_an_unedited_plot(comparison, tmp_path):
+    for name in ("p.svg", "p.pdf", "p.png"):
         write_plot(tmp_path / name, comparison)
-        check_plot(tmp_path / name)
-    assert all(each in (tmp_path / "p.svg").read_text() for each in ("_no_depth", "Real works"))
+        check_figure("--plot", tmp_path / name)
+    Image.open(tmp_path / "p.png").verify()
+    drawing = (tmp_path / "p.svg").read_text()
+    assert "_no_depth" in drawing and "Real works" in drawing
+    (tmp_path / "p.svg").write_text(drawing.replace("#0072b2", "#ff0000"))
     (tmp_path / "painting.svg").write_text("<svg/>")
-    for check, name in (
-        (check_plot, "painting.svg"),
-        (check_plot, "p.tex"),
-        (check_table, "t.txt"),
-    ):
-        with pytest.raises(UsageError):
-            check(tmp_path / name)
+    for name, why in (("p.svg", "edited"), ("painting.svg", "not a plot"), ("p.tex", "suffixes")):
+        with pytest.raises(UsageError, match=why):
+            check_figure("--plot", tmp_path / name)
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.md", "t.tex"])
-def test_a_table_replaces_an_earlier_one_and_no_other_file(comparison, tmp_path, name):
+def test_a_table_replaces_only_an_unedited_table(comparison, tmp_path, name):
     table = written(comparison, path := tmp_path / name)
+    path.write_bytes(table.replace("\n", "\r\n").encode())  # as git checks it out on Windows
     check_table(path)
-    for theirs in ("path,medium\na.jpg,oil\n", f"Our results\n\n{table}"):
+    for theirs in ("path,medium\n", f"Our results\n\n{table}", table.replace("full", "Ours", 1)):
         path.write_text(theirs, "utf-8")
-        with pytest.raises(UsageError, match="not an earlier table"):
+        with pytest.raises(UsageError, match=r"edited|is not a table"):
             check_table(path)
+    with pytest.raises(UsageError, match="suffixes"):
+        check_table(tmp_path / "t.txt")
+
+
+def test_a_run_replaces_only_a_run_that_holds_nothing_more(comparison, tmp_path):
+    save_run(comparison.runs["full"], path := tmp_path / "run.json")
+    check_run_file(path)
+    run = path.read_text()
+    for theirs in (f'{{"ours": {run}}}', run.replace("{", '{"note": "keep",', 1), "[]", "# notes"):
+        path.write_text(theirs)
+        with pytest.raises(UsageError, match="not an earlier run"):
+            check_run_file(path)
+
+
+def test_our_outputs_are_never_pictures_or_runs(comparison, tmp_path):
+    for name in ("a.png", "site/b.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        Image.new("RGB", (8, 8)).save(tmp_path / name)
+    (tmp_path / "site/.artjudge-study").touch()
+    write_table(tmp_path / "table.tex", comparison)
+    for name in ("plot.png", "plot.svg", "plot.pdf"):
+        write_plot(tmp_path / name, comparison)
+    listed = sorted(tmp_path.iterdir())  # as a shell's `*`
+    for given in (tmp_path, listed):
+        assert [picture.relative for picture in collect(given)] == ["a.png"]
+    assert list(named_runs([*listed, "theirs"]).values()) == [tmp_path / "a.png", "theirs"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from artjudge import UsageError, load_judge
 from artjudge.eval.references.anchors import Anchors
-from artjudge.eval.references.folders import list_own_sets
+from artjudge.eval.references.folders import find_references, list_own_sets
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.support.names import file_name
 
@@ -64,3 +64,10 @@ def test_a_set_from_another_judge_is_refused(drawn_judge, new_drawn_judge, tmp_p
 def test_file_names_are_safe_and_distinct(one, other):
     assert file_name(one) and not set(file_name(one)) & set('/\\.:*?"<>|\0')
     assert (file_name(one).lower() == file_name(other).lower()) == (one == other)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("one.JPG", "one picture"), ("a.json", "not a ref")])
+def test_a_file_that_is_no_set_is_called_what_it_is(drawn_judge, tmp_path, name, cause):
+    (tmp_path / name).write_bytes(b"0123456789")
+    with pytest.raises(UsageError, match=f"{name} is {cause}.* Give a folder"):
+        find_references(drawn_judge, "oil", tmp_path / name, None)

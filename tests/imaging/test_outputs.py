@@ -3,7 +3,12 @@ import os
 import pytest
 
 from artjudge.imaging.support.errors import UsageError
-from artjudge.imaging.support.outputs import UNFINISHED, check_outputs, check_training_folder
+from artjudge.imaging.support.outputs import (
+    UNFINISHED,
+    check_outputs,
+    check_training_folder,
+    write_text,
+)
 
 
 def test_an_objection_keeps_a_file_and_no_consent_replaces_an_input(tmp_path):
@@ -38,3 +43,11 @@ def test_a_training_folder_is_new_unfinished_or_given_up(tmp_path):
     with pytest.raises(UsageError, match="holds a judge"):
         check_training_folder(model, "a judge", False)
     check_training_folder(model, "a judge", True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    (path := tmp_path / "shared.csv").touch()
+    path.chmod(0o664)
+    write_text(path, "new")
+    assert path.stat().st_mode & 0o777 == 0o664

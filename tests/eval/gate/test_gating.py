@@ -10,7 +10,9 @@ from artjudge.eval.gate.ci_files import CiFiles, junit_xml, markdown_summary
 from artjudge.eval.gate.config import read_config
 from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.report.reports import write_gate
 from artjudge.eval.scoring.scorer import Scorer
+from artjudge.imaging.support.outputs import check_outputs
 
 
 @pytest.fixture
@@ -114,19 +116,30 @@ def test_limits_that_mean_nothing_are_refused(run, gate_drawn, limit):
 
 @pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt, UsageError, RuntimeError])
 def test_no_earlier_pass_outlives_an_error(run, gate_drawn, tmp_path, error):
-    files, passed = CiFiles(tmp_path / "g.xml", tmp_path / "g.md"), gate_drawn(run([0.9] * 12))
+    files = CiFiles(tmp_path / "g.xml", tmp_path / "g.md", tmp_path / "g.html")
+    passed = gate_drawn(run([0.9] * 12))
     files.write(passed.checks, passed.tables()[::-1], [])
+    write_gate(files.report, passed, [])
     with pytest.raises(error), files.until_judged():
-        assert "incomplete" in files.markdown.read_text()  # as a kill would leave it
-        raise error("the cause")
-    assert ElementTree.parse(files.junit).find(".//error").text == "the cause"
-    assert "the cause" in files.markdown.read_text()
+        for path in (files.markdown, files.report):  # as a kill would leave them
+            assert "Gate: incomplete" in path.read_text() and "Gate: pass" not in path.read_text()
+        raise error("the <cause>")
+    assert ElementTree.parse(files.junit).find(".//error").text == "the <cause>"
+    assert r"the \<cause\>" in files.markdown.read_text()
+    assert "the &lt;cause&gt;" in files.report.read_text()
 
 
-def test_a_file_that_no_gate_wrote_waits_for_the_check_of_outputs(tmp_path):
-    (tmp_path / "run.json").write_text("{}")
-    CiFiles(tmp_path / "run.json", tmp_path / "a.png").void()
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["{}"]
+@pytest.mark.parametrize("option", ["--junit", "--markdown", "--report"])
+def test_a_file_that_no_gate_wrote_or_that_was_edited_is_kept(tmp_path, option):
+    ours, theirs = tmp_path / "ours", tmp_path / "README.md"
+    files = {"junit": None, "markdown": None, option[2:]: ours}
+    CiFiles(**files).mark_incomplete()
+    for text in ("# My project", ours.read_text() + "My remark"):
+        theirs.write_text(text)
+        CiFiles(**files | {option[2:]: theirs}).mark_incomplete()
+        assert theirs.read_text() == text
+        with pytest.raises(UsageError, match=option):
+            check_outputs({option: theirs})
 
 
 def test_file_names_stay_text_in_junit_and_markdown(run, gate_drawn):
