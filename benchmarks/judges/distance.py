@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageEnhance
 
 import artjudge
-from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.scoring.repeats import repeat_groups
 from artjudge.eval.stats.distance import kernel_distance
@@ -40,7 +40,7 @@ def main(corpus: Path, name: str = "default") -> None:
     }
     seen = {name: list(judge.assess(collect(pictures))) for name, pictures in sets.items()}
     oils = own_set(judge, "oil").features.embedding
-    width = Anchors.read(judge.references_folder).widths["embedding"]
+    width = HeldOutScores.read(judge.references_folder).widths["embedding"]
     print_row("Set", "Distance to real oils", "Score", "Distinct, together with the paintings")
     for name, each in seen.items():
         distance, _ = kernel_distance(np.array([one.embedding for one in each]), oils, width)

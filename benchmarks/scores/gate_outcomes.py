@@ -42,7 +42,7 @@ def main():
         limits = gather_limits(scorer, [], has_sources=False)
         runs = {kind: scorer.summarise(real[kind]) for kind in MEDIA + OTHERS}
         cells = [f"{e.summary.score.value:.2f} {decide(e, limits).outcome}" for e in runs.values()]
-        floor = scorer.anchors.threshold(medium)
+        floor = scorer.held_out.threshold(medium)
         columns.append([floor, *(each.replace("pass", "**pass**") for each in cells)])
         wrong = {
             kind: max(pass_rate(runs[kind], limits, count) for count in SIZES)

@@ -104,7 +104,7 @@ def main():
     }
 
     target = Target.of(judge, "oil")
-    width, oils = target.anchors.widths["embedding"], target.references.features.embedding
+    width, oils = target.held_out.widths["embedding"], target.references.features.embedding
     features = {name: own_set(judge, name).features for name in ("watercolor", "pastel", "photo")}
     for name in ("oil", "plain"):
         features[f"the {name} painter"] = SetFeatures.of(

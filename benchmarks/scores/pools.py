@@ -30,7 +30,7 @@ def held_out(options):
 
 
 def known_values(media, judge=None):
-    """The out-of-fold values that are shipped as anchors, by (measure, kind of picture)."""
+    """The out-of-fold values that are shipped, by (measure, kind of picture)."""
     judge, found = load_judge(judge), {}
     for medium in media:
         target = Target.of(judge, medium)

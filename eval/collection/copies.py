@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
-from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.imaging.copies import Signatures, layouts, matches, signature
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.quality import quality
@@ -47,7 +47,7 @@ class CopyFinder:
 
     def __init__(self, judge: Judge, pictures: Sequence[Picture]) -> None:
         self._judge, self._pictures = judge, pictures
-        self._width = Anchors.read(judge.references_folder).widths["embedding"]
+        self._width = HeldOutScores.read(judge.references_folder).widths["embedding"]
         self._stamps = [file_stamp(picture) for picture in pictures]
         self._first_of_size = {size: i for i, (size, _) in reversed([*enumerate(self._stamps)])}
         self._header = cache(self._read_header)

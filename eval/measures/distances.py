@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from artjudge.eval.measures.measure import Figure, PictureSet, SetMeasure
-from artjudge.eval.references.anchors import Anchor, artist_distances
+from artjudge.eval.references.held_out import TypicalValue, artist_distances
 from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import (
     FEWEST_PICTURES,
@@ -23,7 +23,7 @@ def _distance(space: str, pictures: PictureSet, target: Target) -> tuple[Figure,
     references = target.references
     if not references or len(set(pictures.groups)) < FEWEST_PICTURES:
         return None
-    width, theirs = target.anchors.widths[space], getattr(references.features, space)
+    width, theirs = target.held_out.widths[space], getattr(references.features, space)
     ours, count = getattr(pictures.features, space), effective_count(pictures.groups)
     distance, influences = kernel_distance(ours, theirs, width, pictures.twins, count)
     photographs = None
@@ -31,7 +31,7 @@ def _distance(space: str, pictures: PictureSet, target: Target) -> tuple[Figure,
         features = target.photographs.features
         twins = matches(features.signature, references.features.signature)
         value = kernel_distance(getattr(features, space), theirs, width, twins)[0].value
-        photographs = Anchor(value, len(target.photographs))
+        photographs = TypicalValue(value, len(target.photographs))
     real, one_artist = artist_distances(theirs, references.artists, width)
     figure = Figure(
         **vars(distance.interval().within(*REFERENCE_DISTANCE.span)),
@@ -50,7 +50,7 @@ def _coverage(pictures: PictureSet, target: Target) -> tuple[Figure, Floats] | N
     share, influences = coverage(pictures.features.embedding, references.features.embedding)
     count = effective_count(pictures.groups)
     estimate = COVERAGE.estimate(share + influences, count)
-    real = Anchor(expected_coverage(len(influences), len(references)), len(influences))
+    real = TypicalValue(expected_coverage(len(influences), len(references)), len(influences))
     # The jackknife sees no error where nothing is covered, so allow for one picture that is real.
     high = min(max(estimate.high, share + real.value / count), 1)
     fingerprint = references.info().fingerprint

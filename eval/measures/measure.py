@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.loaded import Judge
-from artjudge.eval.references.anchors import Anchor
+from artjudge.eval.references.held_out import TypicalValue
 from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import Distance, Floats
@@ -28,10 +28,10 @@ class Figure(Estimate):
 
     count: int = 0
     """Distinct pictures that have the measure."""
-    real: Anchor | None = None
+    real: TypicalValue | None = None
     """Real works by artists whom the judge, or the references, have not seen."""
-    photographs: Anchor | None = None
-    one_artist: Anchor | None = None
+    photographs: TypicalValue | None = None
+    one_artist: TypicalValue | None = None
     """The works of a single real artist, who like a painting program has only one hand."""
     fingerprint: str = ""
     """Of what it depends on beside the judge. Figures of two fingerprints cannot be compared."""
@@ -42,7 +42,7 @@ class Figure(Estimate):
         """What real works get."""
         return self.real.value if self.real else None
 
-    def anchors(self) -> dict[str, Anchor | None]:
+    def typical_values(self) -> dict[str, TypicalValue | None]:
         return {
             "Real works": self.real,
             "One real artist": self.one_artist,

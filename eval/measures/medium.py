@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from artjudge.eval.judge.verdicts import brushwork_score
 from artjudge.eval.measures.measure import PictureMeasure
-from artjudge.eval.references.anchors import PHOTO
+from artjudge.eval.references.held_out import PHOTO
 from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import score_interval
@@ -14,7 +14,7 @@ from artjudge.eval.stats.intervals import score_interval
 
 def _known(target: Target, scores: Mapping[str, Floats]) -> tuple[Floats, Floats]:
     values = scores[target.medium]
-    return values[target.anchors.rows(target.medium)], values[target.anchors.rows(PHOTO)]
+    return values[target.held_out.rows(target.medium)], values[target.held_out.rows(PHOTO)]
 
 
 SCORE = PictureMeasure(
@@ -27,9 +27,9 @@ SCORE = PictureMeasure(
     margin=0.12,
     collapse=0.75,
     interval=score_interval,
-    floor=lambda target: target.anchors.threshold(target.medium),
+    floor=lambda target: target.held_out.threshold(target.medium),
     value=lambda seen, target: seen.score(target.medium),
-    known=lambda target: _known(target, target.anchors.scores),
+    known=lambda target: _known(target, target.held_out.scores),
 )
 BRUSHWORK_SCORE = PictureMeasure(
     name="brushwork_score",
@@ -44,5 +44,5 @@ BRUSHWORK_SCORE = PictureMeasure(
     needs="a medium that the brushwork classifier knows, such as ink, watercolor, pencil or marker",
     applies=lambda target: target.medium in target.judge.brushworks,
     value=lambda seen, target: brushwork_score(seen, target.medium),
-    known=lambda target: _known(target, target.anchors.brushwork_scores),
+    known=lambda target: _known(target, target.held_out.brushwork_scores),
 )

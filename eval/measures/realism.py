@@ -8,7 +8,7 @@ import numpy as np
 
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.measures.measure import PictureMeasure
-from artjudge.eval.references.anchors import PHOTO
+from artjudge.eval.references.held_out import PHOTO
 from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import Estimate, score_interval

@@ -11,7 +11,7 @@ from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_no
 from artjudge.eval.judge.batches import Progress, assess_all
 from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions, load_judge
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.references.anchors import ANCHORS_FILE, Anchors
+from artjudge.eval.references.held_out import HELD_OUT_FILE, HeldOutScores
 from artjudge.eval.references.named_judge import folder_to_record, named_judge
 from artjudge.eval.references.own_sets import (
     own_set,
@@ -72,13 +72,13 @@ class References(Result):
 
 def list_own_sets(judge: Judge) -> References:
     folder = judge.references_folder
-    anchors = Anchors.read(folder)
+    held_out_scores = HeldOutScores.read(folder)
     infos = [read_set(judge, path).info() for path in set_files(folder)]
     listed = [
         Listed(
             **vars(info),
             use=info.name,
-            threshold=anchors.threshold(info.name) if info.kind == "medium" else None,
+            threshold=held_out_scores.threshold(info.name) if info.kind == "medium" else None,
         )
         for info in sorted(infos, key=lambda info: info.kind)
     ]
@@ -97,7 +97,7 @@ def build_sets(
 ) -> References:
     """Write one set named as a flat folder; for a tree, `ALL` and one for each subfolder."""
     check_outputs({"-o": set_file(output, ALL)})
-    if (output / ANCHORS_FILE).exists():
+    if (output / HELD_OUT_FILE).exists():
         raise UsageError(f"-o {output} holds a judge's own sets. Give another folder.")
     groups, unreadable = _assess_folder(judge, folder, progress)
     if len(groups) == 1:

@@ -9,7 +9,7 @@ from pathlib import Path
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.references.anchors import ANCHORS_FILE, Anchors
+from artjudge.eval.references.held_out import HELD_OUT_FILE, HeldOutScores
 from artjudge.eval.references.sets import SUFFIX, ReferenceSet
 from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.imaging.labels.reading import Labelled
@@ -20,14 +20,14 @@ _FEWEST_IN_MOVEMENT = 10
 
 
 def write_judge_references(judge: Judge, held_out: Sequence[tuple[Labelled, Assessment]]) -> None:
-    """Write a set for each class and movement, and the anchors that scores are read against.
+    """Write a set for each class and movement, and the held-out scores that give a scale.
 
     `held_out` has every training picture with its out-of-fold assessment. Pictures without a
     label may come too: they count toward their movement.
     """
     folder = judge.references_folder
     labelled = [(row.label, seen) for row, seen in held_out if row.label in judge.media]
-    Anchors.of(judge, labelled).write(folder)
+    HeldOutScores.of(judge, labelled).write(folder)
 
     classes = {plain_name(medium) for medium in judge.media}
     groups: dict[tuple[str, str], list[tuple[str, Assessment]]] = defaultdict(list)
@@ -69,4 +69,4 @@ def set_file(folder: Path, name: str) -> Path:
 
 
 def set_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob(f"[!.]*{SUFFIX}") if path.name != ANCHORS_FILE)
+    return sorted(path for path in folder.glob(f"[!.]*{SUFFIX}") if path.name != HELD_OUT_FILE)

@@ -8,8 +8,8 @@ from typing import Self
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.loaded import Judge
-from artjudge.eval.references.anchors import PHOTO, Anchors
 from artjudge.eval.references.folders import find_references
+from artjudge.eval.references.held_out import PHOTO, HeldOutScores
 from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.references.sets import ReferenceSet
 from artjudge.imaging.support.names import choose
@@ -22,7 +22,7 @@ class Target:
 
     judge: Judge
     medium: str
-    anchors: Anchors
+    held_out: HeldOutScores
     references: ReferenceSet | None
     photographs: ReferenceSet | None
     unreadable_references: tuple[Unreadable, ...]
@@ -39,8 +39,8 @@ class Target:
         realism: bool = True,
     ) -> Self:
         medium = choose(medium, judge.media, "medium")
-        anchors = Anchors.read(judge.references_folder)
+        held_out = HeldOutScores.read(judge.references_folder)
         chosen, unreadable = find_references(judge, medium, references, progress)
         return cls(
-            judge, medium, anchors, chosen, own_set(judge, PHOTO), tuple(unreadable), realism
+            judge, medium, held_out, chosen, own_set(judge, PHOTO), tuple(unreadable), realism
         )

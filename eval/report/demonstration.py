@@ -18,7 +18,7 @@ from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
 from artjudge.eval.report.reports import score_cards
 from artjudge.eval.report.thumbnails import Previews
-from artjudge.eval.scoring.result import Score, anchor_words, cell
+from artjudge.eval.scoring.result import Score, cell, typical_words
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.outputs import check_outputs, write_text
 from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
@@ -55,7 +55,7 @@ class Demo(Result):
         for name in ("realism", "score"):
             measure = MEASURES[name]
             rows = [
-                {"Medium": medium, painted: cell(figure, measure), **anchor_words(figure, measure)}
+                {"Medium": medium, painted: cell(figure, measure), **typical_words(figure, measure)}
                 for medium, score in self.scores.items()
                 if (figure := score.summary.measures.get(name))
             ]

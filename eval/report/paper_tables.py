@@ -142,18 +142,18 @@ def _rows(result: Comparison) -> Iterator[tuple[str, str, list[_Cell]]]:
 def _caption(result: Comparison, text: Callable[[str], str], dagger: str) -> str:
     judge = result.judge
     fingerprints = [f"Judge {judge.name} {judge.version}, fingerprint {judge.fingerprint}"]
-    anchors = ""
+    typical = ""
     for run in result.runs.values():
         if (realism := run.summary.realism) and realism.real and realism.photographs:
             fingerprints.append(f"realism {realism.fingerprint}")
-            anchors = (
+            typical = (
                 f" Real works have a realism of {realism.real.value:.2f}, "
                 f"and photographs of {realism.photographs.value:z.2f}."
             )
         if run.references:
             fingerprints.append(f"references {run.references.name} {run.references.fingerprint}")
     caption = text(
-        f"Pictures judged as {result.medium}, with 95% intervals of {result.by}.{anchors}"
+        f"Pictures judged as {result.medium}, with 95% intervals of {result.by}.{typical}"
     )
     if len(result.runs) > 1:
         caption += f" The best is in bold. {dagger} differs from {text(result.yardstick)} "

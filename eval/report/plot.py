@@ -66,9 +66,9 @@ def _figure(result: Comparison) -> Figure:
         shape = _SHAPES[number % len(_SHAPES)]
         handles += axes.plot(x.value, y.value, shape, c=colour, mec="white", ms=8, zorder=3)
     names = [visible(name) + " (control)" * (name == result.against) for name in result.runs]
-    for (label, anchor), line in zip(y.anchors().items(), ("--", "-.", ":"), strict=True):
-        if anchor:
-            handles.append(axes.axhline(anchor.value, c="0.45", lw=0.8, ls=line))
+    for (label, typical), line in zip(y.typical_values().items(), ("--", "-.", ":"), strict=True):
+        if typical:
+            handles.append(axes.axhline(typical.value, c="0.45", lw=0.8, ls=line))
             names.append(label)
     axes.set(xlabel=_label(across), ylabel=_label(up))
     axes.spines[["top", "right"]].set_visible(False)

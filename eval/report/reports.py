@@ -14,7 +14,7 @@ from artjudge.eval.collection.classification import Classification
 from artjudge.eval.gate.decision import Gate
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.table import find_measure
-from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.eval.report.cards import Card, make_cards
 from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
@@ -36,14 +36,18 @@ _GIVEAWAYS_A_RUN = 6
 def write_classification(
     path: PathLike, result: Classification, judge: Judge, pictures: Sequence[Picture]
 ) -> None:
-    anchors = Anchors.read(judge.references_folder)
+    held_out_scores = HeldOutScores.read(judge.references_folder)
     ranked = [(v, 1.0 if v.decided else v.probability * v.familiarity) for v in result.images]
     charts = []
-    for medium in [name for name in result.summary.media if name in anchors.scores][:_MOST_CHARTS]:
+    for medium in [name for name in result.summary.media if name in held_out_scores.scores][
+        :_MOST_CHARTS
+    ]:
         here = np.array([value for verdict, value in ranked if verdict.medium == medium])
         samples = {
             f"Read as {medium} here": here,
-            f"Real {medium}, unseen artists": anchors.scores[medium][anchors.rows(medium)],
+            f"Real {medium}, unseen artists": held_out_scores.scores[medium][
+                held_out_scores.rows(medium)
+            ],
         }
         charts.append(Distribution.of(f"Score as {medium}", samples, (0.0, 1.0)))
     _write(

@@ -11,7 +11,13 @@ from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import FIDELITY, Measure
 from artjudge.eval.measures.table import MEASURES, find_measure
 from artjudge.eval.scoring.differences import Difference, differences_in, shared_sources
-from artjudge.eval.scoring.result import Score, anchor_words, cell, figure_columns, summary_document
+from artjudge.eval.scoring.result import (
+    Score,
+    cell,
+    figure_columns,
+    summary_document,
+    typical_words,
+)
 from artjudge.eval.scoring.runs import comparable
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
@@ -149,20 +155,20 @@ class Comparison(Result):
     def _table(self, title: str, group: str, wide: bool) -> Table:
         measures = [each for each in self.measures if each.group == group]
         rows = []
-        anchors: dict[str, dict[str, str]] = {}
+        typical: dict[str, dict[str, str]] = {}
         for rank, (name, run) in enumerate(self.runs.items(), 1):
             row = [f"{rank}. {name}", f"{run.summary.files:,}"]
             for measure in measures:
                 if not (figure := run.summary.measures.get(measure.name)):
                     row.append("")
                     continue
-                anchors.setdefault(measure.name, anchor_words(figure, measure))
+                typical.setdefault(measure.name, typical_words(figure, measure))
                 whole = (wide and measure.listed) or measure.short_name == self.by
                 mark = " *" * self.differs(name, measure)
                 row.append(cell(figure if whole else figure.value, measure) + mark)
             rows.append(row)
-        for label in next(iter(anchors.values())):
-            if any(cells := [anchors[each.name][label].partition(" ")[0] for each in measures]):
+        for label in next(iter(typical.values())):
+            if any(cells := [typical[each.name][label].partition(" ")[0] for each in measures]):
                 rows.append([label, "", *cells])
         return Table(title, ["Run", "n", *(each.label for each in measures)], rows)
 

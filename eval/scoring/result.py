@@ -176,7 +176,7 @@ class Score(Result):
             these = cell(figure, measure) + f", n={figure.count}" * (
                 figure.count != self.summary.count
             )
-            real, one_artist, photographs = anchor_words(figure, measure).values()
+            real, one_artist, photographs = typical_words(figure, measure).values()
             rows.append((measure.label, measure.better, these, real, photographs))
             rows += [("  of one real artist", "", "", one_artist, "")] * bool(one_artist)
         title = self.title
@@ -195,11 +195,11 @@ def figure_columns(name: str, figure: Figure | None) -> dict[str, float | None]:
     return {column: getattr(figure, end, None) for column, end in ends.items()}
 
 
-def anchor_words(figure: Figure, measure: Measure) -> dict[str, str]:
+def typical_words(figure: Figure, measure: Measure) -> dict[str, str]:
     """By label, and "" for one that is lacking."""
     return {
-        label: f"{anchor.value:{measure.spec}} (n={anchor.count:,})" if anchor else ""
-        for label, anchor in figure.anchors().items()
+        label: f"{typical.value:{measure.spec}} (n={typical.count:,})" if typical else ""
+        for label, typical in figure.typical_values().items()
     }
 
 

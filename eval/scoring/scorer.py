@@ -24,7 +24,7 @@ from artjudge.eval.measures.own_source import are_of_own_sources
 from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TRAITS, TraitGap
-from artjudge.eval.references.anchors import mean_anchor
+from artjudge.eval.references.held_out import typical_value
 from artjudge.eval.references.named_judge import folder_to_record
 from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
@@ -97,7 +97,7 @@ class Scorer(Target):
         without_source: Sequence[str] = (),
     ) -> Score:
         references = self.references
-        groups = repeat_groups(seen, self.anchors.widths["embedding"])
+        groups = repeat_groups(seen, self.held_out.widths["embedding"])
         twins = np.full(len(seen), -1)
         if references:
             found = matches([each.signature for each in seen], references.features.signature)
@@ -132,7 +132,7 @@ class Scorer(Target):
         for name, measure in MEASURES.items():
             values = [each.measures[name] for each in images if name in each.measures]
             if isinstance(measure, PictureMeasure) and values:
-                figures[name], distribution = self._anchored(measure, values)
+                figures[name], distribution = self._with_typical_values(measure, values)
                 distributions.append(distribution)
         traits, charts = self._traits(seen, reads, len(first))
         return Score(
@@ -185,15 +185,15 @@ class Scorer(Target):
         }
         return {name: float(value) for name, value in values.items() if value is not None}
 
-    def _anchored(
+    def _with_typical_values(
         self, measure: PictureMeasure, values: Sequence[float]
     ) -> tuple[Figure, Distribution]:
         """A figure that lacks only its mean, and the histogram that goes with it."""
         real, photographs = measure.known(self) if measure.known else (np.empty(0), np.empty(0))
-        anchors = mean_anchor(real), mean_anchor(photographs)
+        typical = typical_value(real), typical_value(photographs)
         samples = {THESE: values, "Real works, unseen artists": real, "Photographs": photographs}
         return (
-            Figure(0, 0, 0, 0, *anchors, fingerprint=measure.fingerprint()),
+            Figure(0, 0, 0, 0, *typical, fingerprint=measure.fingerprint()),
             Distribution.of(measure.label, samples, measure.span),  # type: ignore[arg-type]
         )
 

@@ -16,7 +16,7 @@ from artjudge.eval.judge.batches import Progress, assess_all
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE
 from artjudge.eval.judge.verdicts import JudgeId
-from artjudge.eval.references.anchors import Anchors
+from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.eval.references.own_sets import set_file, set_files
 from artjudge.eval.references.sets import ReferenceSet
 from artjudge.eval.stats.distance import FEWEST_PICTURES
@@ -82,7 +82,7 @@ def teach_judge(
     if len(rows) > MOST_EXAMPLES:
         raise UsageError(f"A lesson takes up to {MOST_EXAMPLES:,} pictures. Use `artjudge train`.")
     sets = [ReferenceSet.read(path) for path in set_files(base.references_folder)]
-    anchors = Anchors.read(base.references_folder)
+    held_out_scores = HeldOutScores.read(base.references_folder)
     seen, unreadable = assess_all(base.untaught(), [row.picture for row in rows], progress)
     spellings = {plain_name(name): name for name in base.media}
     by_path = {row.picture.name: row for row in rows}
@@ -98,7 +98,7 @@ def teach_judge(
             )
     pairs = list(examples.values())
     lesson = _lesson(base, folder.resolve().name, pairs, sets)
-    judge = _write(base, lesson, folder, sets, anchors, pairs)
+    judge = _write(base, lesson, folder, sets, held_out_scores, pairs)
 
     counts = Counter(row.label for row, _ in pairs)
     wrong = Counter(row.label for row, each in pairs if row.label != _reading(base, each))
@@ -166,7 +166,7 @@ def _write(
     lesson: Lesson,
     folder: Path,
     sets: Sequence[ReferenceSet],
-    anchors: Anchors,
+    held_out_scores: HeldOutScores,
     pairs: Sequence[tuple[Labelled, Assessment]],
 ) -> JudgeId:
     """The features are the base's, so its reference sets hold for the taught judge too."""
@@ -189,24 +189,26 @@ def _write(
     for path in stale:
         if ReferenceSet.read(path).kind != "folder":  # one that the user built here is theirs
             path.unlink()
-    _with_new_classes(anchors, lesson).write(taught.references_folder)
+    _with_new_classes(held_out_scores, lesson).write(taught.references_folder)
     shutil.rmtree(folder / UNFINISHED)
     return judge
 
 
-def _with_new_classes(anchors: Anchors, lesson: Lesson) -> Anchors:
+def _with_new_classes(held_out_scores: HeldOutScores, lesson: Lesson) -> HeldOutScores:
     """Real works of a new class are its examples, each as the others would have it judged."""
     known = lesson.probabilities.shape[1]
-    kept, new = anchors.labels < known, np.flatnonzero(lesson.labels >= known)
+    kept, new = held_out_scores.labels < known, np.flatnonzero(lesson.labels >= known)
     scores = np.zeros((len(lesson.media), kept.sum() + len(new)))
-    scores[:known, : kept.sum()] = [anchors.scores[name][kept] for name in lesson.media[:known]]
+    scores[:known, : kept.sum()] = [
+        held_out_scores.scores[name][kept] for name in lesson.media[:known]
+    ]
     for column, row in enumerate(new.tolist(), kept.sum()):
         votes = lesson.vote(lesson.embeddings[row], lesson.probabilities[row], row)
         scores[:, column] = votes.probabilities * votes.familiarity(lesson.familiarities[row])
-    brushworks = anchors.brushwork_scores.items()
+    brushworks = held_out_scores.brushwork_scores.items()
     return replace(
-        anchors,
-        labels=np.concatenate([anchors.labels[kept], lesson.labels[new]]),
+        held_out_scores,
+        labels=np.concatenate([held_out_scores.labels[kept], lesson.labels[new]]),
         scores=dict(zip(lesson.media, scores, strict=True)),
         brushwork_scores={name: np.pad(each[kept], (0, len(new))) for name, each in brushworks},
     )

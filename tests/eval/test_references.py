@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from artjudge import UsageError, load_judge
-from artjudge.eval.references.anchors import Anchors
 from artjudge.eval.references.folders import find_references, list_own_sets
+from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.support.names import file_name
 
@@ -23,7 +23,7 @@ def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):
 def test_a_class_that_the_judge_cannot_see_sets_no_bar_unless_it_is_photographs():
     def threshold(rival):
         scores = {"pencil": np.repeat([0.7, 0.6], 3), rival: np.repeat([0.1, 0.2], 3)}
-        return Anchors(np.repeat([0, 1], 3), scores, {}, {}).threshold("pencil")
+        return HeldOutScores(np.repeat([0, 1], 3), scores, {}, {}).threshold("pencil")
 
     assert (threshold("charcoal"), threshold("photo")) == (0.35, 0.62)
 

@@ -10,11 +10,11 @@ from artjudge.eval.gate.decision import decide
 from artjudge.eval.scoring.runs import check_run, open_run, save_run
 
 
-def test_real_works_and_photographs_land_on_their_anchors(drawn_judge, score_drawn):
-    for medium, anchor in (("oil", "real"), ("photo", "photographs")):
+def test_real_works_and_photographs_land_on_their_typical_values(drawn_judge, score_drawn):
+    for medium, typical in (("oil", "real"), ("photo", "photographs")):
         summary = score_drawn(drawn_judge.draw(medium, 60)).summary
         for measure in (summary.score, summary.reference_distance, summary.colour_texture_distance):
-            assert measure.low <= getattr(measure, anchor).value <= measure.high
+            assert measure.low <= getattr(measure, typical).value <= measure.high
     assert summary.traits["saturation"].words == "much greyer"
     assert summary.traits["texture"].words == "no clear gap"
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from artjudge.eval.references.anchors import artist_distances
+from artjudge.eval.references.held_out import artist_distances
 from artjudge.eval.stats.distance import coverage, expected_coverage, kernel_distance, kernel_width
 
 SIZE, WIDTH = 8, 4.0

@@ -19,7 +19,7 @@ from artjudge.weights.store import read_model, write_model
 
 PHOTO = "photo"
 # The dot keeps it apart from every set's file, whatever the classes are called.
-ANCHORS_FILE = "judge.anchors.safetensors"
+HELD_OUT_FILE = "judge.anchors.safetensors"
 
 _KIND = "table of anchors"
 _FOLDS = 5
@@ -29,7 +29,7 @@ _ABSORBED = 2  # times the score that a class gets as itself
 
 
 @dataclass(frozen=True)
-class Anchor:
+class TypicalValue:
     """What a known kind of picture gets, and over how many."""
 
     value: float
@@ -37,7 +37,7 @@ class Anchor:
 
 
 @dataclass(frozen=True)
-class Anchors:
+class HeldOutScores:
     """Out-of-fold scores of a judge's training pictures, and the widths of its kernels."""
 
     labels: NDArray[np.int32]
@@ -51,7 +51,7 @@ class Anchors:
     """The default floors of 0.1.0's judges, which they keep: midway from rival to real works."""
 
     @classmethod
-    def of(cls, judge: Judge, held_out: Sequence[tuple[str, Assessment]]) -> Anchors:
+    def of(cls, judge: Judge, held_out: Sequence[tuple[str, Assessment]]) -> HeldOutScores:
         """From (label, assessment) pairs, each label one of the judge's media."""
         seen = [each for _, each in held_out]
         features = SetFeatures.of(seen)
@@ -69,8 +69,8 @@ class Anchors:
         )
 
     @classmethod
-    def read(cls, folder: Path) -> Anchors:
-        header, arrays = read_model(folder / ANCHORS_FILE, _KIND)
+    def read(cls, folder: Path) -> HeldOutScores:
+        header, arrays = read_model(folder / HELD_OUT_FILE, _KIND)
         rows = iter(arrays["scores"].astype(np.float64))
         scores = {name: next(rows) for name in header["media"]}
         brushwork_scores = {name: next(rows) for name in header["brushworks"]}
@@ -85,7 +85,9 @@ class Anchors:
             "midway": self.midway,
         }
         scores = np.array([*self.scores.values(), *self.brushwork_scores.values()], np.float16)
-        write_model(folder / ANCHORS_FILE, _KIND, header, {"labels": self.labels, "scores": scores})
+        write_model(
+            folder / HELD_OUT_FILE, _KIND, header, {"labels": self.labels, "scores": scores}
+        )
 
     def rows(self, label: str) -> NDArray[np.bool_]:
         """Which pictures are real works of `label`: none, if it is no class of the judge."""
@@ -114,13 +116,13 @@ class Anchors:
         return round(float(max(real / 2, over_rival)), 2)
 
 
-def mean_anchor(values: Floats) -> Anchor | None:
-    return Anchor(float(values.mean()), len(values)) if len(values) else None
+def typical_value(values: Floats) -> TypicalValue | None:
+    return TypicalValue(float(values.mean()), len(values)) if len(values) else None
 
 
 def artist_distances(
     features: Floats, artists: NDArray[np.int32], width: float
-) -> tuple[Anchor | None, Anchor | None]:
+) -> tuple[TypicalValue | None, TypicalValue | None]:
     """Mean distance to the rest of a set: from a fifth of its artists, and from a single one.
 
     The second is the fairer mark for a painting program, which has one hand. In the first, a
@@ -130,7 +132,7 @@ def artist_distances(
     np.fill_diagonal(kernel, 0)
     totals = kernel.sum(axis=1)
 
-    def to_the_rest(groups: NDArray[np.integer[Any]]) -> Anchor | None:
+    def to_the_rest(groups: NDArray[np.integer[Any]]) -> TypicalValue | None:
         values, counts = [], []
         for group in np.unique(groups[groups >= 0]):
             rows = np.flatnonzero(groups == group)
@@ -142,7 +144,9 @@ def artist_distances(
                 own = within / (inside * (inside - 1)) + beyond / (outside * (outside - 1))
                 values.append(own - 2 * across / (inside * outside))
                 counts.append(inside)
-        return Anchor(float(np.average(values, weights=counts)), sum(counts)) if values else None
+        return (
+            TypicalValue(float(np.average(values, weights=counts)), sum(counts)) if values else None
+        )
 
     folds = np.where(artists >= 0, artists, np.arange(len(artists))) % _FOLDS
     return to_the_rest(folds), to_the_rest(artists)
