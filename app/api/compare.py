@@ -104,13 +104,13 @@ def compare(
     found = {name: collect(run, skipped=skipped[name]) for name, run in unscored.items()}
     originals = collect_sources(sources)
     files = [named[name] for name in scored if not isinstance(named[name], Score)]
-    pictures = [picture for each in found.values() for picture in each]
+    pictures = [picture for run in found.values() for picture in run]
     check_outputs({"--report": report, "--table": table}, [*files, *pictures, *originals])
     if found:
         for measure in asked:
             measure.require(measure.label, scorer, bool(originals))
         results = scorer.score_runs(
-            list(found.values()), originals, [e.name for e in asked], progress
+            list(found.values()), originals, [measure.name for measure in asked], progress
         )
         for name, run in zip(found, results, strict=True):
             scored[name] = replace(run, skipped=tuple(skipped[name]))

@@ -101,9 +101,12 @@ def gate(
             "min-psnr": min_psnr,
             "min-ssim": min_ssim,
         }
-        entries = [*(limits or {}).items(), *(e for e in named.items() if e[1] is not None)]
+        entries = [
+            *(limits or {}).items(),
+            *(entry for entry in named.items() if entry[1] is not None),
+        ]
         typed = [Limit.parse(key, value) for key, value in entries]
-        if baseline is None and (margins := [each for each in typed if each.kind == "margin"]):
+        if baseline is None and (margins := [limit for limit in typed if limit.kind == "margin"]):
             raise UsageError(f"The limit {margins[0]} is on a change. Give --baseline RUN.json.")
         given = [*config.limits, *typed]
 
@@ -117,7 +120,7 @@ def gate(
         check_outputs(outputs, [*found, *originals, stored, config.path])
         check_run_file(save)
         checked = gather_limits(scorer, given, bool(originals), bool(earlier))
-        asked = [each.measure.name for each in checked]
+        asked = [limit.measure.name for limit in checked]
         if earlier:
             check_run(str(stored or "The baseline"), earlier, JudgeId.of(loaded), scorer.medium)
             asked += earlier.summary.measures

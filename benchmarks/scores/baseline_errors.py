@@ -23,8 +23,12 @@ def seed_changes(first, second):
     """For each measure, its margin and what a new seed does to each picture."""
     pairs = pair_runs(first, second)
     return [
-        (each, each.margin_from(figure), PairedValues.of(first, second, pairs, each).values)
-        for each, figure in first.measured
+        (
+            measure,
+            measure.margin_from(figure),
+            PairedValues.of(first, second, pairs, measure).values,
+        )
+        for measure, figure in first.measured
     ]
 
 
@@ -38,7 +42,7 @@ def passes(changes, count, margins_worse=0):
     columns = []
     for measure, margin, values in changes:
         drawn = values[rows] * signs - measure.sign * margins_worse * margin
-        columns.append([change_outcome(measure, e, margin, count) == "pass" for e in drawn])
+        columns.append([change_outcome(measure, draw, margin, count) == "pass" for draw in drawn])
     return np.transpose(columns)
 
 
@@ -63,7 +67,7 @@ def main():
         changes = seed_changes(*runs)
         for measure, margin, values in changes:
             figures = abs(values.mean()), values.std(), np.abs(values).max()
-            spread = ", ".join(f"{each / margin:.2f}" for each in figures)
+            spread = ", ".join(f"{figure / margin:.2f}" for figure in figures)
             noise.setdefault(measure.name, {})[name] = spread
         rates.append(
             [
@@ -74,7 +78,9 @@ def main():
             ]
         )
     print(f"Judge: {judge.name} {judge.fingerprint}\n")
-    rows = [[name, *(found.get(each, "") for each in PAINTERS)] for name, found in noise.items()]
+    rows = [
+        [name, *(found.get(painter, "") for painter in PAINTERS)] for name, found in noise.items()
+    ]
     print_table(["In margins: mean, deviation, largest", *PAINTERS], rows)
     headers = ["Painter", "The two seeds", *(f"New seed passes, n={count}" for count in SIZES)]
     print_table([*headers, f"Worse by a margin passes, n={COUNT}"], rates)
@@ -82,7 +88,11 @@ def main():
     before, folder = score(paintings("oil", SEEDS[0], sources), "oil"), paintings("oil", 2, sources)
     gates = {fault: decide(score(spoiled(folder, fault), "oil"), [], before) for fault in FAULTS}
     rows = [
-        [fault, gate.outcome, ", ".join(e.measure for e in gate.changes if e.outcome == "fail")]
+        [
+            fault,
+            gate.outcome,
+            ", ".join(change.measure for change in gate.changes if change.outcome == "fail"),
+        ]
         for fault, gate in gates.items()
     ]
     print_table(["Fault", "Outcome", "Measures that fail"], rows)

@@ -19,20 +19,20 @@ def paired(measure, run, control):
 
 
 def unpaired(measure, run, control):
-    return lambda at: difference(*(measure.estimate(each, 0, at) for each in (run, control)))
+    return lambda at: difference(*(measure.estimate(values, 0, at) for values in (run, control)))
 
 
 def any_called(measure, pool, count, test):
     draws = np.random.default_rng(count).choice(pool, (DRAWS, RUNS + 1, count))
     found = (holm([test(measure, run, control) for run in runs]) for control, *runs in draws)
-    return np.mean([any(each.excludes_zero for each in estimates) for estimates in found])
+    return np.mean([any(estimate.excludes_zero for estimate in estimates) for estimates in found])
 
 
 def power(count, comparisons):
     """Of finding one run that is worse by the deviation of its pictures' differences."""
     draws = np.random.default_rng(0).normal(size=(DRAWS, count)) - 1
     level = 1 - 0.05 / comparisons
-    return np.mean([paired_difference(each, level).high < 0 for each in draws])
+    return np.mean([paired_difference(draw, level).high < 0 for draw in draws])
 
 
 def main():

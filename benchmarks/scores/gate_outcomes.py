@@ -21,8 +21,10 @@ def pass_rate(run, limits, count):
     draws = np.random.default_rng(0).integers(len(run.images), size=(DRAWS, count))
     passed = np.ones(DRAWS, bool)
     for limit in limits:
-        values = np.array([each.measures[limit.measure.name] for each in run.images])
-        passed &= [limit.outcome(limit.measure.estimate(e, 0)) == "pass" for e in values[draws]]
+        values = np.array([picture.measures[limit.measure.name] for picture in run.images])
+        passed &= [
+            limit.outcome(limit.measure.estimate(draw, 0)) == "pass" for draw in values[draws]
+        ]
     return passed.mean()
 
 
@@ -33,7 +35,9 @@ def main():
     judge, real = artjudge.load_judge(options.judge), defaultdict(list)
     rows = read_labels(options.shared / "corpus")
     rows = [row for row in rows if row.split == "test" and row.label in MEDIA + OTHERS]
-    for row, seen in zip(rows, judge.assess([e.picture for e in rows], realism=True), strict=True):
+    for row, seen in zip(
+        rows, judge.assess([row.picture for row in rows], realism=True), strict=True
+    ):
         real[row.label].append(seen)
 
     columns, rates = [], []
@@ -41,9 +45,11 @@ def main():
         scorer = Scorer.of(judge, medium)
         limits = gather_limits(scorer, [], has_sources=False)
         runs = {kind: scorer.summarise(real[kind]) for kind in MEDIA + OTHERS}
-        cells = [f"{e.summary.score.value:.2f} {decide(e, limits).outcome}" for e in runs.values()]
+        cells = [
+            f"{run.summary.score.value:.2f} {decide(run, limits).outcome}" for run in runs.values()
+        ]
         floor = scorer.held_out.threshold(medium)
-        columns.append([floor, *(each.replace("pass", "**pass**") for each in cells)])
+        columns.append([floor, *(cell.replace("pass", "**pass**") for cell in cells)])
         wrong = {
             kind: max(pass_rate(runs[kind], limits, count) for count in SIZES)
             for kind in (*MEDIA, "photo")
@@ -54,7 +60,7 @@ def main():
         rates.append([medium, *own, f"{wrong[worst]:.1%}" + f" ({worst})" * bool(wrong[worst])])
     print(f"Judge: {judge.name} {judge.fingerprint}\n")
     names = ["Default `--min-score`", *(f"{kind} ({len(real[kind])})" for kind in runs)]
-    realism = ["", *(f"{each.summary.realism.value:z.2f}" for each in runs.values())]
+    realism = ["", *(f"{run.summary.realism.value:z.2f}" for run in runs.values())]
     headers = ["Test pictures", "Realism", *(f"As {medium}" for medium in MEDIA)]
     print_table(headers, zip(names, realism, *columns, strict=True))
     headers = [f"Real works pass, n={count}" for count in SIZES]

@@ -25,13 +25,13 @@ def covered(estimates, truth):
 
 
 def cell(estimates, bootstraps, truth, spec):
-    ends = [(each.low, each.high) for each in estimates]
+    ends = [(estimate.low, estimate.high) for estimate in estimates]
     width = np.mean(np.diff(ends))
     return f"{covered(ends, truth):.1%}, {width:{spec}} ({covered(bootstraps, truth):.0%})"
 
 
 def called_different(differences):
-    return np.mean([each.excludes_zero for each in differences])
+    return np.mean([estimate.excludes_zero for estimate in differences])
 
 
 def resampling_weights(random, count):
@@ -42,7 +42,7 @@ def simulate_means(measure, pool, count):
     """The coverage cell, and the share of false differences: unpaired, and paired."""
     random = np.random.default_rng(count)
     first, second = random.choice(pool, (2, DRAWS, count))
-    estimates, others = ([measure.estimate(e, 0) for e in draws] for draws in (first, second))
+    estimates, others = ([measure.estimate(draw, 0) for draw in draws] for draws in (first, second))
     bootstraps = np.quantile(first @ resampling_weights(random, count).T, [0.025, 0.975], axis=1).T
     unpaired = called_different(map(difference, estimates, others))
     paired = called_different(map(paired_difference, first - second))
@@ -92,9 +92,11 @@ def main():
 
     pools = known_values(("oil", "watercolor"), judge)
     for name, (medium, _) in PAINTERS.items():
-        runs = [artjudge.score(e, medium, sources=sources, judge=judge) for e in folders[name]]
+        runs = [
+            artjudge.score(folder, medium, sources=sources, judge=judge) for folder in folders[name]
+        ]
         for measure in ("realism", "score", "psnr", "ssim", "mse"):
-            values = [each.measures[measure] for run in runs for each in run.images]
+            values = [picture.measures[measure] for run in runs for picture in run.images]
             pools[measure, name] = values
             pools.setdefault((measure, "all four painters"), []).extend(values)
     means = {
@@ -112,21 +114,23 @@ def main():
         )
     distances = {
         f"distance to oils, {name}": [
-            simulate_distances(each.embedding, oils, width, n) for n in SIZES
+            simulate_distances(pool.embedding, oils, width, n) for n in SIZES
         ]
-        for name, each in features.items()
+        for name, pool in features.items()
     }
     itself = [simulate_distances(oils, None, width, count) for count in SIZES]
 
     sizes = [f"n={count}" for count in SIZES]
     print(f"Judge: {judge.name} {judge.fingerprint}. Coverage, width (a bootstrap's coverage)\n")
     results = means | distances | {"distance, two samples of oils": itself}
-    print_table(["Drawn from", *sizes], [[k, *(e[0] for e in row)] for k, row in results.items()])
+    print_table(
+        ["Drawn from", *sizes], [[k, *(result[0] for result in row)] for k, row in results.items()]
+    )
     rows = [
         [
             f"{kind}, {how}",
             *(
-                f"{max(e[field] for e in column):.1%}"
+                f"{max(result[field] for result in column):.1%}"
                 for column in zip(*found.values(), strict=True)
             ),
         ]

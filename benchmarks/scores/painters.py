@@ -49,8 +49,6 @@ PAINTERS = {
     "loose-grey": ("oil", plain((40, 20), grey=True)),
 }
 """For each name, the medium aimed at and `paint(source, output, seed)`."""
-SKETCHERS = {medium: (medium, ours(medium)) for medium in ("watercolor", "marker")}
-"""More of them, which leave the paper bare around the subject."""
 
 
 def write_sources(shared, folder):
@@ -78,5 +76,5 @@ def paintings(name, seed, sources):
     folder.mkdir(exist_ok=True)
     for source in sorted(sources.iterdir()):
         if not (folder / source.name).exists():
-            (PAINTERS | SKETCHERS)[name][1](source, folder / source.name, seed)
+            PAINTERS[name][1](source, folder / source.name, seed)
     return folder

@@ -19,11 +19,10 @@ from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import LEVEL, Estimate, paired_difference
 from artjudge.imaging.support.results import abridged, counted
 
-# A drop inside the margin still fails if it is this certain, and this share of the margin. The
-# level is strict since a dozen measures are tried, and a new seed must pass them all. A
-# seed can also move every picture alike, as through the paper's grain.
+# A drop inside the margin still fails at this confidence, if it is this share of the margin. Both
+# are strict, since a dozen measures are tested and a new seed can move every picture alike.
 _CERTAIN, _STEADY_SHARE = 0.9995, 0.4
-# A blank page or noise has none at all. A loose painting's swings from 0.6 to 0.04 with the seed.
+# Familiarity is 0 for a blank page or noise. A loose painting's goes from 0.6 to 0.04 by its seed.
 _FAMILIAR, _UNFAMILIAR = 0.5, 0.002
 _NAMED_DROP = 0.1
 _SUMMARIES = {
@@ -54,7 +53,7 @@ def change_outcome(measure: Measure, changes: Floats, margin: float, count: floa
     if _collapsed(measure, changes, margin).any():
         return "fail"
     sign = measure.sign if measure.better else -1 if changes.mean() > 0 else 1
-    gain, certain = (paired_difference(sign * changes, each, count) for each in (LEVEL, _CERTAIN))
+    gain, certain = (paired_difference(sign * changes, level, count) for level in (LEVEL, _CERTAIN))
     if gain.high < -margin or (certain.high < 0 and gain.value <= -_STEADY_SHARE * margin):
         return "fail"
     return "pass" if gain.low >= -margin else "inconclusive"
@@ -71,9 +70,9 @@ def baseline_check(
             " Keep the names between runs, or save a new baseline."
         )
         return Check("baseline", "incomplete", detail), ()
-    kept = {each.relative for pair in pairs for each in pair}
-    lost = [each.relative for each in baseline.images if each.relative not in kept]
-    new = [each.relative for each in score.images if each.relative not in kept]
+    kept = {picture.relative for pair in pairs for picture in pair}
+    lost = [picture.relative for picture in baseline.images if picture.relative not in kept]
+    new = [picture.relative for picture in score.images if picture.relative not in kept]
 
     changes = {}
     for name, measure in MEASURES.items():
@@ -89,21 +88,21 @@ def baseline_check(
         if before.familiarity >= _FAMILIAR and now.familiarity < _UNFAMILIAR
     ]
 
-    outcome = "fail" if blank else worst(each.outcome for each in changes.values())
-    faults = [each for each in changes.values() if each.outcome != "pass"]
+    outcome = "fail" if blank else worst(change.outcome for change in changes.values())
+    faults = [change for change in changes.values() if change.outcome != "pass"]
     needed = None
     sentences = [f"Over {counted(len(pairs), 'pair')}, {_SUMMARIES[outcome]}."]
     if outcome == "inconclusive":
-        counts = [each.pictures_needed or 0 for each in faults]
+        counts = [fault.pictures_needed or 0 for fault in faults]
         needed = max(counts) if all(counts) else None
         sentences.append(advice(needed))
     if lost and outcome != "fail":
         outcome, needed = "incomplete", None
         sentences.append("Pictures are missing. Make them, or save a new baseline.")
     lists = {
-        "Worse": [str(each) for each in faults if each.outcome == "fail"],
-        "Perhaps past its margin": [str(each) for each in faults if each.outcome != "fail"],
-        "Collapsed": sorted({*blank, *(name for each in faults for name in each.collapsed)}),
+        "Worse": [str(fault) for fault in faults if fault.outcome == "fail"],
+        "Perhaps past its margin": [str(fault) for fault in faults if fault.outcome != "fail"],
+        "Collapsed": sorted({*blank, *(name for fault in faults for name in fault.collapsed)}),
         "Largest drops in score": _drops(pairs),
         "Only in the baseline": lost,
         "Not in the baseline": new,
@@ -138,6 +137,6 @@ def _collapsed(measure: Measure, changes: Floats, margin: float) -> NDArray[np.b
 def _drops(pairs: Pairs) -> list[str]:
     return [
         f"{now.relative} {before.score:.2f} to {now.score:.2f}"
-        for now, before in sorted(pairs, key=lambda each: each[0].score - each[1].score)
+        for now, before in sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
         if before.score - now.score >= _NAMED_DROP
     ]

@@ -72,7 +72,7 @@ class CiFiles:
 
 def junit_xml(checks: Sequence[Check], notes: Sequence[str]) -> str:
     """One test case for each check. An inconclusive one is a failure, as in the exit status."""
-    kinds = [_ELEMENTS.get(each.outcome) for each in checks]
+    kinds = [_ELEMENTS.get(check.outcome) for check in checks]
     counts = {
         "tests": str(len(checks)),
         "failures": str(kinds.count("failure")),
@@ -111,4 +111,4 @@ def markdown_text(text: str) -> str:
 
 def visible(text: str) -> str:
     """A file name may hold characters that XML forbids, or that end a table's row."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

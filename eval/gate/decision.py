@@ -34,7 +34,7 @@ class Gate(Result):
         return self.passed
 
     def __str__(self) -> str:
-        lines = (f"{each.name}: {each.outcome}. {each.detail}" for each in self.checks)
+        lines = (f"{check.name}: {check.outcome}. {check.detail}" for check in self.checks)
         return "\n".join([self.headline, *lines])
 
     @property
@@ -46,8 +46,8 @@ class Gate(Result):
         verdict = {
             "passed": self.passed,
             "outcome": self.outcome,
-            "checks": [asdict(each) for each in self.checks],
-            "changes": [asdict(each) for each in self.changes],
+            "checks": [asdict(check) for check in self.checks],
+            "changes": [asdict(change) for change in self.changes],
             "config": self.config,
         }
         return {**self.score.to_dict(), "gate": verdict}
@@ -56,14 +56,19 @@ class Gate(Result):
         return self.score.records()
 
     def tables(self) -> list[Table]:
-        rows = [(each.name, each.outcome, each.detail) for each in self.checks]
+        rows = [(check.name, check.outcome, check.detail) for check in self.checks]
         return [*self.evidence_tables(), Table(self.headline, ("Check", "Outcome", "Why"), rows)]
 
     def evidence_tables(self) -> list[Table]:
         rows = [
-            (measure.label, format(e.estimate, measure.change_spec), f"{e.margin:g}", e.outcome)
-            for e in self.changes
-            if (measure := MEASURES[e.measure])
+            (
+                measure.label,
+                format(change.estimate, measure.change_spec),
+                f"{change.margin:g}",
+                change.outcome,
+            )
+            for change in self.changes
+            if (measure := MEASURES[change.measure])
         ]
         headers = ("Measure", "Change, 95% interval", "Margin", "Outcome")
         changes = [Table("Since the baseline", headers, rows)] if rows else []
@@ -77,12 +82,12 @@ class Gate(Result):
 def decide(
     score: Score, limits: list[Limit], baseline: Score | None = None, config: str | None = None
 ) -> Gate:
-    checks = [limit_check(score, each) for each in limits if each.kind != "margin"]
-    checks.sort(key=lambda each: each.name != "score")
+    checks = [limit_check(score, limit) for limit in limits if limit.kind != "margin"]
+    checks.sort(key=lambda check: check.name != "score")
     changes: tuple[Change, ...] = ()
     caveats = []
     if baseline:
-        margins = {each.measure.name: each.value for each in limits if each.kind == "margin"}
+        margins = {limit.measure.name: limit.value for limit in limits if limit.kind == "margin"}
         check, changes = baseline_check(score, baseline, margins)
         checks.append(check)
         if baseline.arithmetic not in (None, score.arithmetic):
@@ -90,7 +95,7 @@ def decide(
                 f"The baseline was judged in {baseline.arithmetic}, which this machine lacks, and "
                 f"this run in {score.arithmetic}. Save the baseline here to remove the difference."
             )
-    if any(each.of_own_source is not None for each in score.images):
+    if any(picture.of_own_source is not None for picture in score.images):
         checks.append(_own_source_check(score))
     if illegible := score.summary.illegible:
         reasons = "; ".join(f"{count:,} {why}" for why, count in illegible.items())
@@ -100,20 +105,20 @@ def decide(
         )
         checks.append(Check("doubts", "inconclusive", detail))
     if score.unreadable:
-        detail = f"Could not read: {abridged([each.path for each in score.unreadable])}"
+        detail = f"Could not read: {abridged([file.path for file in score.unreadable])}"
         checks.append(Check("readable", "incomplete", detail))
     elif not score.complete:
         detail = "No picture has a source of the same name. Check --sources."
         checks.append(Check("sources", "incomplete", detail))
-    outcome = worst(each.outcome for each in checks)
+    outcome = worst(check.outcome for check in checks)
     return Gate(outcome, tuple(checks), changes, score, config, tuple(caveats))
 
 
 def _own_source_check(score: Score) -> Check:
-    if not score.strays:
+    if not score.mismatched:
         return Check("own source", "pass", "Each picture is nearer to its own than to the others.")
     detail = (
-        f"No nearer to its own source than to the others: {abridged(score.strays)}. "
+        f"No nearer to its own source than to the others: {abridged(score.mismatched)}. "
         "Check that the painter follows its source, and that the names match."
     )
     return Check("own source", "fail", detail)

@@ -64,18 +64,20 @@ def gather_limits(
     target: Target, given: list[Limit], has_sources: bool, has_baseline: bool = False
 ) -> list[Limit]:
     """The default floors, then `given`, where the last of a kind wins. Refuses the meaningless."""
-    floors = [(each, each.floor(target)) for each in MEASURES.values() if each.applies(target)]
+    floors = [
+        (measure, measure.floor(target)) for measure in MEASURES.values() if measure.applies(target)
+    ]
     defaults = [Limit("min", measure, floor) for measure, floor in floors if floor is not None]
-    chosen = {str(each): each for each in given}
-    zeros = {name for name, each in chosen.items() if each.value == 0}
+    chosen = {str(limit): limit for limit in given}
+    zeros = {name for name, limit in chosen.items() if limit.value == 0}
     if has_baseline and "min-score" in zeros:
         defaults = []  # this asks for drops alone
     if "min-realism" in zeros:  # photographs and junk lie around 0, on both sides
         del chosen["min-realism"]
-        defaults = [each for each in defaults if str(each) != "min-realism"]
+        defaults = [limit for limit in defaults if str(limit) != "min-realism"]
     for limit in chosen.values():
         limit.measure.require(f"The limit {limit}", target, has_sources)
-    return list(({str(each): each for each in defaults} | chosen).values())
+    return list(({str(limit): limit for limit in defaults} | chosen).values())
 
 
 def limit_check(score: Score, limit: Limit) -> Check:
@@ -89,7 +91,7 @@ def limit_check(score: Score, limit: Limit) -> Check:
     if figure is None:
         return Check(name, "inconclusive", f"It needs {measure.needs}.", None, limit.value)
 
-    values = np.array([score.value_of(each, measure) for each in score.images], float)
+    values = np.array([score.value_of(picture, measure) for picture in score.images], float)
     values = values[~np.isnan(values)]
     estimate = Estimate(figure.value, figure.low, figure.high)
     outcome, needed = limit.outcome(estimate), None

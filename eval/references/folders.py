@@ -54,13 +54,13 @@ class References(Result):
     def tables(self) -> list[Table]:
         rows = [
             (
-                each.use,
-                each.kind,
-                f"{each.count:,}",
-                f"{each.artists:,}" if each.artists else "",
-                "" if each.threshold is None else f"{each.threshold:.2f}",
+                listed.use,
+                listed.kind,
+                f"{listed.count:,}",
+                f"{listed.artists:,}" if listed.artists else "",
+                "" if listed.threshold is None else f"{listed.threshold:.2f}",
             )
-            for each in self.sets
+            for listed in self.sets
         ]
         headers = ("--references", "Kind", "Pictures", "Artists", "Default --min-score")
         return [Table(f"Reference sets for the judge {self.judge}", headers, rows)]
@@ -158,7 +158,7 @@ def _locate(judge: Judge, medium: str, wanted: PathLike) -> Path:
     if wanted == "":
         raise UsageError("--references is empty. Give a set or a folder, or leave it out.")
     path = Path(wanted)
-    own = {ReferenceSet.read(each).name: each for each in set_files(judge.references_folder)}
+    own = {ReferenceSet.read(file).name: file for file in set_files(judge.references_folder)}
     # A bare name is the judge's set even beside a folder of that name, which often holds the very
     # pictures being scored. `./oil`, or a Path, is the folder.
     if isinstance(wanted, str) and plain_name(wanted) in map(plain_name, own):
@@ -168,7 +168,7 @@ def _locate(judge: Judge, medium: str, wanted: PathLike) -> Path:
         preferred = [set_file(path, plain_name(medium)), set_file(path, ALL)]
         chosen = next(filter(Path.exists, preferred), stored[0] if len(stored) == 1 else None)
         if chosen is None:
-            names = abridged([str(each.with_suffix("")) for each in stored])
+            names = abridged([str(file.with_suffix("")) for file in stored])
             raise UsageError(f"{path} holds several reference sets. Give one of: {names}.")
         return chosen
     spellings = (
@@ -179,7 +179,7 @@ def _locate(judge: Judge, medium: str, wanted: PathLike) -> Path:
     if file := next(filter(Path.is_file, spellings), None):
         _refuse_other_file(file)
         return file
-    beside = [str(each.with_suffix("")) for each in set_files(path.parent)]
+    beside = [str(file.with_suffix("")) for file in set_files(path.parent)]
     name = choose(os.fspath(wanted), [*own, *beside], "reference set or folder")
     return _locate(judge, medium, name)
 
@@ -200,17 +200,17 @@ def _assess_folder(
 ) -> tuple[dict[str, list[tuple[str, Assessment]]], list[Unreadable]]:
     """The (artist, assessment) pairs of `ALL` and of each subfolder, less copies within each."""
     pictures = collect(folder)
-    places = read_layout([each.relative for each in pictures])
+    places = read_layout([picture.relative for picture in pictures])
     placed = {picture: place for picture, place in zip(pictures, places, strict=True) if place}
     if not placed:
         raise ArtjudgeError(f"{folder} holds only masks, under {MASK_FOLDER}/. Give the artworks.")
     seen, unreadable = assess_all(judge, list(placed), progress)
-    seen.sort(key=lambda each: each.digest)
+    seen.sort(key=lambda work: work.digest)
     groups: dict[str, dict[int, tuple[str, Assessment]]] = defaultdict(dict)
-    for original, each in zip(copy_groups([s.signature for s in seen]), seen, strict=True):
-        place = placed[each.picture]
+    for original, work in zip(copy_groups([s.signature for s in seen]), seen, strict=True):
+        place = placed[work.picture]
         for name in (ALL, plain_name(place.label) or ALL):
-            groups[name].setdefault(original, (plain_name(place.artist), each))
+            groups[name].setdefault(original, (plain_name(place.artist), work))
     if len(groups[ALL]) < FEWEST_PICTURES:
         raise ArtjudgeError(
             f"References need {FEWEST_PICTURES} distinct pictures, and {folder} has "

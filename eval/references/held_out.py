@@ -25,7 +25,7 @@ _KIND = "table of anchors"
 _FOLDS = 5
 _FEWEST_RIVALS = 3
 _HEADROOM = 0.2  # of the way from the rival's score to that of real works
-_ABSORBED = 2  # times the score that a class gets as itself
+_MOST_CONFUSION = 2  # a class whose score as the medium is over this many times its own is no rival
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ class HeldOutScores:
     @classmethod
     def of(cls, judge: Judge, held_out: Sequence[tuple[str, Assessment]]) -> HeldOutScores:
         """From (label, assessment) pairs, each label one of the judge's media."""
-        seen = [each for _, each in held_out]
+        seen = [work for _, work in held_out]
         features = SetFeatures.of(seen)
         return cls(
             np.array([judge.media.index(label) for label, _ in held_out], np.int32),
-            {name: np.array([each.score(name) for each in seen]) for name in judge.media},
+            {name: np.array([work.score(name) for work in seen]) for name in judge.media},
             {
-                name: np.array([brushwork_score(each, name) for each in seen])
+                name: np.array([brushwork_score(work, name) for work in seen])
                 for name in judge.brushworks
             },
             {
@@ -94,12 +94,11 @@ class HeldOutScores:
         return self.labels == (list(self.scores).index(label) if label in self.scores else -1)
 
     def threshold(self, medium: str) -> float:
-        """The gate's default: half of what real works get, and above the class most taken for them.
+        """The gate's default floor: half of what real works get, and above the nearest rival.
 
-        It can lie close over that rival, since only an interval's lower end passes.
-
-        A class that the judge mostly files under `medium` sets no bar, since real works could not
-        clear it either; nor does a lookalike, which has the same score. Photographs always do.
+        The rival is the class with the highest mean score as `medium`. A class that the judge
+        mostly takes for `medium`, or that shares its score, is none, since real works could not
+        clear it either. Photographs always count.
         """
         own = self.scores[medium][self.rows(medium)]
         rival = 0.0
@@ -108,7 +107,7 @@ class HeldOutScores:
             alike = np.array_equal(self.scores[label], self.scores[medium])
             if not alike and rows.sum() >= _FEWEST_RIVALS:
                 mistaken, known = (self.scores[name][rows].mean() for name in (medium, label))
-                if label == PHOTO or mistaken <= _ABSORBED * known:
+                if label == PHOTO or mistaken <= _MOST_CONFUSION * known:
                     rival = max(rival, mistaken)
         # Where a judge cannot tell the two apart, it is better that neither passes than both.
         real = max(own.mean(), rival) if len(own) else 1.0
@@ -125,7 +124,7 @@ def artist_distances(
 ) -> tuple[TypicalValue | None, TypicalValue | None]:
     """Mean distance to the rest of a set: from a fifth of its artists, and from a single one.
 
-    The second is the fairer mark for a painting program, which has one hand. In the first, a
+    The second is the fairer mark for a painting program, which has one style. In the first, a
     picture whose artist is unknown counts as an artist of its own.
     """
     kernel = gaussian_kernel(features, features, width)

@@ -35,11 +35,11 @@ class SetFeatures:
     @classmethod
     def of(cls, assessments: Sequence[Assessment]) -> SetFeatures:
         return cls(
-            np.stack([each.embedding for each in assessments]),
-            np.stack([each.colour_texture for each in assessments]),
-            np.stack([each.signature for each in assessments]),
+            np.stack([seen.embedding for seen in assessments]),
+            np.stack([seen.colour_texture for seen in assessments]),
+            np.stack([seen.signature for seen in assessments]),
             {
-                name: np.array([each.traits[name] for each in assessments])
+                name: np.array([seen.traits[name] for seen in assessments])
                 for name in assessments[0].traits
             },
         )
@@ -82,9 +82,9 @@ class ReferenceSet:
             name,
             kind,
             judge,
-            tuple(each.picture.relative for _, each in kept),
+            tuple(seen.picture.relative for _, seen in kept),
             np.array([numbers.get(artist, -1) for artist, _ in kept], np.int32),
-            SetFeatures.of([each for _, each in kept]),
+            SetFeatures.of([seen for _, seen in kept]),
         )
 
     @classmethod

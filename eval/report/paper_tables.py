@@ -60,7 +60,7 @@ def _csv(result: Comparison) -> str:
                 record["realism_fingerprint"] = figure.fingerprint
     records[0]["checksum"] = stamp("table")
     text = io.StringIO()
-    writer = csv.DictWriter(text, {key: 0 for e in records for key in e}, lineterminator="\n")
+    writer = csv.DictWriter(text, {key: 0 for row in records for key in row}, lineterminator="\n")
     writer.writeheader()
     writer.writerows(records)
     return text.getvalue()
@@ -71,7 +71,9 @@ def _markdown(result: Comparison) -> str:
         value = f"**{cell.value}**" if cell.best else cell.value
         return value + "†" * cell.differs + f" ({cell.interval})" * bool(cell.interval)
 
-    headers = [f"{each.label} {_ARROWS[each.better][0]}".strip() for each in result.measures]
+    headers = [
+        f"{measure.label} {_ARROWS[measure.better][0]}".strip() for measure in result.measures
+    ]
     rows = [["Run", "n", *headers], ["---", *["--:"] * (len(headers) + 1)]]
     rows += [[markdown_text(name), n, *map(written, cells)] for name, n, cells in _rows(result)]
     lines = [f"| {' | '.join(row)} |" for row in rows]
@@ -127,11 +129,12 @@ def _rows(result: Comparison) -> Iterator[tuple[str, str, list[_Cell]]]:
                 cells.append(_Cell("", "", best=False, differs=False))
                 continue
             rivals = filter(
-                None, (e.summary.measures.get(measure.name) for e in result.runs.values())
+                None, (other.summary.measures.get(measure.name) for other in result.runs.values())
             )
-            top = max((each.value for each in rivals), key=lambda value: measure.sign * value)
+            top = max((rival.value for rival in rivals), key=lambda value: measure.sign * value)
             value, low, high, best = (
-                format(each, measure.spec) for each in (figure.value, figure.low, figure.high, top)
+                format(number, measure.spec)
+                for number in (figure.value, figure.low, figure.high, top)
             )
             interval = f"{low} to {high}" if measure.short_name == result.by else ""
             wins = value == best and bool(measure.better) and len(result.runs) > 1
@@ -166,8 +169,10 @@ def _caption(result: Comparison, text: Callable[[str], str], dagger: str) -> str
 def _latex_text(text: str) -> str:
     """pdflatex stops at a letter that its fonts lack, so such a one is given by its number."""
     return "".join(
-        _LATEX_SIGNS.get(each, each) if _LATEX_LETTERS.match(each) else f"(U+{ord(each):04X})"
-        for each in unicodedata.normalize("NFC", visible(text))
+        _LATEX_SIGNS.get(letter, letter)
+        if _LATEX_LETTERS.match(letter)
+        else f"(U+{ord(letter):04X})"
+        for letter in unicodedata.normalize("NFC", visible(text))
     )
 
 

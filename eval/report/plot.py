@@ -52,7 +52,7 @@ def _figure(result: Comparison) -> Figure:
     axes = figure.add_subplot()
     handles = []
     for number, run in enumerate(result.runs.values()):
-        x, y = (run.summary.measures[each.name] for each in (across, up))
+        x, y = (run.summary.measures[measure.name] for measure in (across, up))
         colour = _COLOURS[number % len(_COLOURS)]
         axes.plot(
             [x.low, x.high],

@@ -49,7 +49,7 @@ class Comparison(Result):
     @property
     def unpaired(self) -> tuple[Difference, ...]:
         """Between runs that share too few sources. Every picture has a score to be paired by."""
-        return tuple(each for each in self.tests["score"] if not each.pairs)
+        return tuple(test for test in self.tests["score"] if not test.pairs)
 
     @property
     def complete(self) -> bool:
@@ -71,8 +71,8 @@ class Comparison(Result):
 
     def differs(self, run: str, measure: Measure) -> bool:
         return any(
-            each.winner and {each.first, each.second} == {run, self.yardstick}
-            for each in self.tests.get(measure.name, ())
+            test.winner and {test.first, test.second} == {run, self.yardstick}
+            for test in self.tests.get(measure.name, ())
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Comparison(Result):
                 "name": name,
                 "references": run.references and asdict(run.references),
                 "summary": summary_document(run.summary),
-                "unreadable": [asdict(each) for each in run.unreadable],
+                "unreadable": [asdict(file) for file in run.unreadable],
             }
             for rank, (name, run) in enumerate(self.runs.items(), 1)
         ]
@@ -93,8 +93,8 @@ class Comparison(Result):
             "by": self.by,
             "against": self.against,
             "ranking": ranking,
-            "differences": [asdict(each) for each in self.differences],
-            "tests": {name: [*map(asdict, each)] for name, each in self.tests.items()},
+            "differences": [asdict(test) for test in self.differences],
+            "tests": {name: [*map(asdict, tests)] for name, tests in self.tests.items()},
         }
 
     def records(self) -> list[dict[str, Any]]:
@@ -113,12 +113,12 @@ class Comparison(Result):
         """A terminal has room for the intervals of `by` alone, and a `wide` page for more."""
         rows = [
             (
-                f"{each.first} - {each.second}",
-                format(each.difference, find_measure(self.by).change_spec),
-                counted(each.pairs, "pair") if each.pairs else "unpaired",
-                each.verdict,
+                f"{test.first} - {test.second}",
+                format(test.difference, find_measure(self.by).change_spec),
+                counted(test.pairs, "pair") if test.pairs else "unpaired",
+                test.verdict,
             )
-            for each in self.differences
+            for test in self.differences
         ]
         title = f"Differences in {self.by}, with 95% intervals"
         if len(rows) > 1:
@@ -126,7 +126,7 @@ class Comparison(Result):
         differences = Table(title, ("Runs", "Difference", "Compared", "Verdict"), rows)
         heading = f"As {self.medium}, best {self.by} first. * differs from {self.yardstick}"
         tables = [self._table(heading, "", wide)]
-        if any(each.group for each in self.measures):
+        if any(measure.group for measure in self.measures):
             tables.append(
                 self._table("Fidelity: a copy of the photograph would win it", FIDELITY, wide)
             )
@@ -134,7 +134,7 @@ class Comparison(Result):
 
     def notes(self) -> list[str]:
         notes = [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes()]
-        if unpaired := [f"{each.first} and {each.second}" for each in self.unpaired]:
+        if unpaired := [f"{test.first} and {test.second}" for test in self.unpaired]:
             notes.append(
                 "These runs were not painted from the same sources under the same names, so a gap "
                 f"between them may come from the subjects and not the painter: {abridged(unpaired)}"
@@ -153,7 +153,7 @@ class Comparison(Result):
         return notes
 
     def _table(self, title: str, group: str, wide: bool) -> Table:
-        measures = [each for each in self.measures if each.group == group]
+        measures = [measure for measure in self.measures if measure.group == group]
         rows = []
         typical: dict[str, dict[str, str]] = {}
         for rank, (name, run) in enumerate(self.runs.items(), 1):
@@ -168,16 +168,20 @@ class Comparison(Result):
                 row.append(cell(figure if whole else figure.value, measure) + mark)
             rows.append(row)
         for label in next(iter(typical.values())):
-            if any(cells := [typical[each.name][label].partition(" ")[0] for each in measures]):
+            if any(
+                cells := [typical[measure.name][label].partition(" ")[0] for measure in measures]
+            ):
                 rows.append([label, "", *cells])
-        return Table(title, ["Run", "n", *(each.label for each in measures)], rows)
+        return Table(title, ["Run", "n", *(measure.label for measure in measures)], rows)
 
 
 def compare_runs(
     runs: Mapping[str, Score], by: str | None = None, against: str | None = None
 ) -> Comparison:
     """The runs share a judge and a medium. By default: realism, or the score if one lacks it."""
-    shared = [each for each in MEASURES.values() if comparable(list(runs.values()), each)]
+    shared = [
+        candidate for candidate in MEASURES.values() if comparable(list(runs.values()), candidate)
+    ]
     measure = find_measure(by or ("realism" if MEASURES["realism"] in shared else "score"))
     for name, run in runs.items():
         if measure.name not in run.summary.measures:
@@ -187,6 +191,6 @@ def compare_runs(
     names = sorted(runs, key=lambda n: -measure.sign * runs[n].summary.measures[measure.name].value)
     pairs = [(n, against) for n in names if n != against] if against else combinations(names, 2)
     contrasts = {(one, other): shared_sources(runs[one], runs[other]) for one, other in pairs}
-    tests = {each.name: differences_in(each, runs, contrasts) for each in shared}
+    tests = {candidate.name: differences_in(candidate, runs, contrasts) for candidate in shared}
     best, ranked = runs[names[0]], {name: runs[name] for name in names}
     return Comparison(best.judge, best.medium, measure.short_name, against, ranked, tests)

@@ -73,13 +73,13 @@ def _test(
 
 
 def _digests(run: Score) -> Sequence[str]:
-    return sorted(each.digest for each in run.images)
+    return sorted(picture.digest for picture in run.images)
 
 
 def _whole(run: Score, measure: Measure, level: float) -> Estimate:
     figure = run.summary.measures[measure.name]
-    having = [each for each in run.images if run.value_of(each, measure) is not None]
+    having = [picture for picture in run.images if run.value_of(picture, measure) is not None]
     if figure.parts or not having:
         return figure.parts.interval(level) if figure.parts else figure
-    values = np.array([run.value_of(each, measure) for each in having])
-    return measure.estimate(values, effective_count(each.original for each in having), level)
+    values = np.array([run.value_of(picture, measure) for picture in having])
+    return measure.estimate(values, effective_count(picture.original for picture in having), level)

@@ -51,8 +51,9 @@ class Score(Result):
         return [(MEASURES[name], figure) for name, figure in self.summary.measures.items()]
 
     @property
-    def strays(self) -> list[str]:
-        return [each.path for each in self.images if each.of_own_source is False]
+    def mismatched(self) -> list[str]:
+        """The pictures that are no nearer to their own source than to the others."""
+        return [picture.path for picture in self.images if picture.of_own_source is False]
 
     @property
     def title(self) -> str:
@@ -83,12 +84,12 @@ class Score(Result):
             "judge_folder": self.judge_folder,
             "medium": self.medium,
             "references": self.references and asdict(self.references),
-            "images": [_picture_document(each) for each in self.images],
-            "unreadable": [asdict(each) for each in self.unreadable],
+            "images": [_picture_document(picture) for picture in self.images],
+            "unreadable": [asdict(file) for file in self.unreadable],
             "skipped": [asdict(file) for file in self.skipped],
             "without_source": self.without_source,
             "summary": summary_document(self.summary),
-            "distributions": [asdict(each) for each in self.distributions],
+            "distributions": [asdict(chart) for chart in self.distributions],
         }
 
     def scalars(self, prefix: str = "") -> dict[str, float]:
@@ -101,7 +102,10 @@ class Score(Result):
     def records(self) -> list[dict[str, Any]]:
         """One for each picture."""
         kept = ("path", "relative", "medium", "uncertain", "doubt", "copy_of", "source")
-        return [{**{key: getattr(e, key) for key in kept}, **e.measures} for e in self.images]
+        return [
+            {**{key: getattr(picture, key) for key in kept}, **picture.measures}
+            for picture in self.images
+        ]
 
     def tables(self) -> list[Table]:
         return [self._pictures_table(), *self.summary_tables()]
@@ -116,20 +120,22 @@ class Score(Result):
             notes.append(f"Skipped ({len(skipped)}): {abridged(skipped)}")
         for why, count in self.summary.illegible.items():
             notes.append(f"Do not trust these figures: {counted(count)} of this set, each {why}.")
-        copies = [f"{each.path} = {each.copy_of}" for each in self.images if each.copy_of]
-        known = [each.path for each in self.images if each.in_references]
-        stretched = [each.path for each in self.images if each.stretched]
+        copies = [
+            f"{picture.path} = {picture.copy_of}" for picture in self.images if picture.copy_of
+        ]
+        known = [picture.path for picture in self.images if picture.in_references]
+        stretched = [picture.path for picture in self.images if picture.stretched]
         unmeasured = [
-            f"{each.path} ({each.perception.doubt})"
-            for each in self.images
-            if each.perception and each.perception.doubt
+            f"{picture.path} ({picture.perception.doubt})"
+            for picture in self.images
+            if picture.perception and picture.perception.doubt
         ]
         for names, words in (
             (copies, "Copies or near copies, which count in a mean and widen its interval"),
             (known, "In the references, so no evidence about new pictures"),
             (self.without_source, "No source of the same name, so left out of fidelity"),
             (stretched, "Not the shape of their source, and stretched to it for fidelity"),
-            (self.strays, "No nearer to their own source than to the others"),
+            (self.mismatched, "No nearer to their own source than to the others"),
             (unmeasured, "Abstraction cannot be measured"),
         ):
             if names:
@@ -148,25 +154,25 @@ class Score(Result):
         shown = [measure for measure, _ in self.measured if measure.listed]
         rows = [
             [
-                each.path,
-                each.words + " (uncertain)" * each.uncertain,
-                *(cell(each.measures.get(measure.name), measure) for measure in shown),
+                picture.path,
+                picture.words + " (uncertain)" * picture.uncertain,
+                *(cell(picture.measures.get(measure.name), measure) for measure in shown),
             ]
-            for each in listed
+            for picture in listed
         ]
-        return Table(title, ["Picture", "Reads as", *(each.label for each in shown)], rows)
+        return Table(title, ["Picture", "Reads as", *(measure.label for measure in shown)], rows)
 
     def _traits_table(self) -> Table:
         rows = [
             {
                 "Trait": TRAITS[name][0],
-                **({} if each.sources is None else {"Sources": _trait(each.sources)}),
-                "These": _trait(each.value),
-                "References": _trait(each.references),
-                "Gap": f"{each.gap:+z.1f} SD",
-                "In words" if each.sources is None else "Beside the sources": each.words,
+                **({} if trait.sources is None else {"Sources": _trait(trait.sources)}),
+                "These": _trait(trait.value),
+                "References": _trait(trait.references),
+                "Gap": f"{trait.gap:+z.1f} SD",
+                "In words" if trait.sources is None else "Beside the sources": trait.words,
             }
-            for name, each in self.summary.traits.items()
+            for name, trait in self.summary.traits.items()
         ]
         return Table("", list(rows[0]), [list(row.values()) for row in rows])
 
@@ -210,11 +216,11 @@ def summary_document(summary: Summary) -> dict[str, Any]:
     return {
         "count": summary.count,
         "files": summary.files,
-        **{name: figures.get(name) for name, each in MEASURES.items() if not each.group},
+        **{name: figures.get(name) for name, measure in MEASURES.items() if not measure.group},
         FIDELITY: {name: figures[name] for name in summary.fidelity},
         "fidelity_count": summary.fidelity_count,
         "abstraction_count": summary.abstraction_count,
-        "traits": {name: asdict(each) for name, each in summary.traits.items()},
+        "traits": {name: asdict(trait) for name, trait in summary.traits.items()},
         "doubts": summary.doubts,
     }
 

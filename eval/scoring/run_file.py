@@ -165,14 +165,15 @@ def _measures_in(stored: dict[str, Any]) -> dict[str, Any]:
 
 def _score(run: _Run) -> Score:
     """Means are taken again from the pictures, so that every run counts its copies alike."""
-    images = tuple(ScoredPicture(**dict(each)) for each in run.images)
+    images = tuple(ScoredPicture(**dict(picture)) for picture in run.images)
     figures = {
         name: figure
         for name, figure in run.summary.measures.items()
-        if isinstance(MEASURES[name], SetMeasure) or any(name in e.measures for e in images)
+        if isinstance(MEASURES[name], SetMeasure)
+        or any(name in picture.measures for picture in images)
     }
-    for each in images:
-        if unknown := each.influences.keys() & MEASURES.keys() - figures.keys():
+    for picture in images:
+        if unknown := picture.influences.keys() & MEASURES.keys() - figures.keys():
             raise KeyError(unknown.pop())
     summary = Summary.of(images, figures, run.summary.traits)
     parts: dict[str, Any] = {**dict(run), "images": images, "summary": summary}

@@ -28,7 +28,7 @@ from artjudge.imaging.support.own_files import output_folder_kind, output_kind
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
 
-_ROUNDING = 1e-4  # of a measure's margin: a smaller change is arithmetic's, however steady
+_ROUNDING = 1e-4  # of a measure's margin: a smaller change is floating-point error
 
 
 def check_run_file(path: PathLike | None) -> None:
@@ -147,7 +147,7 @@ def judge_for_run(
 
 
 def pair_runs(first: Score, second: Score) -> Pairs:
-    names = ([each.relative for each in run.images] for run in (first, second))
+    names = ([picture.relative for picture in run.images] for run in (first, second))
     return [(first.images[ours], second.images[theirs]) for ours, theirs in pair(*names)]
 
 
@@ -186,7 +186,7 @@ def comparable(runs: Sequence[Score], measure: Measure) -> bool:
     if isinstance(measure, SetMeasure):
         # A run of format 1 left its copies out of such a figure, and has no features to redo it.
         earlier = [run.summary for run in runs if run.arithmetic is None]
-        if len(earlier) < len(runs) and any(each.count < each.files for each in earlier):
+        if len(earlier) < len(runs) and any(summary.count < summary.files for summary in earlier):
             return False
     figures = [run.summary.measures.get(measure.name) for run in runs]
-    return all(figures) and len({each.fingerprint for each in figures if each}) == 1
+    return all(figures) and len({figure.fingerprint for figure in figures if figure}) == 1

@@ -17,7 +17,7 @@ from artjudge.eval.measures.traits import TraitGap
 from artjudge.eval.stats.intervals import effective_count
 from artjudge.painter.abstraction.readings import Perception
 
-_ILLEGIBLE = ("too small", "too long")
+_SIZE_DOUBTS = ("too small", "too long")
 _MOST_ILLEGIBLE_SHARE = 0.1
 
 
@@ -94,18 +94,18 @@ class Summary(_Measured):
         """Fills in `figures` with the mean of each measure that pictures have."""
         filled = dict(figures)
         for name, measure in MEASURES.items():
-            if having := [each for each in images if name in each.measures]:
-                originals = [each.original for each in having]
-                values = np.sort([each.measures[name] for each in having])
+            if having := [picture for picture in images if name in picture.measures]:
+                originals = [picture.original for picture in having]
+                values = np.sort([picture.measures[name] for picture in having])
                 mean = measure.estimate(values, effective_count(originals))
                 known = figures.get(name, Figure(0, 0, 0))
                 filled[name] = replace(known, **vars(mean), count=len(set(originals)))
         return cls(
-            len({each.original for each in images}),
+            len({picture.original for picture in images}),
             len(images),
             {name: filled[name] for name in MEASURES if name in filled},
             traits,
-            dict(Counter(each.doubt for each in images if each.doubt)),
+            dict(Counter(picture.doubt for picture in images if picture.doubt)),
         )
 
     @property
@@ -115,7 +115,7 @@ class Summary(_Measured):
 
     @property
     def fidelity_count(self) -> int:
-        return max((each.count for each in self.fidelity.values()), default=0)
+        return max((figure.count for figure in self.fidelity.values()), default=0)
 
     @property
     def abstraction_count(self) -> int:
@@ -123,6 +123,6 @@ class Summary(_Measured):
 
     @property
     def illegible(self) -> dict[str, int]:
-        """The doubts that no score accounts for, if enough pictures have them to mislead."""
-        found = {why: count for why, count in self.doubts.items() if why.startswith(_ILLEGIBLE)}
+        """How many pictures are too small or too long to judge, if that is over a tenth."""
+        found = {why: count for why, count in self.doubts.items() if why.startswith(_SIZE_DOUBTS)}
         return found if sum(found.values()) > _MOST_ILLEGIBLE_SHARE * self.files else {}

@@ -57,7 +57,7 @@ def measure_accuracy(
     names: Sequence[str],
 ) -> Accuracy:
     """The verdict is the likeliest of `names`, which holds every label. "" is an unknown artist."""
-    table = np.array([[each[name] for name in names] for each in probabilities])
+    table = np.array([[chances[name] for name in names] for chances in probabilities])
     table /= table.sum(axis=1, keepdims=True)
     truth, verdicts = np.array([names.index(label) for label in labels]), table.argmax(axis=1)
     keys = [f"by {artist}" if artist else str(index) for index, artist in enumerate(artists)]
@@ -69,14 +69,14 @@ def measure_accuracy(
     # a few pictures without an error would give an interval of no width.
     rng = np.random.default_rng(0)
     artists_in = np.bincount(np.unique(groups * size + truth) % size, minlength=size)
-    works_each = np.bincount(truth, minlength=size) / np.maximum(artists_in, 1)
+    works_per_artist = np.bincount(truth, minlength=size) / np.maximum(artists_in, 1)
     tallies = np.empty((1 + _DRAWS, 3, size))
     for draw in range(len(tallies)):
         weights = rng.exponential(size=groups.max() + 1)[groups] if draw else np.ones(len(groups))
         counted = ((truth, weights * right), (verdicts, weights), (truth, weights))
         tallies[draw] = [np.bincount(index, weight, size) for index, weight in counted]
         if draw:
-            hit, missed = rng.gamma(0.5, size=(2, size)) * works_each
+            hit, missed = rng.gamma(0.5, size=(2, size)) * works_per_artist
             tallies[draw] += [hit, hit + (missed.sum() - missed) / (size - 1), hit + missed]
     hits, called, real = np.moveaxis(tallies, 1, 0)
     precision, recall, f1 = (
@@ -123,6 +123,6 @@ def _share(part: Floats, whole: Floats) -> Floats:
 
 
 def _estimate(draws: Floats) -> Estimate:
-    """The first is the figure itself."""
+    """`draws[0]` is the point estimate; the rest are bootstrap draws."""
     low, high = np.quantile(draws[1:], [0.025, 0.975])
     return Estimate(float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0])))

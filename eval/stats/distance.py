@@ -88,7 +88,7 @@ def distance_from_means(
         2 * (len(own) - 1) / (len(own) - 2) * (own - own.mean()) - 2 * (other - other.mean())
         for own, other in sides
     ]
-    variances = np.array([each.var(ddof=1) for each in influences]) / counts + 1e-24
+    variances = np.array([side.var(ddof=1) for side in influences]) / counts + 1e-24
     freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()  # Welch-Satterthwaite
     floor = sum((1 - own.mean()) / len(own) for own, _ in sides)
     error = math.sqrt(variances.sum())

@@ -31,16 +31,16 @@ class Distribution:
         cls, title: str, samples: Mapping[str, ArrayLike], span: tuple[float, float] | None = None
     ) -> Distribution:
         """Empty samples are left out. Without `span`, the axis holds all but the extremes."""
-        arrays = {name: np.asarray(each) for name, each in samples.items() if np.size(each)}
+        arrays = {name: np.asarray(values) for name, values in samples.items() if np.size(values)}
         if span is None:
-            ends = np.array([np.quantile(each, [0.02, 0.98]) for each in arrays.values()])
+            ends = np.array([np.quantile(values, [0.02, 0.98]) for values in arrays.values()])
             span = float(ends.min()), max(float(ends.max()), float(ends.min()) + 1e-3)
         series = tuple(
             Series(
                 name,
-                float(each.mean()),
-                tuple(np.histogram(each.astype(float).clip(*span), _BINS, span)[0].tolist()),
+                float(values.mean()),
+                tuple(np.histogram(values.astype(float).clip(*span), _BINS, span)[0].tolist()),
             )
-            for name, each in arrays.items()
+            for name, values in arrays.items()
         )
         return cls(title, *span, series)

@@ -30,7 +30,7 @@ def choose(name: str, known: Iterable[str], kind: str) -> str:
     names = list(known)
     if name in names:
         return name
-    spellings = {plain_name(each): each for each in names}
+    spellings = {plain_name(option): option for option in names}
     if plain_name(name) in spellings:
         return spellings[plain_name(name)]
     nearest = get_close_matches(plain_name(name), spellings, n=1)

@@ -137,7 +137,7 @@ def test_a_pair_is_decoded_once(here, monkeypatch):
     monkeypatch.setattr(decode, "decode", lambda *given: decoded.append(given) or original(*given))
     pair = here / "blurred" / "coffee.jpg", here / "photos" / "coffee.png"
     result = artjudge.score(pair[0], "oil", sources=pair[1], judge="fast", cache=False)
-    assert sorted(each[0] for each in decoded) == sorted(pair)
+    assert sorted(call[0] for call in decoded) == sorted(pair)
     alone = artjudge.score(pair[0], "oil", judge="fast", cache=False)
     assert result.images[0].score == alone.images[0].score
 
@@ -149,7 +149,7 @@ def test_a_folder_cannot_be_told_from_its_own_saved_run(run, saved):
 
 
 def test_references_are_listed_built_and_used(run, here):
-    listed = {each["name"] for each in json.loads(run("references --json").stdout)["sets"]}
+    listed = {entry["name"] for entry in json.loads(run("references --json").stdout)["sets"]}
     assert listed >= {"oil", "watercolor", "pastel", "pencil", "ink", "photo"}
     assert listed >= {"realism", "impressionism", "post-impressionism", "expressionism"}
 
@@ -159,14 +159,14 @@ def test_references_are_listed_built_and_used(run, here):
     Image.new("L", (9, 9)).save(here / "dram" / "labels" / "mask.png")
     built = json.loads(run("references dram -o sets --json").stdout)["sets"]
     # A blurred photograph is a copy of the sharp one, so together they count once.
-    assert {each["name"]: each["count"] for each in built} == {"all": 3, "sharp": 3, "soft": 3}
+    assert {entry["name"]: entry["count"] for entry in built} == {"all": 3, "sharp": 3, "soft": 3}
     assert artjudge.references(here / "photos", here / "sets").sets[0].name == "photos"
     shutil.copytree(here / "blurred", here / "sharp")
     with pytest.raises(artjudge.UsageError, match="--overwrite"):
         artjudge.references(here / "sharp", here / "sets")
     for references in (here / "sets" / "sharp", here / "photos"):
         result = artjudge.score(here / "photos", "photo", references=references)
-        assert all(each.in_references for each in result.images)
+        assert all(picture.in_references for picture in result.images)
         assert result.summary.reference_distance.value == pytest.approx(0, abs=1e-3)
 
 

@@ -49,7 +49,7 @@ class DrawnJudge:
         drawn = []
         for name, score, level in zip(names, scores, real, strict=True):
             rest = (1 - score) / (len(self.media) - 1)
-            chances = {each: score if each == medium else rest for each in self.media}
+            chances = {name: score if name == medium else rest for name in self.media}
             brush = dict(zip(self.brushworks, (score, 1 - score), strict=False))
             drawn.append(
                 Assessment(
@@ -102,8 +102,8 @@ def score_drawn(drawn_judge):
     def score(seen, medium="oil", references=None, unreadable=(), **by_source):
         """`by_source` gives each picture's value of some measures of fidelity."""
         readings = {
-            each.picture.name: {"source": "a.jpg", **{k: v[n] for k, v in by_source.items()}}
-            for n, each in enumerate(seen if by_source else ())
+            picture.picture.name: {"source": "a.jpg", **{k: v[n] for k, v in by_source.items()}}
+            for n, picture in enumerate(seen if by_source else ())
         }
         return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, readings)
 

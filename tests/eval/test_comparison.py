@@ -16,7 +16,7 @@ def test_runs_are_ranked_and_only_real_gaps_are_called(drawn_judge, score_drawn)
     for by in ("score", "distance"):
         result = compare_runs(runs, by)
         assert result.ranking[2] == "photos"
-        assert {each.verdict for each in result.differences} == {
+        assert {test.verdict for test in result.differences} == {
             "A beats photos",
             "B beats photos",
             "cannot tell",
@@ -65,7 +65,7 @@ def test_a_control_is_the_only_rival_and_a_run_equals_itself(drawn_judge, score_
     levels = np.linspace(0.4, 0.7, 12)
     runs = {"full": run(levels), "ablated": run(levels - 0.05 + np.tile([0.038, -0.038], 6))}
     runs |= {f"same {number}": runs["full"] for number in range(7)}
-    assert not any(each.winner for each in compare_runs(runs).differences)
+    assert not any(test.winner for test in compare_runs(runs).differences)
     result = compare_runs(runs, against="full")
     *same, ablated = result.differences
     assert (result.by, len(same), ablated.verdict) == ("realism", 7, "full beats ablated")
@@ -75,9 +75,9 @@ def test_a_control_is_the_only_rival_and_a_run_equals_itself(drawn_judge, score_
 
 def test_a_control_is_found_by_its_name_or_its_path():
     runs = {name: name for name in ("runs/full", "old/best.json", "a/x", "b/x")}
-    assert {control_among(runs, each) for each in ("full", "runs/full/", "./runs/full")} == {
-        "runs/full"
-    }
+    assert {
+        control_among(runs, spelling) for spelling in ("full", "runs/full/", "./runs/full")
+    } == {"runs/full"}
     assert control_among(runs, "best") == "old/best.json"
     with pytest.raises(UsageError, match="--against"):
         control_among(runs, "x")
@@ -93,7 +93,7 @@ def test_runs_of_other_sources_are_not_paired_and_say_so(drawn_judge, score_draw
 
 def test_runs_without_one_realism_are_ranked_by_score(drawn_judge, score_drawn):
     seen = drawn_judge.draw("oil", 6)
-    new, old = score_drawn(seen), score_drawn([replace(each, realism=None) for each in seen])
+    new, old = score_drawn(seen), score_drawn([replace(picture, realism=None) for picture in seen])
     measures = {**new.summary.measures, "realism": replace(new.summary.realism, fingerprint="x")}
     other = replace(new, summary=replace(new.summary, measures=measures))
     for run, note in ((old, "No realism for B"), (other, "Realism is left out")):

@@ -14,7 +14,7 @@ from artjudge.imaging.support.names import file_name
 
 
 def test_a_judge_gets_sets_and_thresholds_that_part_its_classes(drawn_judge):
-    listed = {each.name: each for each in list_own_sets(drawn_judge).sets}
+    listed = {listed.name: listed for listed in list_own_sets(drawn_judge).sets}
     assert set(listed) == {"oil", "pencil", "photo", "post-impressionism"}
     assert (listed["oil"].count, listed["oil"].artists) == (120, 12)
     assert listed["oil"].threshold == pytest.approx(5 / 6 / 2, abs=0.03)
@@ -29,7 +29,7 @@ def test_a_class_that_the_judge_cannot_see_sets_no_bar_unless_it_is_photographs(
 
 
 def test_released_judges_keep_their_floors():
-    floors = {each.name: each.threshold for each in list_own_sets(load_judge("dinov2")).sets}
+    floors = {listed.name: listed.threshold for listed in list_own_sets(load_judge("dinov2")).sets}
     assert [floors[name] for name in ("oil", "watercolor", "pencil")] == [0.49, 0.46, 0.38]
 
 
@@ -48,7 +48,7 @@ def test_any_class_names_few_pictures_and_no_photographs(new_drawn_judge, tmp_pa
 def test_training_again_drops_the_sets_of_old_classes(new_drawn_judge, tmp_path):
     new_drawn_judge(tmp_path).write_references(4)
     judge = new_drawn_judge(tmp_path, ("oil", "ink"), fingerprint="new").write_references(4)
-    assert {each.name for each in list_own_sets(judge).sets} == {"oil", "ink"}
+    assert {listed.name for listed in list_own_sets(judge).sets} == {"oil", "ink"}
 
 
 def test_a_set_from_another_judge_is_refused(drawn_judge, new_drawn_judge, tmp_path):

@@ -39,16 +39,23 @@ def test_copies_count_in_a_mean_and_only_widen_its_interval(drawn_judge, score_d
 
 def test_slight_variations_of_one_scene_are_one_picture(drawn_judge, score_drawn):
     seen = drawn_judge.draw("oil", 300)
-    one_manner = [replace(each, embedding=seen[0].embedding + each.embedding / 20) for each in seen]
-    varied = [replace(e, signature=2 * seen[0].signature + e.signature / 5) for e in one_manner]
+    one_manner = [
+        replace(picture, embedding=seen[0].embedding + picture.embedding / 20) for picture in seen
+    ]
+    varied = [
+        replace(picture, signature=2 * seen[0].signature + picture.signature / 5)
+        for picture in one_manner
+    ]
     assert score_drawn(varied[:-2] + seen[-2:]).summary.count == 3
     assert score_drawn(one_manner).summary.count == 300
-    assert score_drawn([replace(each, familiarity=0.0) for each in varied]).summary.count == 300
+    assert (
+        score_drawn([replace(picture, familiarity=0.0) for picture in varied]).summary.count == 300
+    )
 
 
 def test_with_sources_traits_are_what_the_painter_changed(drawn_judge, score_drawn):
     seen = drawn_judge.draw("pencil", 12)  # much greyer than oils, as their sources are
-    sources = [{**each.traits, "texture": each.traits["texture"] + 2} for each in seen]
+    sources = [{**picture.traits, "texture": picture.traits["texture"] + 2} for picture in seen]
     traits = score_drawn(seen, source_traits=sources).summary.traits
     assert (traits["saturation"].words, traits["saturation"].change) == ("no clear change", 0)
     assert traits["texture"].words == "painted smoother"
@@ -63,7 +70,7 @@ def test_order_changes_no_figure(drawn_judge, score_drawn):
 
 def test_pictures_in_the_references_are_named(drawn_judge, score_drawn):
     result = score_drawn(drawn_judge.draw("oil", 4) + drawn_judge.draw("oil", 120, seed=999)[7:8])
-    assert [each.in_references for each in result.images] == [None] * 4 + ["7.png"]
+    assert [picture.in_references for picture in result.images] == [None] * 4 + ["7.png"]
     assert any("references" in note and "oil-999/7.png" in note for note in result.notes())
 
 

@@ -46,7 +46,7 @@ def test_missing_pictures_never_pass(check):
 @pytest.mark.parametrize(("count", "score"), [(5, 0.9), (30, 0.9), (300, 0.3)])
 def test_three_pictures_that_turn_black_fail(drawn_judge, score_drawn, gate_drawn, count, score):
     seen = drawn_judge.draw("oil", count, scores=score)
-    black = [replace(each, familiarity=0.0) for each in seen[:3]]
+    black = [replace(picture, familiarity=0.0) for picture in seen[:3]]
     gate = gate_drawn(score_drawn(black + seen[3:]), score_drawn(seen), min_score=0)
     assert gate.outcome == "fail" and "0.png; 1.png; 2.png" in gate.checks[-1].detail
 
@@ -57,13 +57,15 @@ def test_every_measure_that_both_runs_have_is_guarded(drawn_judge, score_drawn, 
 
     def faults(pictures=seen, **fidelity):
         gate = gate_drawn(score_drawn(pictures, **fidelity), before)
-        assert bool(gate) == all(each.outcome == "pass" for each in gate.changes)
-        return [each.measure for each in gate.changes if each.outcome == "fail"]
+        assert bool(gate) == all(change.outcome == "pass" for change in gate.changes)
+        return [change.measure for change in gate.changes if change.outcome == "fail"]
 
     assert faults(psnr=psnr + 3) == []
     assert faults(psnr=psnr - 0.7) == faults(psnr=psnr - 9 * np.eye(12)[0]) == ["psnr"]
     assert faults(abstraction=[0.3] * 12) == faults(abstraction=[0.7] * 12) == ["abstraction"]
-    assert "reference_distance" in faults([replace(e, embedding=e.embedding + 1) for e in seen])
+    assert "reference_distance" in faults(
+        [replace(picture, embedding=picture.embedding + 1) for picture in seen]
+    )
     assert "share them: psnr; abstraction" in str(gate_drawn(score_drawn(seen), before))
 
 
@@ -71,7 +73,7 @@ def test_both_error_rates():
     noise = np.random.default_rng(0).normal(0, 0.08, (1000, 20))
 
     def passes(drop):
-        outcomes = [change_outcome(MEASURES["score"], each - drop, 0.1, 20) for each in noise]
+        outcomes = [change_outcome(MEASURES["score"], draw - drop, 0.1, 20) for draw in noise]
         return np.mean(np.array(outcomes) == "pass")
 
     assert passes(0) > 0.99 and passes(0.1) < 0.04

@@ -59,7 +59,7 @@ def test_pictures_too_small_to_judge_settle_nothing(
     drawn_judge, score_drawn, gate_drawn, score, small, outcome
 ):
     seen, why = drawn_judge.draw("oil", 20, scores=score), "too small to show its marks"
-    result = score_drawn([replace(each, doubt=why) for each in seen[:small]] + seen[small:])
+    result = score_drawn([replace(picture, doubt=why) for picture in seen[:small]] + seen[small:])
     assert result.to_dict()["summary"]["doubts"] == {why: small}
     assert gate_drawn(result).outcome == outcome
 
@@ -163,7 +163,10 @@ def test_config_is_found_above_and_yields_to_arguments(tmp_path, drawn_judge):
     config = read_config(tmp_path / "deeper")
     given = [*config.limits, Limit.parse("min_score", 0)]
     limits = gather_limits(Scorer.of(drawn_judge, "oil"), given, has_sources=True)
-    assert {str(e): e.value for e in limits}.items() >= {"min-score": 0, "min-ssim": 0.4}.items()
+    assert {str(limit): limit.value for limit in limits}.items() >= {
+        "min-score": 0,
+        "min-ssim": 0.4,
+    }.items()
     assert config.get("baseline", None) == tmp_path / "run.json"
 
 

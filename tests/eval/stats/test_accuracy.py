@@ -17,7 +17,7 @@ def drawn(count):
 
 def test_figures_match_scikit_learn_and_plot(tmp_path):
     labels, probabilities = drawn(300)
-    verdicts = [max(each, key=each.get) for each in probabilities]
+    verdicts = [max(chances, key=chances.get) for chances in probabilities]
     ours = measure_accuracy(labels, probabilities, [""] * 300, NAMES)
     theirs = precision_recall_fscore_support(labels, verdicts, labels=NAMES)
     figures = [(c.precision.value, c.recall.value, c.f1.value, c.count) for c in ours.classes]
@@ -46,9 +46,9 @@ def test_a_few_pictures_without_an_error_prove_little():
 
 def test_calibration_error_tells_an_honest_judge_from_an_overconfident_one():
     labels, honest = drawn(3000)
-    boastful = [{name: p**8 for name, p in each.items()} for each in honest]
+    boastful = [{name: p**8 for name, p in chances.items()} for chances in honest]
     errors = [
-        measure_accuracy(labels, each, [""] * 3000, NAMES).calibration_error
-        for each in (honest, boastful)
+        measure_accuracy(labels, table, [""] * 3000, NAMES).calibration_error
+        for table in (honest, boastful)
     ]
     assert errors[0] < 0.03 and errors[1] > 0.15

@@ -23,9 +23,9 @@ def test_distance_is_unbiased_and_its_interval_covers_at_ten_pictures(shift):
         kernel_distance(sample(random, 10, shift), sample(random, 60), WIDTH)[0].interval()
         for _ in range(500)
     ]
-    values = np.array([each.value for each in found])
+    values = np.array([estimate.value for estimate in found])
     assert values.mean() == pytest.approx(truth, abs=3 * values.std() / len(values) ** 0.5)
-    assert np.mean([each.low <= truth <= each.high for each in found]) >= 0.93
+    assert np.mean([estimate.low <= truth <= estimate.high for estimate in found]) >= 0.93
 
 
 def test_a_set_too_large_for_one_block_is_still_unbiased():
