@@ -1,9 +1,11 @@
 import os
+import runpy
 import signal
 import subprocess
 import sysconfig
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -56,3 +58,51 @@ def run_cli(cli_path):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    """One browser for the whole session. Files that it saves go to its `downloads`."""
+    downloads = tmp_path_factory.mktemp("downloads")
+    script = Path(__file__).parents[1] / "benchmarks/browser.py"
+    if not (driver := runpy.run_path(str(script))["open_chromium"](downloads)):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium and chromedriver")
+    driver.downloads = downloads
+    with driver:
+        yield driver
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Open a file at a desktop's size or a phone's. An error on its console fails the test."""
+
+    def open_file(path, phone=False):
+        width, height = (375, 667) if phone else (1280, 800)
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": phone}
+        chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        chromium.get(path.as_uri())
+        return chromium
+
+    yield open_file
+    assert not chromium.get_log("browser")
+
+
+@pytest.fixture(scope="session")
+def answer_code():
+    """The code of a participant who takes the method of the greatest `liking(source, method)`."""
+    from artjudge.eval.study.codes import checksum
+    from artjudge.eval.study.key import read_key
+    from artjudge.eval.study.schedule import PRACTICE_PAIRS
+
+    def code(votes_folder, number, liking, time_step=8, attentive=True):
+        key, answers = read_key(votes_folder), ""
+        schedule = number % len(key.schedules)
+        for source, left, right, instructed in key.schedules[schedule][PRACTICE_PAIRS:]:
+            side = liking(source, right) > liking(source, left)
+            if instructed is not None:
+                side = instructed if attentive else 1 - instructed
+            answers += np.base_repr(2 * time_step + side, 32)
+        fields = [key.study, f"{number:08}00", np.base_repr(schedule, 32).zfill(2), answers]
+        return "-".join(["AJ1", *fields, np.base_repr(checksum("".join(fields)), 32).zfill(4)])
+
+    return code
