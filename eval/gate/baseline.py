@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.eval.gate.blame import Blamed, worsened
 from artjudge.eval.gate.checks import Check, Outcome, worst
 from artjudge.eval.gate.limits import advice, pictures_needed
 from artjudge.eval.measures.measure import Measure, SetMeasure
@@ -19,12 +20,13 @@ from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import LEVEL, Estimate, paired_difference
 from artjudge.imaging.support.results import abridged, counted
 
-# A drop inside the margin still fails at this confidence, if it is this share of the margin. Both
-# are strict, since a dozen measures are tested and a new seed can move every picture alike.
+# A drop inside the margin still fails if it is this certain, and this share of the margin. The
+# level is strict since a dozen measures are tried, and a new seed must pass them all. A
+# seed can also move every picture alike, as through the paper's grain.
 _CERTAIN, _STEADY_SHARE = 0.9995, 0.4
-# Familiarity is 0 for a blank page or noise. A loose painting's goes from 0.6 to 0.04 by its seed.
+# A blank page or noise has none at all. A loose painting's swings from 0.6 to 0.04 with the seed.
 _FAMILIAR, _UNFAMILIAR = 0.5, 0.002
-_NAMED_DROP = 0.1
+_NAMED_DROP, _MOST_DROPS = 0.1, 3
 _SUMMARIES = {
     "pass": "no real drop: every measure is within its margin",
     "inconclusive": "too little evidence that nothing has dropped",
@@ -42,10 +44,8 @@ class Change:
     margin: float
     collapsed: tuple[str, ...]
     pictures_needed: int | None
-
-    def __str__(self) -> str:
-        measure = MEASURES[self.measure]
-        return f"{measure.short_name} changed by {self.estimate:{measure.change_spec}}"
+    blamed: tuple[Blamed, ...]
+    """Unless it passed: the pictures that got worse, worst first."""
 
 
 def change_outcome(measure: Measure, changes: Floats, margin: float, count: float) -> Outcome:
@@ -71,9 +71,14 @@ def baseline_check(
         )
         return Check("baseline", "incomplete", detail), ()
     kept = {picture.relative for pair in pairs for picture in pair}
-    lost = [picture.relative for picture in baseline.images if picture.relative not in kept]
-    new = [picture.relative for picture in score.images if picture.relative not in kept]
+    lost = [seen.relative for seen in baseline.images if seen.relative not in kept]
+    new = [seen.relative for seen in score.images if seen.relative not in kept]
 
+    blank = [
+        now.relative
+        for now, before in pairs
+        if before.familiarity >= _FAMILIAR and now.familiarity < _UNFAMILIAR
+    ]
     changes = {}
     for name, measure in MEASURES.items():
         # A measure of the whole set moves with which pictures are in it.
@@ -81,29 +86,27 @@ def baseline_check(
         found = PairedValues.of(score, baseline, pairs, measure)
         if found and comparable([score, baseline], measure) and not other_set:
             margin = margins.get(name, measure.margin_from(baseline.summary.measures[name]))
-            changes[name] = _change(measure, found, margin)
-    blank = [
-        now.relative
-        for now, before in pairs
-        if before.familiarity >= _FAMILIAR and now.familiarity < _UNFAMILIAR
-    ]
+            changes[name] = _change(measure, found, margin, blank if name == "score" else ())
 
-    outcome = "fail" if blank else worst(change.outcome for change in changes.values())
+    outcome = worst(change.outcome for change in changes.values())
     faults = [change for change in changes.values() if change.outcome != "pass"]
     needed = None
     sentences = [f"Over {counted(len(pairs), 'pair')}, {_SUMMARIES[outcome]}."]
     if outcome == "inconclusive":
-        counts = [fault.pictures_needed or 0 for fault in faults]
+        counts = [change.pictures_needed or 0 for change in faults]
         needed = max(counts) if all(counts) else None
         sentences.append(advice(needed))
     if lost and outcome != "fail":
         outcome, needed = "incomplete", None
         sentences.append("Pictures are missing. Make them, or save a new baseline.")
+    failed = [change for change in faults if change.outcome == "fail"]
+    blamed = (picture.relative for change in failed or faults for picture in change.blamed)
     lists = {
-        "Worse": [str(fault) for fault in faults if fault.outcome == "fail"],
-        "Perhaps past its margin": [str(fault) for fault in faults if fault.outcome != "fail"],
-        "Collapsed": sorted({*blank, *(name for fault in faults for name in fault.collapsed)}),
-        "Largest drops in score": _drops(pairs),
+        "Worse": [change.measure for change in failed],
+        "Perhaps past its margin": [change.measure for change in faults if change not in failed],
+        "To blame": list(dict.fromkeys(blamed)),
+        "Collapsed": sorted({name for change in faults for name in change.collapsed}),
+        "Largest drops in score": _drops(pairs)[:_MOST_DROPS],
         "Only in the baseline": lost,
         "Not in the baseline": new,
         "Not guarded, as the runs do not share them": [
@@ -116,18 +119,21 @@ def baseline_check(
     return check, tuple(changes.values())
 
 
-def _change(measure: Measure, found: PairedValues, margin: float) -> Change:
+def _change(measure: Measure, found: PairedValues, margin: float, blank: Sequence[str]) -> Change:
+    """`blank` names the pictures that the judge no longer takes for pictures."""
     names = (now.relative for now, _ in found.pairs)
-    collapsed = tuple(compress(names, _collapsed(measure, found.values, margin)))
+    fallen = compress(names, _collapsed(measure, found.values, margin))
+    collapsed = tuple(dict.fromkeys([*fallen, *blank]))
 
     def outcome_with(count: float) -> Outcome:
         return change_outcome(measure, found.values, margin, count)
 
-    outcome = outcome_with(found.count)
+    outcome = "fail" if blank else outcome_with(found.count)
     needed = pictures_needed(outcome_with, len(found.pairs)) if outcome == "inconclusive" else None
     reach = measure.span[1] - measure.span[0]
     estimate = paired_difference(found.values, LEVEL, found.count).within(-reach, reach)
-    return Change(measure.name, outcome, estimate, margin, collapsed, needed)
+    blamed = () if outcome == "pass" else worsened(measure, found, margin, collapsed)
+    return Change(measure.name, outcome, estimate, margin, collapsed, needed, blamed)
 
 
 def _collapsed(measure: Measure, changes: Floats, margin: float) -> NDArray[np.bool_]:
@@ -137,6 +143,6 @@ def _collapsed(measure: Measure, changes: Floats, margin: float) -> NDArray[np.b
 def _drops(pairs: Pairs) -> list[str]:
     return [
         f"{now.relative} {before.score:.2f} to {now.score:.2f}"
-        for now, before in sorted(pairs, key=lambda pair: pair[0].score - pair[1].score)
+        for now, before in sorted(pairs, key=lambda pair: round(pair[0].score - pair[1].score, 2))
         if before.score - now.score >= _NAMED_DROP
     ]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from artjudge.eval.gate.blame import Blamed
 from artjudge.eval.stats.intervals import Estimate
 
 Outcome: TypeAlias = Literal["pass", "inconclusive", "fail", "incomplete"]
@@ -22,6 +23,8 @@ class Check:
     limit: float = 0
     pictures_needed: int | None = None
     """For an inconclusive check, about how many pictures in all would settle it."""
+    blamed: tuple[Blamed, ...] = ()
+    """For a limit that failed: the pictures on its wrong side, worst first."""
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

@@ -72,7 +72,7 @@ def write_gate(path: PathLike, result: Gate, pictures: Sequence[Picture]) -> Non
         for check in result.checks
         if check.name != "baseline" and check.estimate
     }
-    page = {"notes": result.notes(), "tables": result.evidence_tables(), "limits": floors}
+    page = {"notes": result.notes(), "tables": result.tables()[:-1], "limits": floors}
     _write_scored(path, result.score, pictures, gate=result, **page)
 
 

@@ -119,7 +119,7 @@ def test_swapped_channels_fail_the_baseline_of_their_painter(saved, here, tmp_pa
         Image.merge("RGB", Image.open(path).split()[::-1]).save(tmp_path / path.name)
     options = {"min_score": 0, "baseline": here / "run.json", "sources": here / "photos"}
     result = artjudge.gate(tmp_path, "pencil", **options)
-    assert result.outcome == "fail" and "psnr changed by -" in str(result)
+    assert result.outcome == "fail" and "PSNR, dB, against the baseline" in str(result)
 
 
 def test_a_run_is_judged_by_the_judge_and_in_the_arithmetic_of_its_baseline(here, tmp_path):

@@ -77,3 +77,16 @@ def test_both_error_rates():
         return np.mean(np.array(outcomes) == "pass")
 
     assert passes(0) > 0.99 and passes(0.1) < 0.04
+
+
+def test_the_pictures_to_blame_are_named_worst_first(drawn_judge, score_drawn, gate_drawn):
+    seen, psnr = drawn_judge.draw("oil", 12, scores=0.9), np.linspace(19, 23, 12)
+    now = [replace(one, digest=f"repainted {n}") if n > 7 else one for n, one in enumerate(seen)]
+    losses = np.array([0] * 8 + [3, 0.1, 6, -1])
+    before, after = score_drawn(seen, psnr=psnr), score_drawn(now, psnr=psnr - losses)
+    gate = gate_drawn(after, before)
+    assert "Worse: psnr. To blame: 10.png; 8.png. Collapsed: 10.png." in gate.checks[-1].detail
+    assert gate.tables()[-2].rows == [
+        ("PSNR, dB, against the baseline", "fail", "10.png 22.6 to 16.6; 8.png 21.9 to 18.9")
+    ]
+    assert "limit of 24: 10.png 16.6; 8.png 18.9; 0.png 19.0" in str(gate_drawn(after, min_psnr=24))
