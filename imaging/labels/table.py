@@ -1,16 +1,21 @@
-"""The rows of a label CSV as spreadsheets save it: any separator, a title, empty rows."""
+"""The rows of a CSV or XLSX file as spreadsheets save it: any separator, a title, empty rows."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import chain, islice
-from operator import itemgetter
 from pathlib import Path
 
+from artjudge.imaging.labels.workbook import (
+    OTHER_WORKBOOK_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    read_workbook,
+)
 from artjudge.imaging.support.errors import ArtjudgeError
 
 NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
@@ -18,6 +23,7 @@ NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
+_Fit = tuple[int, ...]
 
 
 @dataclass
@@ -38,12 +44,28 @@ class Sheet:
             for field, column in self.columns.items()
         }
 
-    def records(self) -> Iterator[tuple[int, list[str], dict[str, str]]]:
-        """Line number, row and cells, less empty rows and repeats of the header."""
+    def find(self, names: Sequence[str]) -> list[int]:
+        """The columns that have one of these headings, in the order of `names`."""
+        keys = [*map(_key, self.header)]
+        found = []
+        for name in names:
+            alike = [column for column, key in enumerate(keys) if key == _key(name)]
+            # `classify --catalogue --csv` writes its `medium` beside the user's "Medium".
+            exact = [column for column in alike if self.header[column] == name]
+            found += exact if exact and "judged_as" in self.header else alike
+        return list(dict.fromkeys(found))
+
+    def filled_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """`rows`, less the empty ones and repeats of the header."""
         header = [*map(_key, self.header)]
         for line, row in self.rows:
-            cells = self.cells(row)
-            if any(cells.values()) and (_key(row[0]) != header[0] or [*map(_key, row)] != header):
+            if "".join(row).strip() and (_key(row[0]) != header[0] or [*map(_key, row)] != header):
+                yield line, row
+
+    def records(self) -> Iterator[tuple[int, list[str], dict[str, str]]]:
+        """Line number, row and cells, for each row that fills in a field."""
+        for line, row in self.filled_rows():
+            if any((cells := self.cells(row)).values()):
                 yield line, row, cells
 
     def text(self) -> str:
@@ -77,26 +99,81 @@ def read_sheet(
     headings: Mapping[str, Sequence[str]],
     required: Sequence[str],
     others: Sequence[str] | None = None,
+    first_of_several: bool = False,
 ) -> Sheet:
-    """`headings` gives the headings that a field may have.
+    """Read a CSV or an XLSX file.
 
-    The first wins where it is present; two of the others side by side are ambiguous. Where a
-    misspelt heading would pass unnoticed, give `others`: the only further headings to allow.
+    Args:
+        table: The file.
+        headings: The headings that each field may have. The first wins where it is present.
+        required: The fields by which the header is known.
+        others: Where a misspelt heading would pass unnoticed, the only further headings to allow.
+        first_of_several: Take the earliest of a field's headings, where two would be refused.
     """
+    if table.suffix.lower() in OTHER_WORKBOOK_SUFFIXES:
+        raise ArtjudgeError(f'{table} cannot be read. Save it as XLSX, or as "CSV UTF-8".')
+    read = _from_workbook if table.suffix.lower() in WORKBOOK_SUFFIXES else _from_text
+    sheet = read(table, partial(_fit, headings, required))
+    if sheet is None:
+        wanted = [" or ".join(map(repr, dict.fromkeys(headings[f][:3]))) for f in required]
+        raise ArtjudgeError(
+            f"{table} needs a column headed {', and one headed '.join(wanted)}. "
+            "Add or rename the headings."
+        )
+    if others is not None:
+        _refuse_unknown(table, [*map(_key, sheet.header)], headings, others)
+    for field, names in headings.items():
+        found = sheet.find(names[:1]) or sheet.find(names)
+        if len(found) > 1 and not first_of_several:
+            raise ArtjudgeError(
+                f"{table} has the columns {' and '.join(repr(sheet.header[i]) for i in found)}, "
+                f"and either could be meant. Head the right one, and no other, {names[0]!r}."
+            )
+        sheet.columns[field] = found[0] if found else -1
+    return sheet
+
+
+def _fit(
+    headings: Mapping[str, Sequence[str]], required: Sequence[str], row: Sequence[str]
+) -> _Fit:
+    """How like the header a row is. A title may hold a heading's word, but it has fewer fields."""
+    keys = [*map(_key, row)]
+    fields = {field for field, names in headings.items() if {*keys} & {*map(_key, names)}}
+    return (len(fields), -sum(map(bool, keys))) if fields.issuperset(required) else ()
+
+
+def _from_workbook(table: Path, fit: Callable[[Sequence[str]], _Fit]) -> Sheet | None:
+    sheets = {}
+    for name, rows in read_workbook(table).items():
+        if fit(header := max(rows[:_TITLE_ROWS], key=fit, default=[])):
+            below = list(enumerate(rows, 1))[rows.index(header) + 1 :]
+            sheets[name] = Sheet(header + [""] * (max(map(len, rows)) - len(header)), {}, below)
+    if len(sheets) > 1:
+        raise ArtjudgeError(
+            f"{table} has records on the sheets {' and '.join(map(repr, sheets))}. "
+            "Hide all but one, or save that one by itself."
+        )
+    return next(iter(sheets.values()), None)
+
+
+def _from_text(table: Path, fit: Callable[[Sequence[str]], _Fit]) -> Sheet | None:
     try:
         text = table.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise ArtjudgeError(f'{table} is not UTF-8 text. Save it as "CSV UTF-8".') from error
     except OSError as error:
         raise ArtjudgeError(f"Cannot read {table}: {error.strerror}. Check the path.") from error
-    separator, header_line, header = _find_header(table, text, headings, required)
-    if others is not None:
-        _refuse_unknown(table, header, headings, others)
-    columns = {field: _column(table, header, names) for field, names in headings.items()}
+    candidates = [
+        (next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator)), number, separator)
+        for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1)
+        for separator in _SEPARATORS
+    ]
+    header, header_line, separator = max(candidates, key=lambda c: fit(c[0]), default=([], 0, ""))
+    if not fit(header):
+        return None
     lines = io.StringIO(text)
-    *title, last = islice(lines, header_line)
-    written = next(csv.reader([last[: csv.field_size_limit()]], delimiter=separator))
-    sheet = Sheet(written, columns, [], "".join(title), separator)
+    *title, _ = islice(lines, header_line)
+    sheet = Sheet(header, {}, [], "".join(title), separator)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = header_line + 1
     try:
@@ -113,27 +190,6 @@ def read_sheet(
     return sheet
 
 
-def _find_header(
-    table: Path, text: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
-) -> tuple[str, int, list[str]]:
-    """The separator, the header's line number and its headings."""
-    plain = {field: set(map(_key, names)) for field, names in headings.items()}
-    candidates = []
-    for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1):
-        for separator in _SEPARATORS:
-            row = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
-            header = [*map(_key, row)]
-            fields = {field for field, names in plain.items() if names.intersection(header)}
-            if fields.issuperset(required):
-                # A title may hold a heading's word, but it has fewer, or more besides.
-                fit = len(fields), -sum(map(bool, header))
-                candidates.append((fit, (separator, number, header)))
-    if candidates:
-        return max(candidates, key=itemgetter(0))[1]
-    wanted = ", and one headed ".join(" or ".join(map(repr, headings[f][:3])) for f in required)
-    raise ArtjudgeError(f"{table} needs a column headed {wanted}. Add or rename the headings.")
-
-
 def _refuse_unknown(
     table: Path, header: list[str], headings: Mapping[str, Sequence[str]], others: Sequence[str]
 ) -> None:
@@ -146,23 +202,11 @@ def _refuse_unknown(
         )
 
 
-def _column(table: Path, header: list[str], names: Sequence[str]) -> int:
-    """The index of a field's column, or -1."""
-    plain = [*map(_key, names)]
-    accepted = plain[:1] if plain[0] in header else plain
-    found = [index for index, heading in enumerate(header) if heading in accepted]
-    if len(found) > 1:
-        raise ArtjudgeError(
-            f"{table} has the columns {' and '.join(repr(header[i]) for i in found)}, and either "
-            f"could be meant. Head the right one, and no other, {names[0]!r}."
-        )
-    return found[0] if found else -1
-
-
 def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
     """Whether an unclosed quote has run on to the end, taking later rows into the last cell."""
     return bool(row) and row[-1].endswith("\n") and row[-1].count(separator) >= width - 1
 
 
+@lru_cache(maxsize=1024)
 def _key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading).casefold()
