@@ -17,17 +17,10 @@ _VIVID = 66  # saturation and value, of 255
 
 def colour_bar_depth(pixels: Pixels) -> float:
     """How far down a colour bar along the top reaches, as a share of the height. 0 for none."""
-    rows = np.ascontiguousarray(pixels[: round(_DEEPEST * len(pixels))])
-    steps = np.maximum.reduce(cv2.split(cv2.absdiff(rows[:, 2:], rows[:, :-2])))
-    flat = (
-        cv2.morphologyEx((steps < _STEP).astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, _NARROWEST)))
-        > 0
-    )
-    rows = rows[:, 1:-1]
-    hue, saturation, value = cv2.split(cv2.cvtColor(rows, cv2.COLOR_RGB2HSV))
-    hues = np.where(flat & (np.minimum(saturation, value) > _VIVID), (hue + 15) // 30 % 6, 6)
-    colourful = np.flatnonzero(sum((hues == each).any(axis=1) for each in range(6)) >= _FEWEST_HUES)
-    barred = [y for y in colourful if _crosses_patches(rows[y], flat[y], hues[y])]
+    rows = pixels[: round(_DEEPEST * len(pixels))]
+    if not _barred_rows(rows[::_NARROWEST])[0]:
+        return 0
+    barred, steps, flat = _barred_rows(rows)
     if len(barred) < _NARROWEST or barred[-1] >= len(rows) - _NARROWEST:
         return 0
     # A row of paler or grey patches often lies beside the vivid one, and has the same joints.
@@ -38,6 +31,19 @@ def colour_bar_depth(pixels: Pixels) -> float:
         if flat[y, inner].mean() > 0.9 and (steps[y, ~inner] > _STEP / 2).mean() > 0.6:
             end = y
     return float(end + 3) / len(pixels)
+
+
+def _barred_rows(rows: Pixels) -> tuple[list[int], NDArray[np.uint8], NDArray[np.bool_]]:
+    """The rows that cross a bar's patches; each pixel's step in colour; and where it is flat."""
+    rows = np.ascontiguousarray(rows)
+    steps = np.maximum.reduce(cv2.split(cv2.absdiff(rows[:, 2:], rows[:, :-2])))
+    run = np.ones((1, _NARROWEST))
+    flat = cv2.morphologyEx((steps < _STEP).astype(np.uint8), cv2.MORPH_OPEN, run) > 0
+    rows = rows[:, 1:-1]
+    hue, saturation, value = cv2.split(cv2.cvtColor(rows, cv2.COLOR_RGB2HSV))
+    hues = np.where(flat & (np.minimum(saturation, value) > _VIVID), (hue + 15) // 30 % 6, 6)
+    colourful = np.flatnonzero(sum((hues == hue).any(axis=1) for hue in range(6)) >= _FEWEST_HUES)
+    return [y for y in colourful if _crosses_patches(rows[y], flat[y], hues[y])], steps, flat
 
 
 def _crosses_patches(row: Pixels, flat: NDArray[np.bool_], hues: NDArray[np.uint8]) -> bool:

@@ -84,6 +84,55 @@ def test_whole_pictures_a_chart_of_colours_and_a_far_painting_are_left_whole():
         assert find_work(pixels) is None
 
 
+def nested_squares(rng):
+    pixels = np.empty((600, 600, 3))
+    for step, colour in enumerate(rng.permutation(PATCHES)[: rng.integers(2, 5)]):
+        pixels[90 * step : 600 - 30 * step, 60 * step : 600 - 60 * step] = colour
+    return pixels
+
+
+def shape_on_a_ground(rng):
+    pixels = np.full((640, 500, 3), 232.0)
+    shape = (250, 320), rng.uniform(250, 380, 2).tolist(), rng.choice([0, rng.uniform(-15, 15)])
+    return cv2.fillConvexPoly(pixels, np.int32(cv2.boxPoints(shape)), PATCHES[rng.integers(6)])
+
+
+def soft_fields(rng):
+    pixels = np.full((700, 540, 3), PATCHES[rng.integers(6)], float)
+    pixels[50:420, 45:495], pixels[460:650, 45:495] = rng.permutation(PATCHES)[:2]
+    return cv2.GaussianBlur(pixels, (0, 0), rng.uniform(1, 4))
+
+
+def panel_in_a_composition(rng):
+    pixels = np.full((520, 640, 3), 225.0)
+    for _ in range(160):
+        centre, colour = rng.integers(0, 640, 2).tolist(), PATCHES[rng.integers(8)]
+        cv2.circle(pixels, centre, int(rng.integers(10, 50)), colour, int(rng.choice([-1, 3])))
+    return cv2.rectangle(pixels, (150, 110), (480, 400), (20, 20, 20), 8)
+
+
+def abstract(style, seed):
+    rng = np.random.default_rng(seed)
+    pixels = style(rng)
+    return np.uint8((pixels + rng.normal(0, 4, (*pixels.shape[:2], 1))).clip(0, 255))
+
+
+@pytest.mark.parametrize(
+    "style", [nested_squares, shape_on_a_ground, soft_fields, panel_in_a_composition]
+)
+def test_a_painted_rectangle_is_not_the_works_edge(style):
+    for seed in range(3):
+        assert find_work(abstract(style, seed)) is None, seed
+        work = abstract(style, seed)[::2, ::2]
+        pixels, corners = photographed("bare", np.uint8([[120]]), size=(640, 900), work=work)
+        assert np.abs(find_work(pixels) - corners).max() < 0.03, seed
+
+
+def test_real_abstract_works_are_left_whole(shared):
+    for name in ("unlabelled/2c0333fb9a", "train/oil/bdd80b1a9a", "train/ink/701078e95b"):
+        assert find_work(collect(shared / f"corpus/{name}.jpg")[0].load()) is None, name
+
+
 @given(st.integers(1, 700), st.integers(1, 700), st.sampled_from([1, 256]))
 def test_blanks_and_noise_of_any_size_hold_no_work(height, width, levels):
     assert find_work(np.random.default_rng(0).integers(0, levels, (height, width, 3), "u1")) is None
