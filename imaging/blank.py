@@ -1,0 +1,72 @@
+"""How much of a generated picture is blank: one colour, unpainted canvas or noise.
+
+A backbone recognises an oil that fills a quarter of the picture as readily as one that fills all of
+it, so the blank share is measured apart, on a grid of cells.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from PIL import Image
+
+from artjudge.imaging.colour import Pixels
+
+_GRID, _SAMPLES = 24, 8  # cells a side, and pixels sampled along a cell's side
+_WINDOW = 4  # cells a side; a smaller even area is a part of the picture
+# A window is even if its cells' mean colours deviate by less than this many grey levels, plus this
+# share of the deviation inside a cell, which is what averaging leaves of noise.
+_EVEN_LEVELS, _EVEN_SHARE = 0.6, 0.1
+# Coarse noise averages out less. Unlike hatching, it is about as strong in each cell of a window.
+_LOUD_LEVELS, _LOUD_SHARE, _LOUD_SPREAD = 20, 0.2, 1.45
+_NOISE_LEVELS = 14  # a deviation inside a cell above the grain of paper or canvas
+_PAPER_DARKEST, _PAPER_CHROMA = 150, 70  # of the darkest channel, and from it to the lightest
+_SAME_COLOUR = 14
+_GROUND_SHARE = 0.3  # of the drawn cells' pixels, if the sheet shows between the marks
+
+
+class BlankShares(NamedTuple):
+    """Shares of the picture's area, from 0 to 1."""
+
+    paper: float
+    """Blank, as the sheet round a drawing may be: pale, or the colour between its marks."""
+    other: float
+
+
+def is_paper_colour(colours: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each (..., 3) colour is white, cream or pale grey."""
+    return np.asarray(
+        (colours.min(axis=-1) > _PAPER_DARKEST) & (np.ptp(colours, axis=-1) < _PAPER_CHROMA)
+    )
+
+
+def blank_shares(pixels: Pixels) -> BlankShares:
+    """From uint8 (H, W, 3)."""
+    image = Image.fromarray(pixels)
+    means = np.asarray(image.resize((_GRID, _GRID), Image.Resampling.BOX), np.float32)
+    sampled = np.asarray(image.resize((_GRID * _SAMPLES,) * 2, Image.Resampling.NEAREST))
+    cells = sampled.reshape(_GRID, _SAMPLES, _GRID, _SAMPLES, 3).transpose(0, 2, 4, 1, 3)
+    cells = cells.reshape(_GRID, _GRID, 3, -1).astype(np.float32)
+    within = cells.std(axis=-1).mean(axis=-1)
+
+    between = _windows(means).std(axis=(-2, -1)).mean(axis=-1)
+    grain = _windows(within).min(axis=(-2, -1))
+    loud = (grain > _LOUD_LEVELS) & (_windows(within).max(axis=(-2, -1)) < _LOUD_SPREAD * grain)
+    even = between < _EVEN_LEVELS + np.where(loud, _LOUD_SHARE, _EVEN_SHARE) * grain
+    blank = _windows(np.pad(even, _WINDOW - 1)).any(axis=(-2, -1))
+
+    smooth = blank & (within < _NOISE_LEVELS)
+    paper = smooth & is_paper_colour(means)
+    if smooth.any() and not blank.all():
+        ground = np.median(means[smooth], axis=0)
+        shows = np.abs(cells[~blank] - ground[:, None]).max(axis=1) < _SAME_COLOUR
+        if shows.mean() > _GROUND_SHARE:
+            paper |= smooth & (np.abs(means - ground).max(axis=-1) < _SAME_COLOUR)
+    return BlankShares(float(paper.mean()), float((blank & ~paper).mean()))
+
+
+def _windows(grid: NDArray[Any]) -> NDArray[Any]:
+    return sliding_window_view(grid, (_WINDOW, _WINDOW), axis=(0, 1))
