@@ -8,12 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-PATCH_SIDE = 224
-WORKING_SIDE = 2 * PATCH_SIDE
-"""Short side, in pixels, of a picture's content at the working scale."""
-DECODE_SIDE = 2 * WORKING_SIDE
-"""Short side to decode at: room for trimming margins and for a clean reduction."""
 
+@dataclass(frozen=True)
+class ViewSizes:
+    """In pixels. A model's file holds them; the defaults are those of files that do not say."""
+
+    whole: int = 224
+    """The side of the view of the whole picture."""
+    patch: int = 224
+    working: int = 448
+    """The content's short side, at the scale at which patches are cut. At least two patches."""
+    decode: int = 896
+    """The short side to decode at: room for trimming margins and for a clean reduction."""
+
+
+DEFAULT_SIZES = ViewSizes()
+PATCH_SIDE, WORKING_SIDE, DECODE_SIDE = ViewSizes.patch, ViewSizes.working, ViewSizes.decode
+
+Bounds = tuple[int, int, int, int]
+"""Top, bottom, left and right, in pixels."""
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the picture's width and height."""
 
@@ -28,13 +41,17 @@ class Patches:
     """What the judges see of one picture."""
 
     pixels: NDArray[np.uint8]
-    """(4, 224, 224, 3), in reading order. The two on the right are mirrored."""
+    """(4, side, side, 3), in reading order. The two on the right are mirrored."""
     boxes: tuple[Box, ...]
     content_side: int
-    """Short side of the content, in the pixels given: under 448, the patches were enlarged."""
+    """Short side of the content, in the pixels given: under `working`, patches are enlarged."""
 
 
-def cut_patches(pixels: NDArray[np.uint8], bounds: tuple[int, ...] | None = None) -> Patches:
+def cut_patches(
+    pixels: NDArray[np.uint8],
+    bounds: tuple[int, ...] | None = None,
+    sizes: ViewSizes = DEFAULT_SIZES,
+) -> Patches:
     """Four patches that do not overlap, spread over the picture less its plain margins.
 
     The layout is symmetric and the right-hand patches are mirrored, so a picture and its mirror
@@ -43,12 +60,12 @@ def cut_patches(pixels: NDArray[np.uint8], bounds: tuple[int, ...] | None = None
     height, width = pixels.shape[:2]
     top, bottom, left, right = bounds or content_bounds(pixels)
     content = Image.fromarray(pixels[top:bottom, left:right])
-    side = min(content.size) / 2
+    side = min(content.size) * sizes.patch / sizes.working
     patches, boxes = [], []
     for y in _patch_starts(content.height, side):
         for column, x in enumerate(_patch_starts(content.width, side)):
             box = (x, y, x + side, y + side)
-            patch = np.asarray(content.resize((PATCH_SIDE,) * 2, Image.Resampling.BICUBIC, box))
+            patch = np.asarray(content.resize((sizes.patch,) * 2, Image.Resampling.BICUBIC, box))
             patches.append(patch[:, ::-1] if column else patch)
             x0, y0 = left + x, top + y
             boxes.append((x0 / width, y0 / height, (x0 + side) / width, (y0 + side) / height))
@@ -62,8 +79,8 @@ def most_textured(patches: Patches, count: int) -> list[int]:
     return sorted(np.argsort(-steps, kind="stable")[:count].tolist())
 
 
-def content_bounds(pixels: NDArray[np.uint8]) -> tuple[int, int, int, int]:
-    """Top, bottom, left and right of what lies inside a picture's plain margins and frames."""
+def content_bounds(pixels: NDArray[np.uint8]) -> Bounds:
+    """What lies inside a picture's plain margins and frames."""
     height, width = pixels.shape[:2]
     top, bottom, left, right = 0, height, 0, width
     # Without it, peeling stripes off one side would read the next side's edge once for each.

@@ -5,19 +5,29 @@ from __future__ import annotations
 import io
 from copy import copy
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from PIL import Image
 
+from artjudge.imaging.blank import is_paper_colour
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import (
-    PATCH_SIDE,
-    WORKING_SIDE,
+    DEFAULT_SIZES,
+    Bounds,
     Box,
     Patches,
+    ViewSizes,
     content_bounds,
     cut_patches,
 )
+
+Framing = Literal["work", "whole", "paper"]
+"""What of a picture is judged. `work`: a real work, without its mount and margins. `whole`: all of
+a generated picture, less a thin frame. `paper`: the same, less any bare paper round it too."""
+
+_THIN_FRAME = 0.2  # the largest share of a generated picture's area that a frame may take
+_BARE_SHARE = 0.9  # of the margins, if they are bare paper
 
 # How the training works are stored. Judges name this step, so these never change.
 _JPEG_QUALITY, _JPEG_PIXELS = 86, 410_000
@@ -26,21 +36,23 @@ _LONGEST_JPEG = 65_500
 
 
 class Views:
-    """Of the picture's content: what lies inside its plain margins."""
+    """The whole view and the patches of uint8 (H, W, 3) pixels, inside the bounds of `framing`."""
 
-    def __init__(self, pixels: Pixels) -> None:
-        self.pixels = pixels
-        self._bounds = content_bounds(pixels)
+    def __init__(
+        self, pixels: Pixels, framing: Framing = "work", sizes: ViewSizes = DEFAULT_SIZES
+    ) -> None:
+        self.pixels, self.sizes = pixels, sizes
+        self._bounds = _framed(pixels, framing)
         # Not `cached_property`, which in Python 3.11 would make the threads take turns.
         self._whole: Pixels | None = None
         self._patches: Patches | None = None
 
     @property
     def whole(self) -> Pixels:
-        """(224, 224, 3): all of the content."""
+        """(side, side, 3): all of the content."""
         if self._whole is None:
             top, bottom, left, right = self._bounds
-            self._whole = squashed(self.pixels[top:bottom, left:right])
+            self._whole = squashed(self.pixels[top:bottom, left:right], self.sizes.whole)
         return self._whole
 
     @property
@@ -51,7 +63,7 @@ class Views:
 
     @property
     def patches(self) -> Patches:
-        self._patches = self._patches or cut_patches(self.pixels, self._bounds)
+        self._patches = self._patches or cut_patches(self.pixels, self._bounds, self.sizes)
         return self._patches
 
     def with_jpeg_patches(self) -> Views:
@@ -62,7 +74,8 @@ class Views:
         """
         top, bottom, left, right = self._bounds
         image, side = Image.fromarray(self.pixels), min(bottom - top, right - left)
-        factor = max((_JPEG_PIXELS / (image.width * image.height)) ** 0.5, WORKING_SIDE / side)
+        factor = (_JPEG_PIXELS / (image.width * image.height)) ** 0.5
+        factor = max(factor, self.sizes.working / side)
         if factor < 1:
             image = image.resize([round(n * factor) for n in image.size], Image.Resampling.LANCZOS)
         if max(image.size) > _LONGEST_JPEG:
@@ -73,10 +86,25 @@ class Views:
             return self
         bounds = tuple(round(edge * min(factor, 1)) for edge in self._bounds)
         views = copy(self)
-        views._patches = replace(cut_patches(stored, bounds), content_side=side)
+        views._patches = replace(cut_patches(stored, bounds, self.sizes), content_side=side)
         return views
 
 
-def squashed(pixels: Pixels) -> Pixels:
-    """To the backbones' square, whatever the picture's shape."""
-    return np.asarray(Image.fromarray(pixels).resize((PATCH_SIDE,) * 2, Image.Resampling.BICUBIC))
+def squashed(pixels: Pixels, side: int = ViewSizes.whole) -> Pixels:
+    """To a square, whatever the picture's shape."""
+    return np.asarray(Image.fromarray(pixels).resize((side, side), Image.Resampling.BICUBIC))
+
+
+def _framed(pixels: Pixels, framing: Framing) -> Bounds:
+    height, width = pixels.shape[:2]
+    top, bottom, left, right = bounds = content_bounds(pixels)
+    if framing == "work" or (bottom - top) * (right - left) >= (1 - _THIN_FRAME) * height * width:
+        return bounds
+    if framing == "paper":
+        outside = np.ones((height, width), bool)
+        outside[top:bottom, left:right] = False
+        step = max(min(height, width) // 64, 1)
+        margins = pixels[::step, ::step][outside[::step, ::step]]
+        if len(margins) and is_paper_colour(margins).mean() >= _BARE_SHARE:
+            return bounds
+    return 0, height, 0, width

@@ -11,9 +11,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.imaging.backbones.activations import Activations, Floats
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.activations import (
+    Activations,
+    Array,
+    Floats,
+    concatenated,
+    namespace,
+)
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.passes import ForwardPasses, Request
 from artjudge.imaging.colour import Pixels
+from artjudge.imaging.support.cache import get_or_compute
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
 from artjudge.recognizer.descriptors import DESCRIPTORS, ChannelReduction
@@ -21,13 +29,16 @@ from artjudge.recognizer.designs import Column, Design
 
 Reductions = tuple[ChannelReduction, ...]
 
+POOLED_WIDTH = 768
+"""Of SigLIP's embedding, which ends the features of a `pooled` column."""
+
 _SAMPLE_CELLS = 128  # of each view, to fit the channel reductions on
 _HALF_MAX = float(np.finfo(np.float16).max)
 
 
 @dataclass(frozen=True, eq=False)
 class Extractor:
-    """One column, ready to run. Its features are a Gram matrix a block, and then a summary."""
+    """One column, as a `Reader`. Its features are a Gram matrix a block, and then a summary."""
 
     column: Column
     backbone: Backbone
@@ -49,63 +60,72 @@ class Extractor:
     def pooled(self) -> bool:
         return DESCRIPTORS[self.column.descriptor].pooled
 
-    def describe(self, views: Pixels, passes: Passes | None = None) -> NDArray[np.float16]:
-        """(n, features) from (n, 224, 224, 3)."""
-        cache = self.backbone.runtime.feature_cache()
-        keys = [self.cache_key(view) for view in views]
-        found = [cache.get(key) if cache else None for key in keys]
-        rows = {index: entry["features"] for index, entry in enumerate(found) if entry}
-        missing = [index for index in range(len(views)) if index not in rows]
-        run = (passes or Passes()).of(
-            self.backbone, views[missing], () if self.pooled else self.column.blocks
-        )
-        for index, activations in zip(missing, run, strict=True):
-            rows[index] = self.features(activations)
-            if cache and self.keep_features:
-                cache.put(keys[index], {"features": rows[index]})
-        return np.stack([rows[index] for index in range(len(views))])
+    @property
+    def depth(self) -> int | None:
+        return None if self.pooled else max(self.column.blocks, default=None)
 
-    def cells(self, view: Pixels, passes: Passes | None = None) -> dict[int, Floats]:
-        """By block, the (cells, channels) of one view that its Gram matrices are made of."""
-        (activations,) = (passes or Passes()).of(self.backbone, view[None], self.column.blocks)
-        return DESCRIPTORS[self.column.descriptor].cells(activations, self.column.blocks)
+    @cached_property
+    def key(self) -> str:
+        fitted = hashlib.sha256(b"".join(map(bytes, reduction_arrays(self.reductions).values())))
+        return f"view {self.column} {self.backbone} {fitted.hexdigest()}"
 
-    def features(self, activations: Activations) -> NDArray[np.float16]:
+    def cache_key(self, view: Pixels) -> str:
+        return f"{self.key} {hashlib.sha256(view.tobytes()).hexdigest()}"
+
+    def reduce(self, activations: Activations) -> Array:
+        """float16 (..., features), from the activations of one view or of a batch."""
         descriptor = DESCRIPTORS[self.column.descriptor]
         cells = descriptor.cells(activations, self.column.blocks)
-        parts = [r.gram(each) for r, each in zip(self.reductions, cells.values(), strict=True)]
-        parts += descriptor.summarise(activations, cells)
-        return np.concatenate(parts).clip(-_HALF_MAX, _HALF_MAX).astype(np.float16)
+        grams = [
+            reduction.gram(tokens, activations.constant)
+            for reduction, tokens in zip(self.reductions, cells.values(), strict=True)
+        ]
+        features = concatenated([*grams, *descriptor.summarise(activations, cells)])
+        arrays = namespace(features)
+        return arrays.asarray(features.clip(-_HALF_MAX, _HALF_MAX), dtype=arrays.float16)
+
+    def describe(
+        self, views: Iterable[Pixels], passes: ForwardPasses | None = None
+    ) -> NDArray[np.float16]:
+        """(n, features), from n views of uint8 (side, side, 3)."""
+        cache, passes = self.backbone.runtime.feature_cache(), passes or ForwardPasses()
+
+        def features_of(view: Pixels) -> NDArray[np.float16]:
+            return get_or_compute(
+                cache,
+                self.cache_key(view),
+                lambda: {"features": passes.read(Request(self, (view,)))},
+                keep=lambda: self.keep_features,
+            )["features"]
+
+        return np.stack([features_of(view) for view in views])
+
+    def cells(self, view: Pixels) -> dict[int, Floats]:
+        """By block, the (cells, channels) of one view that its Gram matrices are made of."""
+        (activations,) = self.backbone.run(view[None], self.column.blocks)
+        return DESCRIPTORS[self.column.descriptor].cells(activations, self.column.blocks)
 
     def fitted(self, sample: Pixels) -> Extractor:
-        """With each block's principal channels on (n, 224, 224, 3) views.
+        """With each block's principal channels on (n, side, side, 3) views.
 
         They are cached too: a refit that differed by rounding would void every cached feature.
         """
-        cache = self.backbone.runtime.feature_cache()
-        key = f"reductions {self.cache_key(sample)}"
-        arrays = cache.get(key) if cache else None
-        if arrays is None:
+
+        def fit() -> dict[str, Floats]:
+            self.backbone.checkpoint()  # any download happens here, and not in each thread
             rng = np.random.default_rng(0)
             cells = [
-                [rng.permutation(each)[:_SAMPLE_CELLS].copy() for each in blocks.values()]
+                [rng.permutation(tokens)[:_SAMPLE_CELLS].copy() for tokens in blocks.values()]
                 for blocks in map_in_order(self.cells, sample)
             ]
-            arrays = reduction_arrays(
+            return reduction_arrays(
                 ChannelReduction.fit(np.concatenate(block), self.column.gram_channels)
                 for block in zip(*cells, strict=True)
             )
-            if cache:
-                cache.put(key, arrays)
+
+        cache = self.backbone.runtime.feature_cache()
+        arrays = get_or_compute(cache, f"reductions {self.cache_key(sample)}", fit)
         return replace(self, reductions=reductions_from(arrays))
-
-    def cache_key(self, view: Pixels) -> str:
-        return f"{self._identity} {hashlib.sha256(view.tobytes()).hexdigest()}"
-
-    @cached_property
-    def _identity(self) -> str:
-        fitted = hashlib.sha256(b"".join(map(bytes, reduction_arrays(self.reductions).values())))
-        return f"view {self.column} {self.backbone} {fitted.hexdigest()}"
 
 
 def extractors_of(
@@ -115,40 +135,49 @@ def extractors_of(
     tuned: Path | None = None,
 ) -> list[Extractor]:
     """One for each column. Columns with one backbone share it."""
-    backbones = {each.backbone: Backbone(each.backbone, runtime, tuned) for each in design.columns}
+    sources = {column.backbone for column in design.columns}
+    backbones = {source: Backbone(source, runtime, tuned) for source in sources}
     return [
         Extractor(column, backbones[column.backbone], reductions[index] if reductions else ())
         for index, column in enumerate(design.columns)
     ]
 
 
+def pooled_column(extractors: Iterable[Extractor]) -> Extractor | None:
+    """The first whose features end with the embedding of the whole view."""
+    whole = (extractor for extractor in extractors if extractor.column.view == "whole")
+    return next((extractor for extractor in whole if extractor.pooled), None)
+
+
 def describe(
+    views: Views, numbers: Sequence[int], extractors: Sequence[Extractor]
+) -> NDArray[np.float16]:
+    """One row for each of the patches `numbers`, column after column."""
+    return joined(describe_columns(views, numbers, extractors))
+
+
+def describe_columns(
     views: Views,
     numbers: Sequence[int],
     extractors: Sequence[Extractor],
-    passes: Passes | None = None,
-) -> NDArray[np.float16]:
-    """One row for each of the patches `numbers`, column after column.
+    passes: ForwardPasses | None = None,
+) -> list[NDArray[np.float16]]:
+    """Each column's (views, features): of the whole view, or of the patches `numbers`."""
+    passes = passes or ForwardPasses()
+    seen = {
+        extractor: [views.whole]
+        if extractor.column.view == "whole"
+        else [views.patches.pixels[number] for number in numbers]
+        for extractor in extractors
+    }
+    passes.expect(Request(extractor, (view,)) for extractor in seen for view in seen[extractor])
+    return [extractor.describe(seen[extractor], passes) for extractor in extractors]
 
-    A column of the whole picture is the same in every row, and gives one row by itself.
-    """
-    apart = passes and passes.side_by_side and extractors[0].backbone.arithmetic == "int8"
-    jobs = []
-    for each in extractors:
-        seen = (
-            views.whole[None]
-            if each.column.view == "whole"
-            else views.patches.pixels[list(numbers)]
-        )
-        jobs += [(each, batch) for batch in (seen[:, None] if apart else [seen])]
-    rows: dict[Extractor, list[NDArray[np.float16]]] = {each: [] for each in extractors}
-    run = map_in_order if apart else map
-    for (each, _), found in zip(
-        jobs, run(lambda j: j[0].describe(j[1], passes), jobs), strict=True
-    ):
-        rows[each].extend(found)
-    count = max(map(len, rows.values()))
-    return np.hstack([np.broadcast_to(each, (count, len(each[0]))) for each in rows.values()])
+
+def joined(columns: Sequence[NDArray[np.float16]]) -> NDArray[np.float16]:
+    """Side by side. The one row of the whole view is repeated for each patch."""
+    count = max(map(len, columns))
+    return np.hstack([np.broadcast_to(rows, (count, rows.shape[1])) for rows in columns])
 
 
 def reduction_arrays(reductions: Iterable[ChannelReduction]) -> dict[str, Floats]:

@@ -19,6 +19,7 @@ from artjudge.imaging.backbones.checkpoints import (
     Pretrained,
     pretrained,
 )
+from artjudge.imaging.patches import DEFAULT_SIZES, ViewSizes
 from artjudge.recognizer.model import Vote
 
 FIND_WORK = "find-work-1"
@@ -57,6 +58,7 @@ class Design:
     """Media that may imitate any other, as `digital` does, and so count against none's score."""
     names_non_artworks: bool = False
     """Whether `medium` may be `not_artwork`."""
+    sizes: ViewSizes = DEFAULT_SIZES
 
     def with_backbone(self, source: Pretrained) -> Design:
         """With other weights in every column that has a backbone of that name."""

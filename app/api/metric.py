@@ -17,16 +17,17 @@ from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Pictures
 from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.undisturbed import undisturbed
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.scorer import Examined, Scorer
-from artjudge.eval.scoring.sources import with_source, with_sources
+from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.scoring.sources import Examined, with_source, with_sources
 from artjudge.imaging.arrays import is_array
 from artjudge.imaging.inputs import Picture, collect
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 
-_Batch = tuple[Sequence[Examined], bool]
+_Batch = tuple[Sequence[Examined | Unreadable], bool]
 
 
 class MediumScore(Metric):
@@ -157,13 +158,15 @@ def _unpacked(stored: torch.Tensor) -> Iterator[_Batch]:
         yield pickle.load(stream)
 
 
-def _numbered(examined: Examined, number: int) -> Examined:
+def _numbered(outcome: Examined | Unreadable, number: int) -> Examined | Unreadable:
     """Each batch counts its pictures in memory from 0, and every picture needs its own name."""
-    if isinstance(examined, Unreadable) or examined[0].picture.path:
-        return examined
-    (seen, readings), name = examined, f"<image {number}>"
-    renamed = {"source": name} if "source" in readings else {}
-    return replace(seen, picture=Picture(name, name, None)), readings | renamed
+    if isinstance(outcome, Unreadable) or outcome.assessment.picture.path:
+        return outcome
+    name, reading = f"<image {number}>", outcome.reading
+    return Examined(
+        replace(outcome.assessment, picture=Picture(name, name, None)),
+        replace(reading, source=name) if isinstance(reading, Reading) else reading,
+    )
 
 
 def _holds_floats(source: Any) -> bool:

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from artjudge.eval.training.realism import fit_shipped_realism
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
@@ -30,9 +30,9 @@ class Meter:
         digest = hashlib.sha256(views.pixels).hexdigest()
         key = f"realism benchmark {self.backbone} {model.readout} {pixels.shape} {digest}"
         if (stored := cache.get(key)) is None:
-            features, cells = model.readout.describe(views, self.backbone, Passes())
+            features, cells = model.readout.describe(views, self.backbone)
             cache.put(key, stored := {"features": features, "cells": cells.astype(np.float16)})
-        return model.predict(stored["features"], stored["cells"], views.box)
+        return model.predict(stored["features"], stored["cells"] @ model.map_head, views.box)
 
     def values(self, pictures, folds=None):
         jobs = zip(pictures, folds or [None] * len(pictures), strict=True)

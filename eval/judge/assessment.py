@@ -88,6 +88,10 @@ class Assessment(MediumWords):
     """The judge's media that count in one another's score, such as oil and acrylic."""
     set_aside: tuple[str, ...] = ()
     """Media that are left out of the choice when another is scored, such as digital."""
+    pooled: NDArray[np.float16] | None = field(default=None, repr=False, compare=False)
+    """SigLIP's unit embedding of the whole view, in the space of its texts, if the judge has it."""
+    arithmetic: str | None = field(default=None, compare=False)
+    """The backbone's: `int8`, `float32` or `float16`."""
 
     @property
     def path(self) -> str:

@@ -8,21 +8,28 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.eval.judge.assessment import Assessment, Corners
-from artjudge.eval.judge.model import JudgeModel, Limits
+from artjudge.eval.judge.assessment import Corners
+from artjudge.eval.judge.model import JudgeModel
 from artjudge.handcrafted.features import HANDCRAFTED, traits
-from artjudge.imaging.backbones.backbone import Passes
+from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.copies import signature
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import most_textured
+from artjudge.imaging.sample import Sample
 from artjudge.imaging.views import Views
-from artjudge.recognizer.columns import Extractor, describe
+from artjudge.recognizer.columns import (
+    POOLED_WIDTH,
+    Extractor,
+    describe_columns,
+    joined,
+    pooled_column,
+)
 from artjudge.recognizer.designs import FIND_WORK, JPEG_PATCHES, Design
-from artjudge.recognizer.model import NOT_ARTWORK, PHOTO
+from artjudge.recognizer.model import PHOTO
 from artjudge.weights.store import Arrays
 
-_TRAITS = ("saturation", "colour_temperature", "texture")
+TRAIT_NAMES = ("saturation", "colour_temperature", "texture")
 _SMALLEST_WORK = 180  # pixels; part of `FIND_WORK`
 
 
@@ -47,7 +54,10 @@ class PictureFeatures:
 
 
 def extract(
-    views: Views, design: Design, extractors: Sequence[Extractor], passes: Passes | None = None
+    views: Views,
+    design: Design,
+    extractors: Sequence[Extractor],
+    passes: ForwardPasses | None = None,
 ) -> PictureFeatures:
     if JPEG_PATCHES in design.preparation:
         views = views.with_jpeg_patches()
@@ -57,12 +67,14 @@ def extract(
     plain = {
         "boxes": np.array([patches.boxes[number] for number in numbers] or [views.box]),
         "extent": np.array([patches.content_side, max(shape) / min(shape)]),
-        "traits": np.array([measured[name] for name in _TRAITS]),
+        "traits": np.array([measured[name] for name in TRAIT_NAMES]),
         "signature": signature(views.pixels),
     }
-    learned = describe(views, numbers, extractors, passes)
+    columns = describe_columns(views, numbers, extractors, passes)
+    if pooled := pooled_column(extractors):
+        plain["pooled"] = columns[extractors.index(pooled)][0, -POOLED_WIDTH:]
     handcrafted = HANDCRAFTED[design.handcrafted](patches.pixels)
-    return PictureFeatures(numbers, learned, handcrafted, plain, extractors[0].stem)
+    return PictureFeatures(numbers, joined(columns), handcrafted, plain, extractors[0].stem)
 
 
 def predict(model: JudgeModel, features: PictureFeatures) -> Arrays:
@@ -89,23 +101,20 @@ def find_work(design: Design, picture: Picture, pixels: Pixels) -> tuple[Corners
     return None
 
 
-def judge_picture(
-    model: JudgeModel,
-    extractors: Sequence[Extractor],
-    picture: Picture,
-    whole: Views,
-    passes: Passes,
-) -> Arrays:
-    """`predict` for the work that the picture shows."""
+def judge_sample(model: JudgeModel, extractors: Sequence[Extractor], sample: Sample) -> Arrays:
+    """`predict` for the work that a picture shows, or for all of a generated picture."""
+    whole = sample.views()
 
     def outputs_of(views: Views) -> Arrays:
-        return predict(model, extract(views, model.design, extractors, passes))
+        return predict(model, extract(views, model.design, extractors, sample.passes))
 
-    if found := find_work(model.design, picture, whole.pixels):
+    if sample.framing != "work":
+        return outputs_of(whole) | {"painted": np.array(sample.painted)}
+    if found := find_work(model.design, sample.held, whole.pixels):
         from artjudge.imaging.region import box_in_picture
 
         corners, crop = found
-        outputs = outputs_of(Views(crop))
+        outputs = outputs_of(Views(crop, sizes=sample.sizes))
         # By its outline alone, a window or a screen cannot be told from a painting.
         if (
             model.media[outputs["probabilities"].argmax()] != PHOTO
@@ -117,56 +126,3 @@ def judge_picture(
                 "signature": signature(whole.pixels),
             }
     return outputs_of(whole)
-
-
-def assessment_of(model: JudgeModel, picture: Picture, digest: str, outputs: Arrays) -> Assessment:
-    def named(names: tuple[str, ...], values: NDArray[np.floating]) -> dict[str, float]:
-        return dict(zip(names, values.tolist(), strict=True))
-
-    probabilities = named(model.media, outputs["probabilities"])
-    medium, *others = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
-    candidates = medium, *(each for each in others if probabilities[each] >= model.limits.candidate)
-    not_artwork = outputs["not_artwork"].item() > 0.5
-    brushworks = named(model.brushworks, outputs["brushwork"])
-    familiarity = outputs["familiarity"].item()
-    named_so = not_artwork and model.design.names_non_artworks
-    return Assessment(
-        picture=picture,
-        digest=digest,
-        medium=NOT_ARTWORK if named_so else medium,
-        probabilities=probabilities,
-        familiarity=familiarity,
-        doubt=_doubt(model.limits, outputs, named_so),
-        patch_boxes=tuple(map(tuple, outputs["boxes"].tolist())),
-        patch_probabilities=tuple(named(model.media, p) for p in outputs["patch_probabilities"]),
-        brushwork=max(brushworks, key=brushworks.__getitem__, default=None),
-        brushwork_probabilities=brushworks,
-        brushwork_applies=medium in brushworks and familiarity >= model.limits.familiarity,
-        traits=named(_TRAITS, outputs["traits"]),
-        embedding=outputs["embedding"],
-        colour_texture=outputs["colour_texture"],
-        signature=outputs["signature"],
-        candidates=() if not_artwork else candidates,
-        not_artwork=not_artwork,
-        region=tuple(map(tuple, outputs["region"].tolist())) if "region" in outputs else None,
-        lookalikes=model.design.lookalikes,
-        set_aside=model.design.set_aside,
-    )
-
-
-def _doubt(limits: Limits, outputs: Arrays, not_artwork: bool) -> str | None:
-    side, aspect = outputs["extent"]
-    familiarity = outputs["familiarity"].item()
-    if side < limits.side:
-        return "too small to show its marks"
-    if not_artwork:
-        return "not an artwork"
-    if familiarity < limits.familiarity:
-        return "unlike any artwork or photograph in training"
-    if aspect > limits.aspect:
-        return "too long for four patches to cover"
-    if outputs["other_medium"].item() > 0.5:
-        return "may be in a medium that the judge does not know"
-    if familiarity * outputs["probabilities"].max() < limits.confidence:
-        return "a close call"
-    return None

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cache as memoised
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
-import numpy as np
-
+from artjudge.eval.judge.answers import assessment_of
 from artjudge.eval.judge.assessment import Assessment, Unreadable
-from artjudge.eval.judge.extraction import assessment_of, judge_picture
+from artjudge.eval.judge.dispatch import Job, dispatch
+from artjudge.eval.judge.extraction import judge_sample
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE, JudgeModel
-from artjudge.eval.judge.realism import measure_realism
-from artjudge.eval.judge.shared_picture import SharedPicture
-from artjudge.imaging.backbones.activations import Floats
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
-from artjudge.imaging.backbones.checkpoints import file_revision
-from artjudge.imaging.backbones.devices import AUTO
-from artjudge.imaging.colour import Pixels
+from artjudge.eval.judge.realism import measure_realism, realism_request
+from artjudge.imaging.backbones.backbone import Runtime
+from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, file_revision, needs_download
+from artjudge.imaging.backbones.devices import AUTO, likely_gpu, resolve_device
+from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.inputs import Picture
+from artjudge.imaging.sample import Sample, sample_key
+from artjudge.imaging.support.cache import code_digest
 from artjudge.imaging.support.errors import ArtjudgeError, UnreadablePictureError, UsageError
 from artjudge.imaging.support.outputs import PathLike
-from artjudge.imaging.support.workers import map_in_order
-from artjudge.imaging.views import squashed
-from artjudge.recognizer.columns import extractors_of
+from artjudge.imaging.support.workers import worker_count
+from artjudge.imaging.views import Framing
+from artjudge.recognizer.columns import extractors_of, pooled_column
 from artjudge.recognizer.realism.model import REALISM_BACKBONE
 from artjudge.recognizer.teaching import LESSON_FILE, Lesson
 from artjudge.weights.store import SHIPPED, Arrays
@@ -35,9 +36,9 @@ DEFAULT_JUDGE = "siglip"
 
 Made = TypeVar("Made")
 
-# In the cache's key: raise it when decoding is mended, or when an entry gains a field.
-_CACHE_VERSION = 3
-_THREAD = threading.local()
+_GPU_START_SECONDS = 12  # to import torch, start CUDA and load a backbone
+_CPU_SECONDS, _TORCH_CPU_SECONDS = 0.4, 3  # a picture: in int8, and with a network in torch
+_PROBED = 16  # pictures, to estimate the share of a job that is in the cache
 
 
 class Judge:
@@ -53,6 +54,8 @@ class Judge:
         media, brushworks: The classes that it knows.
         lookalikes: Media that count in one another's score.
         arithmetic: `int8`, `float32` or `float16`. They differ by up to 0.02 in a mean score.
+            Under `auto` this is the CPU's, and each assessment records its own.
+        pooled_backbone: The backbone whose texts an assessment's `pooled` lies among, or None.
         cache: The feature cache, or None.
         references_folder: Where its reference sets are.
     """
@@ -60,10 +63,8 @@ class Judge:
     def __init__(self, folder: Path, runtime: Runtime, taught: bool = True) -> None:
         self.folder = folder = folder.absolute()
         self.model = model = JudgeModel.read(folder)
-        tuned = folder / TUNED_FILE if model.tuned else None
-        self.extractors = extractors_of(model.design, runtime, model.reductions, tuned)
-        backbones = [each.backbone for each in self.extractors]
-        self.runtime, self.arithmetic = backbones[0].runtime, backbones[0].arithmetic
+        self._auto = runtime.device == AUTO
+        self._place(replace(runtime, device="cpu") if self._auto else runtime)
         self.name, self.version = model.name, model.version
         self.media, self.brushworks = model.media, model.brushworks
         self.lookalikes = model.design.lookalikes
@@ -74,98 +75,144 @@ class Judge:
                 raise ArtjudgeError(f"{folder / LESSON_FILE} is another judge's. Teach it again.")
             self.name, self.media = self.lesson.name, tuple(self.lesson.media)
             self.fingerprint = file_revision(folder / LESSON_FILE)
-        self.backbone = "+".join(dict.fromkeys(str(each.source) for each in backbones))
-        self._realism_backbone = next(
-            (each for each in backbones if each.source == REALISM_BACKBONE),
-            Backbone(REALISM_BACKBONE, self.runtime),
-        )
+        self.backbone = "+".join(dict.fromkeys(str(c.backbone) for c in model.design.columns))
+        pooled = pooled_column(self.extractors)
+        self.pooled_backbone = pooled.column.backbone if pooled else None
         self.cache = runtime.feature_cache()
         self.references_folder = folder / "references"
+
+    def _place(self, runtime: Runtime) -> None:
+        """Set everything that depends on where it runs."""
+        tuned = self.folder / TUNED_FILE if self.model.tuned else None
+        self.extractors = extractors_of(self.model.design, runtime, self.model.reductions, tuned)
+        first = self.extractors[0].backbone
+        self.runtime, self.arithmetic = first.runtime, first.arithmetic
+        # Those that other models, such as realism, may read beside the judge's own.
+        self.backbones = {source: first.sibling(source) for source in PINNED.values()}
+        self.backbones |= {column.backbone.source: column.backbone for column in self.extractors}
+        self.backlog = 0
+        self._elsewhere: dict[Runtime, Judge] = {}
 
     def __repr__(self) -> str:
         return f"<Judge {self.name} {self.fingerprint} in {self.arithmetic}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"cache": None}
+        return self.__dict__ | {"cache": None, "_elsewhere": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Each machine has a cache of its own."""
         self.__dict__ |= state | {"cache": state["runtime"].feature_cache()}
 
+    def on(self, device: str, float32: bool = False) -> Judge:
+        """The same judge on that device, which it then never leaves."""
+        runtime = replace(self.runtime, device=resolve_device(device), float32=float32)
+        if runtime == self.runtime and not self._auto:
+            return self
+        if runtime not in self._elsewhere:
+            other = copy(self)
+            other._auto = False
+            if runtime != self.runtime:
+                other._place(runtime)
+            self._elsewhere[runtime] = other
+        return self._elsewhere[runtime]
+
+    def preferring(self, device: str) -> Judge:
+        """On that device, unless the user chose one."""
+        return self.on(device, self.runtime.float32) if self._auto else self
+
     def with_arithmetic(self, arithmetic: str) -> Judge:
         """The same judge in that arithmetic, or the nearest: without a GPU, float16 is float32."""
-        if arithmetic == self.arithmetic:
-            return self
-        device = self.runtime.device if arithmetic == "float16" else "cpu"
-        judge = Judge(self.folder, replace(self.runtime, device=device, float32=False))
-        if judge.arithmetic == "int8" != arithmetic:
-            return Judge(self.folder, replace(judge.runtime, float32=True))
-        return judge
+        device = AUTO if self._auto else self.runtime.device
+        judge = self.on("cpu" if arithmetic == "int8" else device)
+        if judge.arithmetic == arithmetic or arithmetic == "int8":
+            return judge
+        return self.on(device, float32=True)
 
     def untaught(self) -> Judge:
         """The judge that a taught one was built on. They share the cache."""
-        return Judge(self.folder, self.runtime, taught=False) if self.lesson else self
+        runtime = replace(self.runtime, device=AUTO) if self._auto else self.runtime
+        return Judge(self.folder, runtime, taught=False) if self.lesson else self
 
     def assess(
-        self, pictures: Iterable[Picture], realism: bool = False
+        self, pictures: Iterable[Picture], realism: bool = False, framing: Framing = "work"
     ) -> Iterator[Assessment | Unreadable]:
-        """In order, as each is ready."""
-        return self.map(partial(Judge.assess_one, realism=realism), pictures)
+        """In order, as each is ready. The default `framing` is that for real works."""
+        work = partial(Judge.assess_sample, realism=realism)
+        return self.map(Job(work, framing, [REALISM_BACKBONE] * realism), pictures)
 
-    def map(
-        self, work: Callable[[Judge, Picture], Made], pictures: Iterable[Picture]
-    ) -> Iterator[Made | Unreadable]:
-        """`work(judge, picture)` for each, in order: in threads, or pickled and on Ray."""
-        alone = isinstance(pictures, Sized) and len(pictures) == 1
-        job = partial(_attempt, work, self, alone)
-        if self.runtime.ray is None:
-            return map_in_order(job, pictures)
-        from artjudge.eval.judge.ray_extraction import ray_map
-
-        return ray_map(job, pictures, self.runtime.ray, self.runtime.device.startswith("cuda"))
-
-    def assess_one(self, picture: Picture, realism: bool = False) -> Assessment | Unreadable:
+    def assess_one(
+        self, picture: Picture, realism: bool = False, framing: Framing = "work"
+    ) -> Assessment | Unreadable:
+        """On the calling thread."""
         try:
-            digest = picture.digest()
-            shared = SharedPicture(picture, digest, _passes(), self.cache)
-            outputs = self._outputs(shared)
-            measured = measure_realism(shared, self._realism_backbone) if realism else None
+            return self.assess_sample(self.sample(picture, framing), realism)
         except UnreadablePictureError as error:
             return Unreadable(picture.name, str(error))
-        model = self.model
+
+    def map(self, job: Job[Made], pictures: Iterable[Picture]) -> Iterator[Made | Unreadable]:
+        """The job's result for each picture, in order. `auto` chooses the device here."""
+        if not isinstance(pictures, Sequence):
+            pictures = list(pictures)
+
+        @memoised
+        def digests() -> list[str | None]:
+            return list(map(_digest, pictures[:: len(pictures) // _PROBED + 1]))
+
+        def uncached(judge: Judge) -> int:
+            if not judge.cache or len(pictures) <= _PROBED:
+                return len(pictures)
+            key = partial(sample_key, judge._description, job.framing, self.model.design.sizes)
+            missing = [
+                digest is not None and key(digest) not in judge.cache for digest in digests()
+            ]
+            return len(pictures) * sum(missing) // len(missing)
+
+        judge = self
+        if self._auto:
+            slow = job.uses_torch or self.arithmetic != "int8"
+            seconds = (_TORCH_CPU_SECONDS if slow else _CPU_SECONDS) / worker_count()
+            repaid = _GPU_START_SECONDS / seconds
+            if len(pictures) > repaid and likely_gpu() and uncached(self) > repaid:
+                judge = self.on(AUTO, self.runtime.float32)
+        return dispatch(judge, job, pictures, partial(uncached, judge))
+
+    def sample(
+        self, picture: Picture, framing: Framing = "work", passes: ForwardPasses | None = None
+    ) -> Sample:
+        """Raises `UnreadablePictureError`, as does whatever decodes the sample."""
+        return Sample(picture, framing, self.model.design.sizes, self.cache, passes)
+
+    def assess_sample(self, sample: Sample, realism: bool = False) -> Assessment:
+        def judged() -> Arrays:
+            if realism:
+                sample.passes.expect([realism_request(sample, self.backbones)])
+            return judge_sample(self.model, self.extractors, sample)
+
+        model, outputs = self.model, sample.cached(self._description, judged)
         if self.lesson:
             model, outputs = replace(model, media=self.media), self.lesson.apply(outputs)
-        return replace(assessment_of(model, picture, digest, outputs), realism=measured)
-
-    def token_maps(self, pixels: Pixels) -> Sequence[Floats]:
-        """The whole picture at 224 pixels: for each block, (cells, channels) of unit length."""
-        blocks = self.extractors[0].cells(squashed(pixels), _passes()).values()
-        return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-12) for each in blocks]
-
-    def _outputs(self, shared: SharedPicture) -> Arrays:
-        return shared.cached(
-            f"picture {_CACHE_VERSION} {self._revision} {self.arithmetic}",
-            lambda: judge_picture(
-                self.model, self.extractors, shared.picture, shared.views, shared.passes
-            ),
+        return replace(
+            assessment_of(model, sample.picture, sample.digest, outputs),
+            realism=measure_realism(sample, self.backbones) if realism else None,
+            arithmetic=self.arithmetic,
         )
 
+    def lacks_weights(self, further: Iterable[Pretrained] = ()) -> bool:
+        """Whether one of its backbones, or of those, is yet to be downloaded."""
+        own = [] if self.model.tuned else [column.backbone for column in self.model.design.columns]
+        folder = self.runtime.backbone_dir
+        return any(needs_download(source, folder, self.cache) for source in {*own, *further})
 
-def _attempt(
-    work: Callable[[Judge, Picture], Made], judge: Judge, alone: bool, picture: Picture
-) -> Made | Unreadable:
-    """Whatever `work` asks of the judge about this picture shares its passes."""
-    _THREAD.passes = Passes(side_by_side=alone)
+    @property
+    def _description(self) -> str:
+        return f"picture {code_digest(judge_sample.__module__)} {self._revision} {self.arithmetic}"
+
+
+def _digest(picture: Picture) -> str | None:
     try:
-        return work(judge, picture)
-    except UnreadablePictureError as error:
-        return Unreadable(picture.name, str(error))
-    finally:
-        del _THREAD.passes
-
-
-def _passes() -> Passes:
-    return getattr(_THREAD, "passes", None) or Passes()
+        return picture.digest()
+    except UnreadablePictureError:
+        return None
 
 
 JudgeChoice: TypeAlias = Judge | PathLike | None
@@ -194,7 +241,8 @@ def load_judge(
         judge: A shipped judge's name, or a folder that `train` wrote (`./fast` for a folder of
             that name). By default, the default judge. A loaded judge is given back as it is.
         backbone_dir: A folder with the backbone's weights, to read in place of the hub.
-        device: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`. `auto` takes a GPU that works.
+        device: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`. `auto` takes a GPU for a call whose
+            pictures repay its start.
         cache: Keep what is computed on disk, and use what is there.
         ray: `local`, or the address of a Ray cluster, to share the pictures out.
 
@@ -206,6 +254,11 @@ def load_judge(
     runtime = Runtime(Path(backbone_dir) if backbone_dir else None, device, cache, ray)
     if isinstance(judge, Judge):
         given = [key for key, value in vars(runtime).items() if value != getattr(Runtime, key)]
+        if device != AUTO:
+            judge, runtime = (
+                judge.preferring(device),
+                replace(runtime, device=resolve_device(device)),
+            )
         if other := [key for key in given if getattr(runtime, key) != getattr(judge.runtime, key)]:
             raise UsageError(f"The judge is loaded already. Give {', '.join(other)} to load_judge.")
         return judge

@@ -14,6 +14,7 @@ from artjudge.handcrafted.features import HANDCRAFTED
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.tree import BrushworkTree
 from artjudge.imaging.backbones.checkpoints import Pretrained
+from artjudge.imaging.patches import ViewSizes
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.recognizer.columns import Reductions, reduction_arrays, reductions_from
 from artjudge.recognizer.descriptors import DESCRIPTORS
@@ -116,8 +117,9 @@ def _design(stored: Mapping[str, Any]) -> Design:
     columns = [
         build(Column, c, backbone=build(Pretrained, c["backbone"])) for c in stored["columns"]
     ]
-    design: Design = build(Design, stored, columns=tuple(columns))
-    names = {design.handcrafted, *design.preparation, *(each.descriptor for each in columns)}
+    sizes = build(ViewSizes, stored.get("sizes", {}))
+    design: Design = build(Design, stored, columns=tuple(columns), sizes=sizes)
+    names = {design.handcrafted, *design.preparation, *(column.descriptor for column in columns)}
     if unknown := names - {*HANDCRAFTED, *PREPARATIONS, *DESCRIPTORS}:
         raise KeyError(*unknown)
     return design

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ import numpy as np
 
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.ray_cluster import cluster
+from artjudge.eval.judge.transfer import with_picture, without_picture
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.errors import ArtjudgeError
 
@@ -51,7 +51,7 @@ def ray_map(
                 if isinstance(results, ArtjudgeError):
                     raise results
                 for result, picture in zip(results, originals, strict=False):
-                    yield _Unpickler(result, picture).load()
+                    yield with_picture(result, picture)
         except ray.exceptions.RayError as error:
             raise ArtjudgeError(
                 f"Ray's workers failed: {str(error).strip().splitlines()[-1]} Check that each has "
@@ -124,7 +124,9 @@ def _parcels(pictures: list[Picture]) -> Iterator[dict[int, Picture]]:
 
 def _with_bytes(batch: Batch) -> Batch:
     [parcel] = map(pickle.loads, batch["parcel"])
-    return {"parcel": [pickle.dumps({place: each.in_memory() for place, each in parcel.items()})]}
+    return {
+        "parcel": [pickle.dumps({place: picture.in_memory() for place, picture in parcel.items()})]
+    }
 
 
 class _Attempts:
@@ -160,30 +162,6 @@ class _Assessor:
         if ray.get(self.attempts.begin.remote(place)) > _ATTEMPTS:
             reason = f"{_ATTEMPTS} workers died on it; give them more memory, or save it again"
             return pickle.dumps(Unreadable(picture.name, reason))
-        result = _Pickler(picture).dumps(self.work(picture))
+        result = without_picture(self.work(picture), picture)
         ray.get(self.attempts.finish.remote(place))
         return result
-
-
-class _Pickler(pickle.Pickler):
-    """Leaves the picture out of a result: the driver has it, and its pixels need not travel."""
-
-    def __init__(self, picture: Picture) -> None:
-        self.picture, self.file = picture, io.BytesIO()
-        super().__init__(self.file)
-
-    def persistent_id(self, value: object) -> str | None:
-        return "picture" if isinstance(value, Picture) and value.name == self.picture.name else None
-
-    def dumps(self, result: object) -> bytes:
-        self.dump(result)
-        return self.file.getvalue()
-
-
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, result: bytes, picture: Picture) -> None:
-        super().__init__(io.BytesIO(result))
-        self.picture = picture
-
-    def persistent_load(self, name: str) -> Picture:
-        return self.picture

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.measure import Meter, SourceMeasure
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.stats.intervals import score_interval
-from artjudge.imaging.colour import Pixels
+from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED
+from artjudge.imaging.sample import Sample
 from artjudge.painter.abstraction.readings import Perception
 
 if TYPE_CHECKING:
     from artjudge.painter.abstraction.measure import AmbiguityModel
-
-_VERSION = 2  # in the cache's key: raise it when the measure changes
 
 
 @cache
@@ -28,21 +27,21 @@ def _model(backbone_dir: Path | None, device: str) -> AmbiguityModel:
 
 def _key(judge: Judge) -> str:
     model = _model(judge.runtime.backbone_dir, judge.runtime.device)
-    return f"abstraction {_VERSION} {model.fingerprint}"
+    return f"abstraction {model.fingerprint}"
 
 
-def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
+def _read(judge: Judge, painting: Sample, source: Sample) -> Reading:
     from artjudge.painter.abstraction.perception import path_of_perception  # likewise
 
     model = _model(judge.runtime.backbone_dir, judge.runtime.device)
-    scene = model.scene(source)
+    scene = model.scene(source.full_pixels)
     if scene.doubt:
-        return {"perception": asdict(Perception(scene.doubt, ()))}
-    observed = scene.observe(model.cell_features(painting))
-    return {
-        "abstraction": scene.abstraction(scene.read(observed)),
-        "perception": asdict(Perception(None, path_of_perception(scene, observed))),
-    }
+        return Reading(perception=Perception(scene.doubt, ()))
+    observed = scene.observe(model.cell_features(painting.full_pixels))
+    return Reading(
+        {"abstraction": scene.abstraction(scene.read(observed))},
+        perception=Perception(None, path_of_perception(scene, observed)),
+    )
 
 
 ABSTRACTION = SourceMeasure(
@@ -54,7 +53,7 @@ ABSTRACTION = SourceMeasure(
     spec=".2f",
     margin=0.1,
     interval=score_interval,
-    meter=Meter(_key, _read),
+    meter=Meter(_key, _read, PINNED[DINOV2_SMALL]),
     on_request=True,
     needs="sources whose regions can be recognised: give --sources DIR",
 )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -12,12 +12,18 @@ from PIL import Image
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.measure import FIDELITY, Meter, SourceMeasure
 from artjudge.eval.measures.own_source import layout
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.stats.intervals import error_interval
 from artjudge.handcrafted.features import traits
+from artjudge.imaging.backbones.activations import Activations, Array, unit_length
+from artjudge.imaging.backbones.backbone import Backbone
+from artjudge.imaging.backbones.passes import Request
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.views import Views
+from artjudge.imaging.sample import Sample
+from artjudge.imaging.views import Views, squashed
+from artjudge.recognizer.descriptors import DESCRIPTORS
+from artjudge.recognizer.designs import Column
 
-_VERSION = 5  # in the cache's key: raise it when a measure changes
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
 _GRID = 16
@@ -33,7 +39,7 @@ def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
     """
     from skimage.metrics import structural_similarity  # slow to import, and only this needs it
 
-    first, second = (each.astype(np.float32) / 255 for each in at_source_size(painting, source))
+    first, second = (pixels / np.float32(255) for pixels in at_source_size(painting, source))
     errors = np.square(first - second).mean(axis=2)
     mse = float(errors.mean(dtype=np.float64))
     grid = Image.fromarray(errors).resize((_GRID, _GRID), Image.Resampling.BOX)
@@ -47,13 +53,29 @@ def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
     }
 
 
-def feature_distance(judge: Judge, painting: Pixels, source: Pixels) -> float:
-    """Cosine distance between the backbone's features at the same place, over places and stages.
+@dataclass(frozen=True)
+class _FeatureDistance:
+    """Cosine distance between a column's features at the same place, over places and blocks.
 
     It is built as LPIPS is, without its learned weights, and its values are not LPIPS values.
     """
-    stages = zip(judge.token_maps(painting), judge.token_maps(source), strict=True)
-    return float(np.mean([np.square(one - other).sum(axis=1).mean() / 2 for one, other in stages]))
+
+    column: Column
+    backbone: Backbone
+
+    @property
+    def key(self) -> str:
+        return f"feature distance {self.column} {self.backbone}"
+
+    @property
+    def depth(self) -> int | None:
+        return max(self.column.blocks, default=None)
+
+    def reduce(self, painting: Activations, source: Activations) -> Array:
+        descriptor = DESCRIPTORS[self.column.descriptor]
+        ours, theirs = (descriptor.cells(view, self.column.blocks) for view in (painting, source))
+        gaps = (unit_length(ours[block]) - unit_length(theirs[block]) for block in ours)
+        return sum((gap**2).sum(axis=-1).mean(axis=-1) for gap in gaps) / (2 * len(ours))
 
 
 def at_source_size(
@@ -77,19 +99,22 @@ def at_source_size(
 
 
 def _key(judge: Judge) -> str:
-    return f"fidelity {_VERSION} {judge.fingerprint} {judge.arithmetic}"
+    return f"fidelity {judge.fingerprint} {judge.arithmetic}"
 
 
-def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, Any]:
-    stretch = painting.shape[1] * source.shape[0] / (painting.shape[0] * source.shape[1])
-    painting, source = at_source_size(painting, source)
-    return {
-        **pixel_fidelity(painting, source),
-        "feature_distance": feature_distance(judge, painting, source),
-        "layouts": [layout(painting), layout(source)],
-        "source_traits": traits(Views(source).patches.pixels),
-        "stretched": abs(math.log(stretch)) > _STRETCH_TOLERANCE,
-    }
+def _read(judge: Judge, painting: Sample, source: Sample) -> Reading:
+    ours, theirs = painting.full_pixels, source.full_pixels
+    stretch = ours.shape[1] * theirs.shape[0] / (ours.shape[0] * theirs.shape[1])
+    ours, theirs = at_source_size(ours, theirs)
+    first, side = judge.extractors[0], painting.sizes.whole
+    views = squashed(ours, side), squashed(theirs, side)
+    distance = painting.passes.read(Request(_FeatureDistance(first.column, first.backbone), views))
+    return Reading(
+        pixel_fidelity(ours, theirs) | {"feature_distance": float(distance)},
+        stretched=abs(math.log(stretch)) > _STRETCH_TOLERANCE,
+        layouts=(layout(ours), layout(theirs)),
+        source_traits=traits(Views(theirs, painting.framing, painting.sizes).patches.pixels),
+    )
 
 
 _fidelity = partial(SourceMeasure, group=FIDELITY, meter=Meter(_key, _read))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,10 @@ from typing import Any
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.measures.fidelity import at_source_size
 from artjudge.eval.measures.measure import FIDELITY, Meter, SourceMeasure
+from artjudge.eval.measures.reading import Reading
 from artjudge.imaging.backbones.checkpoints import Pretrained, find_checkpoint
-from artjudge.imaging.colour import Pixels
+from artjudge.imaging.backbones.devices import building_network, one_torch_call
+from artjudge.imaging.sample import Sample
 
 VGG = Pretrained(
     "vgg16.tv_in1k",
@@ -23,7 +24,6 @@ VGG = Pretrained(
 
 _MOST_PIXELS = 1024**2  # a pair of this size takes 3 GB
 _LEAST_SIDE = 32  # VGG halves a picture four times
-_one_pair = threading.Lock()  # for the memory; torch spreads one pair over the cores
 
 
 @cache
@@ -35,26 +35,27 @@ def _network(backbone_dir: Path | None, device: str) -> Any:
     from torchmetrics.functional.image.lpips import _LPIPS
 
     path = find_checkpoint(VGG, backbone_dir)
-    with torch.random.fork_rng(devices=[]):
+    with building_network(), safe_open(path, "pt") as stored:
         network = _LPIPS(net="vgg", pnet_rand=True)
-    with safe_open(path, "pt") as stored:
         names = {name: f"features.{name.partition('.')[2]}" for name in network.net.state_dict()}
         network.net.load_state_dict({ours: stored.get_tensor(hub) for ours, hub in names.items()})
-    return network.to(device).to(memory_format=torch.channels_last)
+        return network.to(device).to(memory_format=torch.channels_last)
 
 
 def _key(judge: Judge) -> str:
-    return f"lpips 1 {VGG}"
+    return f"lpips {VGG}"
 
 
-def _read(judge: Judge, painting: Pixels, source: Pixels) -> dict[str, float]:
+def _read(judge: Judge, painting: Sample, source: Sample) -> Reading:
     import torch
 
     device = judge.runtime.device
-    pair = at_source_size(painting, source, _MOST_PIXELS, _LEAST_SIDE)
-    with _one_pair, torch.no_grad():
-        tensors = [torch.tensor(each, device=device).permute(2, 0, 1)[None] / 255 for each in pair]
-        return {"lpips": float(_network(judge.runtime.backbone_dir, device)(*tensors, False, True))}
+    pair = at_source_size(painting.full_pixels, source.full_pixels, _MOST_PIXELS, _LEAST_SIDE)
+    with one_torch_call(), torch.no_grad():
+        batches = [torch.tensor(pixels, device=device).permute(2, 0, 1)[None] for pixels in pair]
+        network = _network(judge.runtime.backbone_dir, device)
+        distance = network(*(batch.float() / 255 for batch in batches), False, True)
+        return Reading({"lpips": float(distance)})
 
 
 LPIPS = SourceMeasure(
@@ -68,7 +69,7 @@ LPIPS = SourceMeasure(
     margin=0.03,
     collapse=0.25,
     group=FIDELITY,
-    meter=Meter(_key, _read),
+    meter=Meter(_key, _read, VGG),
     on_request=True,
     needs="--sources DIR and --lpips",
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.loaded import Judge
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.references.held_out import TypicalValue
 from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
 from artjudge.eval.stats.distance import Distance, Floats
 from artjudge.eval.stats.intervals import LEVEL, Estimate, student_interval
-from artjudge.imaging.colour import Pixels
+from artjudge.imaging.backbones.checkpoints import Pretrained
+from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.errors import UsageError
 
 FIDELITY = "fidelity"
@@ -117,12 +119,14 @@ class PictureMeasure(Measure):
 
 @dataclass(frozen=True)
 class Meter:
-    """Reads a painting beside its source, for one measure or several. Both parts must pickle."""
+    """Reads a painting beside its source, for one measure or several. It must pickle."""
 
     key: Callable[[Judge], str]
-    """For the cache: all that shapes a reading but the two pictures."""
-    read: Callable[[Judge, Pixels, Pixels], Mapping[str, Any]]
-    """From the painting and the source, JSON values by the names of the measures."""
+    """For the cache: all that shapes a reading but the two pictures and the code of `read`."""
+    read: Callable[[Judge, Sample, Sample], Reading]
+    """From the painting and the source."""
+    backbone: Pretrained | None = None
+    """A network that it runs itself, on the judge's device."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.batches import Progress, no_picture_read
+from artjudge.eval.judge.dispatch import Job
 from artjudge.eval.judge.verdicts import JudgeId, Verdict
 from artjudge.eval.measures.measure import (
     Figure,
@@ -21,6 +22,7 @@ from artjudge.eval.measures.measure import (
     SourceMeasure,
 )
 from artjudge.eval.measures.own_source import are_of_own_sources
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TRAITS, TraitGap
@@ -30,28 +32,48 @@ from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
 from artjudge.eval.scoring.repeats import repeat_groups
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.sources import Readings, examine, with_sources
+from artjudge.eval.scoring.sources import Examined, examine, with_sources
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distributions import Distribution
 from artjudge.imaging.copies import matches
 from artjudge.imaging.inputs import Picture
-from artjudge.painter.abstraction.readings import Perception
-
-Examined = tuple[Assessment, Readings] | Unreadable
+from artjudge.imaging.support.cache import FeatureCache
+from artjudge.imaging.views import Framing
+from artjudge.recognizer.realism.model import REALISM_BACKBONE
 
 THESE = "These pictures"
 
 
+# Paint covers the whole ground in these. In any other medium, bare paper is a part of the work.
+_COVERING_MEDIA = ("oil", "acrylic", "tempera", "gouache")
+
+
+def framing_for(medium: str) -> Framing:
+    """What is judged of a picture that was generated as `medium`."""
+    return "whole" if medium in _COVERING_MEDIA else "paper"
+
+
 class Scorer(Target):
+    """Judges pictures one by one, and then takes the measures of their set."""
+
     def score(
         self,
         pictures: Sequence[Picture],
         sources: Sequence[Picture] = (),
         asked: Collection[str] = (),
         progress: Progress | None = None,
+        previews: FeatureCache | None = None,
     ) -> Score:
-        """`asked` names the measures to take of those that are taken only on request."""
-        return self.score_runs([pictures], sources, asked, progress)[0]
+        """The score of one run.
+
+        Args:
+            pictures: Generated pictures, which are scored whole.
+            sources: What they were made from, paired by name.
+            asked: The measures to take of those that are taken only on request.
+            progress: Called with the pictures done and the pictures in all.
+            previews: Where to keep a small copy of each picture and source, for a report.
+        """
+        return self.score_runs([pictures], sources, asked, progress, previews)[0]
 
     def score_runs(
         self,
@@ -59,78 +81,100 @@ class Scorer(Target):
         sources: Sequence[Picture] = (),
         asked: Collection[str] = (),
         progress: Progress | None = None,
+        previews: FeatureCache | None = None,
     ) -> list[Score]:
         """In one stream of work, so that no core waits between runs and Ray starts once."""
         paired = [with_sources(run, sources) for run in runs]
-        examined = iter(list(self.examine(list(chain(*paired)), asked, progress)))
+        examined = iter(list(self.examine(list(chain(*paired)), asked, progress, previews)))
         return [self.gather(list(islice(examined, len(run))), bool(sources)) for run in paired]
 
     def examine(
-        self, pictures: Sequence[Picture], asked: Collection[str], progress: Progress | None = None
-    ) -> Iterator[Examined]:
+        self,
+        pictures: Sequence[Picture],
+        asked: Collection[str],
+        progress: Progress | None = None,
+        previews: FeatureCache | None = None,
+    ) -> Iterator[Examined | Unreadable]:
+        """Each picture by itself, in order."""
         meters = {
-            each.meter: None
-            for each in MEASURES.values()
-            if isinstance(each, SourceMeasure) and (each.name in asked or not each.on_request)
+            measure.meter: None
+            for measure in MEASURES.values()
+            if isinstance(measure, SourceMeasure)
+            and (measure.name in asked or not measure.on_request)
         }
-        work = partial(examine, [*meters], self.realism)
-        for done, outcome in enumerate(self.judge.map(work, pictures), 1):
+        own_networks = [meter.backbone for meter in meters if meter.backbone]
+        job = Job(
+            partial(examine, [*meters], self.realism, previews),
+            framing_for(self.medium),
+            own_networks + [REALISM_BACKBONE] * self.realism,
+            uses_torch=bool(own_networks),
+        )
+        for done, outcome in enumerate(self.judge.map(job, pictures), 1):
             if progress:
                 progress(done, len(pictures))
             yield outcome
 
-    def gather(self, examined: Sequence[Examined], has_sources: bool) -> Score:
-        read = [each for each in examined if not isinstance(each, Unreadable)]
-        unreadable = [each for each in examined if isinstance(each, Unreadable)]
-        if not read:
+    def gather(self, outcomes: Sequence[Examined | Unreadable], has_sources: bool) -> Score:
+        """The score of the pictures that `examine` gave."""
+        examined = [outcome for outcome in outcomes if isinstance(outcome, Examined)]
+        unreadable = [outcome for outcome in outcomes if isinstance(outcome, Unreadable)]
+        if not examined:
             raise no_picture_read(unreadable)
-        unreadable += [found["source_fault"] for _, found in read if "source_fault" in found]
-        readings = {seen.picture.name: found for seen, found in read}
-        alone = [name for name, found in readings.items() if has_sources and not found]
-        return self.summarise([seen for seen, _ in read], unreadable, readings, alone)
+        readings, without_source = {}, []
+        for found in examined:
+            if isinstance(found.reading, Reading):
+                readings[found.assessment.path] = found.reading
+            elif found.reading:
+                unreadable.append(found.reading)
+            elif has_sources:
+                without_source.append(found.assessment.path)
+        seen = [found.assessment for found in examined]
+        return self.summarise(seen, unreadable, readings, without_source)
 
     def summarise(
         self,
         seen: Sequence[Assessment],
         unreadable: Sequence[Unreadable] = (),
-        readings: Mapping[str, Readings] | None = None,
+        readings: Mapping[str, Reading] | None = None,
         without_source: Sequence[str] = (),
     ) -> Score:
         references = self.references
         groups = repeat_groups(seen, self.held_out.widths["embedding"])
         twins = np.full(len(seen), -1)
         if references:
-            found = matches([each.signature for each in seen], references.features.signature)
+            found = matches(
+                [assessment.signature for assessment in seen], references.features.signature
+            )
             np.maximum.at(twins, groups, found)
             twins = twins[groups]
         figures, influences = self._of_the_set(seen, groups, twins)
 
-        reads = [(readings or {}).get(each.picture.name, {}) for each in seen]
+        reads = [(readings or {}).get(assessment.path, Reading()) for assessment in seen]
         own_sources = _own_sources(reads)
         images = []
         first: dict[int, int] = {}
-        for index, (each, group, twin) in enumerate(zip(seen, groups, twins, strict=True)):
+        for index, (assessment, group, twin) in enumerate(zip(seen, groups, twins, strict=True)):
             original = first.setdefault(group, index)
             read = reads[index]
             images.append(
                 ScoredPicture(
-                    **vars(Verdict.of(each)),
-                    measures=self._values(each, read),
+                    **vars(Verdict.of(assessment)),
+                    measures=self._values(assessment, read),
                     influences={name: values[index] for name, values in influences.items()},
                     copy_of=None if original == index else seen[original].picture.name,
                     in_references=references.pictures[twin] if references and twin >= 0 else None,
-                    source=read.get("source"),
-                    source_digest=read.get("source_digest"),
-                    stretched=read.get("stretched", False),
+                    source=read.source,
+                    source_digest=read.source_digest,
+                    stretched=read.stretched,
                     of_own_source=own_sources.get(index),
-                    realism_map=RealismMap.of(each),
-                    perception=_perception(read.get("perception")),
+                    realism_map=RealismMap.of(assessment),
+                    perception=read.perception,
                 )
             )
 
         distributions = []
         for name, measure in MEASURES.items():
-            values = [each.measures[name] for each in images if name in each.measures]
+            values = [image.measures[name] for image in images if name in image.measures]
             if isinstance(measure, PictureMeasure) and values:
                 figures[name], distribution = self._with_typical_values(measure, values)
                 distributions.append(distribution)
@@ -144,7 +188,7 @@ class Scorer(Target):
             tuple(without_source),
             Summary.of(images, figures, traits),
             (*distributions, *charts),
-            self.judge.arithmetic,
+            seen[0].arithmetic or self.judge.arithmetic,
             folder_to_record(self.judge),
         )
 
@@ -153,7 +197,7 @@ class Scorer(Target):
     ) -> tuple[dict[str, Figure], dict[str, list[float]]]:
         """Each measure of the whole set, and each picture's influence on it."""
         # In the order of their hashes, so that no figure depends on the order of the files.
-        order = np.argsort([each.digest for each in seen], kind="stable")
+        order = np.argsort([assessment.digest for assessment in seen], kind="stable")
         features = SetFeatures.of([seen[index] for index in order.tolist()])
         pictures = PictureSet(features, twins[order], groups[order].tolist())
         figures, influences = {}, {}
@@ -164,24 +208,26 @@ class Scorer(Target):
         return figures, influences
 
     def _traits(
-        self, seen: Sequence[Assessment], reads: Sequence[Readings], distinct: int
+        self, seen: Sequence[Assessment], reads: Sequence[Reading], distinct: int
     ) -> tuple[dict[str, TraitGap], list[Distribution]]:
-        paired = [index for index, read in enumerate(reads) if "source_traits" in read]
+        paired = [index for index, read in enumerate(reads) if read.source_traits]
         gaps, charts = {}, []
         for name, theirs in self.references.features.traits.items() if self.references else ():
-            ours = np.array([each.traits[name] for each in seen])
-            sources = np.array([reads[index]["source_traits"][name] for index in paired])
+            ours = np.array([assessment.traits[name] for assessment in seen])
+            sources = np.array([read.source_traits[name] for read in reads if read.source_traits])
             gap = TraitGap.of(name, ours, theirs, distinct)
             gaps[name] = gap.beside(name, ours[paired], sources, theirs) if paired else gap
             samples = {THESE: ours, "Their sources": sources, "References": theirs}
             charts.append(Distribution.of(TRAITS[name][0], samples))
         return gaps, charts
 
-    def _values(self, seen: Assessment, read: Readings) -> dict[str, float]:
+    def _values(self, seen: Assessment, read: Reading) -> dict[str, float]:
         values = {
-            name: each.value(seen, self) if isinstance(each, PictureMeasure) else read.get(name)
-            for name, each in MEASURES.items()
-            if each.applies(self)
+            name: measure.value(seen, self)
+            if isinstance(measure, PictureMeasure)
+            else read.values.get(name)
+            for name, measure in MEASURES.items()
+            if measure.applies(self)
         }
         return {name: float(value) for name, value in values.items() if value is not None}
 
@@ -198,15 +244,7 @@ class Scorer(Target):
         )
 
 
-def _own_sources(reads: Sequence[Readings]) -> dict[int, bool | None]:
-    layouts = {index: read["layouts"] for index, read in enumerate(reads) if "layouts" in read}
+def _own_sources(reads: Sequence[Reading]) -> dict[int, bool | None]:
+    layouts = {index: read.layouts for index, read in enumerate(reads) if read.layouts}
     found = are_of_own_sources(*zip(*layouts.values(), strict=True)) if layouts else []
     return dict(zip(layouts, found, strict=True))
-
-
-def _perception(read: object) -> Perception | None:
-    if read is None:
-        return None
-    from pydantic import TypeAdapter  # slow to import, and only abstraction needs it
-
-    return TypeAdapter(Perception).validate_python(read)

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
+from artjudge.eval.judge.answers import assessment_of
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.extraction import (
     PictureFeatures,
-    assessment_of,
     extract,
     find_work,
-    judge_picture,
+    judge_sample,
     predict,
 )
 from artjudge.eval.judge.model import JudgeModel, Limits
@@ -25,11 +25,12 @@ from artjudge.eval.training.dataset import TrainingSet
 from artjudge.handcrafted.normalisation import ProbabilityNormalisation
 from artjudge.handcrafted.training import fit_tree
 from artjudge.handcrafted.tree import BRUSHWORKS, BrushworkTree
-from artjudge.imaging.backbones.backbone import Passes, Runtime
+from artjudge.imaging.backbones.backbone import Runtime
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.copies import signature
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.patches import DECODE_SIDE, PATCH_SIDE, most_textured
+from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import Views
 from artjudge.recognizer.augmentation import examples as made
@@ -83,9 +84,9 @@ def train_judge(
     model, held_out = cross_validate(measured, data.media, design, extractors, name)
 
     def assess(row: Labelled) -> tuple[Labelled, Assessment]:
-        views = Views(row.picture.load(DECODE_SIDE))
-        outputs = judge_picture(model, extractors, row.picture, views, Passes())
-        return row, assessment_of(model, row.picture, row.picture.digest(), outputs)
+        sample = Sample(row.picture, sizes=design.sizes)
+        outputs = judge_sample(model, extractors, sample)
+        return row, assessment_of(model, row.picture, sample.digest, outputs)
 
     return model, held_out, list(map_in_order(assess, data.unlabelled))
 

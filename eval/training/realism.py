@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
 from artjudge.imaging.copies import matches, signature
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.labels.reading import Labelled, read_labels
@@ -99,7 +99,7 @@ def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -
 
 def _arrays(example: RealismExample, backbone: Backbone, readout: Readout) -> Arrays:
     views = Views(np.ascontiguousarray(example.pixels))
-    features, cells = readout.describe(views, backbone, Passes())
+    features, cells = readout.describe(views, backbone)
     repainted = np.empty(0)
     if example.repainted is None:
         cells = np.random.default_rng(example.pixels.sum()).permutation(cells)[:_MAP_CELLS]

@@ -1,13 +1,13 @@
-"""A frozen backbone, wherever it runs, and the passes that one picture's readers share."""
+"""A frozen backbone, wherever it runs."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from artjudge.imaging.backbones.activations import Activations
 from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, find_checkpoint, verified
@@ -16,8 +16,10 @@ from artjudge.imaging.backbones.int8_vit import ARCHITECTURES, Int8Vit
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.cache import FeatureCache
 
+if TYPE_CHECKING:
+    from artjudge.imaging.backbones.timm_network import TimmNetwork
+
 Arithmetic = Literal["int8", "float32", "float16"]
-Network = Callable[[Pixels, int | None], list[Activations]]
 
 _LOADING = threading.Lock()
 
@@ -40,21 +42,31 @@ class Runtime:
 class Backbone:
     """Loads its network when it is first run. It can be pickled, and shared between threads.
 
-    `tuned` is a fine-tuned checkpoint, in place of the pretrained one.
+    Args:
+        source: The pretrained weights.
+        runtime: Where it runs. `auto` takes a GPU if one works.
+        tuned: A fine-tuned checkpoint, in place of the pretrained one.
     """
 
     def __init__(self, source: Pretrained, runtime: Runtime, tuned: Path | None = None) -> None:
         self.source, self.tuned = source, tuned
-        # Chosen here, once: a Ray worker that is sent this backbone must not choose another.
+        # Chosen here, once: a worker that is sent this backbone must not choose another.
         self.runtime = replace(runtime, device=resolve_device(runtime.device))
-        self._network: Network | None = None
+        self._networks: dict[int | None, Any] = {}
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_network": None}
+        return self.__dict__ | {"_networks": {}}
+
+    def sibling(self, source: Pretrained) -> Backbone:
+        """Another pretrained backbone with this one's runtime."""
+        other = copy(self)  # which leaves the networks behind, as pickling does
+        other.source, other.tuned = source, None
+        return other
 
     @property
     def arithmetic(self) -> Arithmetic:
-        if self.runtime.float32:
+        # Older releases of torch have no autocast on Apple's GPUs.
+        if self.runtime.float32 or self.runtime.device == "mps":
             return "float32"
         if self.runtime.device != "cpu":
             return "float16"
@@ -67,48 +79,34 @@ class Backbone:
         return f"{self.source} {self.arithmetic}"
 
     def run(self, views: Pixels, blocks: Sequence[int] = ()) -> list[Activations]:
-        """Each of (n, 224, 224, 3) views, as far as the last of `blocks`, or else to the end."""
+        """NumPy activations of each of uint8 (n, side, side, 3) views.
+
+        The network runs as far as the last of `blocks`, or else to its end.
+        """
+        depth = max(blocks, default=None)
+        if self.arithmetic != "int8":
+            half = self.arithmetic == "float16"
+            return self.torch_network(views.shape[1]).on_host(views, depth, half)
         with _LOADING:
-            network = self._network = self._network or self._load()
-        return network(views, max(blocks, default=None))
+            if None not in self._networks:
+                cache = self.runtime.feature_cache()
+                self._networks[None] = Int8Vit(self.source, self.checkpoint(), cache)
+        return [self._networks[None](view, depth) for view in views]
+
+    def torch_network(self, side: int) -> TimmNetwork:
+        """On its device, for views of `side` pixels."""
+        with _LOADING:
+            if side not in self._networks:
+                from artjudge.imaging.backbones.timm_network import TimmNetwork  # imports torch
+
+                self._networks[side] = TimmNetwork(
+                    self.source, self.checkpoint(), bool(self.tuned), side, self.runtime.device
+                )
+        return self._networks[side]
 
     def checkpoint(self) -> Path:
+        """The verified file of its weights, downloaded if need be."""
         cache = self.runtime.feature_cache()
         if self.tuned:
             return verified(self.tuned, self.source, cache)
         return find_checkpoint(self.source, self.runtime.backbone_dir, cache)
-
-    def _load(self) -> Network:
-        if self.arithmetic == "int8":
-            return Int8Vit(self.source, self.checkpoint(), self.runtime.feature_cache())
-        from artjudge.imaging.backbones.timm_network import TimmNetwork  # imports torch
-
-        network = TimmNetwork(self.source, self.checkpoint(), bool(self.tuned))
-        network.to(self.runtime.device)
-        return partial(network.activations, half=self.arithmetic == "float16")
-
-
-class Passes:
-    """The activations of one picture's views: a second reader of a view costs no second pass.
-
-    `side_by_side` gives each view a thread, for a picture that has the cores to itself.
-    """
-
-    def __init__(self, side_by_side: bool = False) -> None:
-        self.side_by_side = side_by_side
-        self._done: dict[tuple[str, bytes], Activations] = {}
-
-    def of(
-        self, backbone: Backbone, views: Pixels, blocks: Sequence[int] = ()
-    ) -> list[Activations]:
-        """As `backbone.run`. Readers that go deeper should come first."""
-        keys = [(str(backbone), view.tobytes()) for view in views]
-        missing = [
-            index
-            for index, done in enumerate(map(self._done.get, keys))
-            if not done or max(blocks or done.stages) not in done.tokens
-        ]
-        if missing:
-            found = backbone.run(views[missing], blocks)
-            self._done.update(zip([keys[index] for index in missing], found, strict=True))
-        return [self._done[key] for key in keys]

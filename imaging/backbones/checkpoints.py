@@ -74,15 +74,30 @@ def find_checkpoint(
     """
     if given := given_folder(folder):
         return verified(_in_folder(source, given), source, cache)
-    # The hub's client takes a fifth of a cold start to import, so its answer is remembered.
-    key = f"path {source}"
-    known = cache.get_bytes(key) if cache else None
-    path = Path(os.fsdecode(known)) if known else None
-    if not (path and path.is_file()):
-        path = _from_hub(source, [source.file])
-        if cache:
-            cache.put_bytes(key, bytes(path))
+    path = _downloaded(source, cache) or _from_hub(source, [source.file])
     return verified(path, source, cache)
+
+
+def needs_download(source: Pretrained, folder: Path | None, cache: FeatureCache | None) -> bool:
+    return not (given_folder(folder) or _downloaded(source, cache))
+
+
+def _downloaded(source: Pretrained, cache: FeatureCache | None) -> Path | None:
+    """The hub's client takes a fifth of a cold start to import, so its answer is remembered."""
+    key = f"path {source}"
+    if (known := cache and cache.get_bytes(key)) and Path(os.fsdecode(known)).is_file():
+        return Path(os.fsdecode(known))
+    path = _in_hub_cache(source, source.file)
+    if path and cache:
+        cache.put_bytes(key, bytes(path))
+    return path
+
+
+def _in_hub_cache(source: Pretrained, file: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(source.repository, file, revision=source.commit)
+    return Path(found) if isinstance(found, str) else None
 
 
 def verified(path: Path, source: Pretrained, cache: FeatureCache | None) -> Path:
@@ -145,12 +160,11 @@ def _in_folder(source: Pretrained, folder: Path) -> Path:
 
 def _from_hub(source: Pretrained, files: Sequence[str]) -> Path:
     """The first of `files` that is on this machine, or else the first that the hub serves."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download
 
     for file in files:
-        cached = try_to_load_from_cache(source.repository, file, revision=source.commit)
-        if isinstance(cached, str):
-            return Path(cached)
+        if path := _in_hub_cache(source, file):
+            return path
     for file in files:
         try:
             return Path(hf_hub_download(source.repository, file, revision=source.commit))

@@ -21,11 +21,10 @@ from artjudge.imaging.backbones.checkpoints import (
 from artjudge.imaging.backbones.smoothing import load_smoothing
 from artjudge.imaging.backbones.vit_weights import VitWeights
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.patches import PATCH_SIDE
-from artjudge.imaging.support.cache import FeatureCache
+from artjudge.imaging.support.cache import BYTES, FeatureCache, code_digest, get_or_compute
 from artjudge.imaging.support.workers import map_in_order
 
-_GRAPH_VERSION = 2  # in the cache's key
+_GRAPH_CODE = [f"artjudge.imaging.backbones.{name}" for name in ("vit_graph", "vit_weights")]
 _DEPTH = 12
 
 
@@ -58,26 +57,25 @@ class Int8Vit:
     def __init__(self, source: Pretrained, checkpoint: Path, cache: FeatureCache | None) -> None:
         self._source, self._checkpoint, self._cache = source, checkpoint, cache
         self._architecture = ARCHITECTURES[source.name]
-        self._layers: list[Callable[[Floats], Floats]] = []
+        self._layers: dict[tuple[str, int], Callable[[Floats], Floats]] = {}
         self._loading = threading.Lock()
 
-    def __call__(self, views: Pixels, depth: int | None) -> list[Activations]:
-        depth = depth or _DEPTH
-        names = ["patch_embed", *(f"blocks.{index}" for index in range(depth))]
-        names += ["attn_pool"] * (self._architecture.pooled and depth == _DEPTH)
+    def __call__(self, view: Pixels, depth: int | None) -> Activations:
+        """Of one uint8 (side, side, 3) view, as far as block `depth`, or else to the end."""
+        shape, depth = self._architecture, depth or _DEPTH
+        # A layer is its name and the side that it is built for, which only the first depends on.
+        layers = [("patch_embed", len(view)), *((f"blocks.{index}", 0) for index in range(depth))]
+        layers += [("attn_pool", 0)] * (shape.pooled and depth == _DEPTH)
         with self._loading:
-            if missing := names[len(self._layers) :]:
-                self._layers += list(map_in_order(self._load, missing))
-        return [self._run(view, len(names)) for view in views]
+            if missing := [layer for layer in layers if layer not in self._layers]:
+                self._layers.update(zip(missing, map_in_order(self._load, missing), strict=True))
 
-    def _run(self, view: Pixels, layers: int) -> Activations:
-        shape = self._architecture
-        grid = PATCH_SIDE // shape.cell
+        grid = len(view) // shape.cell
         plain = ((view / 255 - shape.mean) / shape.deviation).astype(np.float32)
         cells = plain.reshape(grid, shape.cell, grid, shape.cell, 3).transpose(0, 2, 4, 1, 3)
         outputs = [cells.reshape(grid * grid, -1)]
-        for layer in self._layers[:layers]:
-            outputs.append(layer(outputs[-1]))
+        for layer in layers:
+            outputs.append(self._layers[layer](outputs[-1]))
         blocks = dict(enumerate(outputs[2 : 2 + _DEPTH], 1))
         return Activations(
             {block: tokens[-grid * grid :] for block, tokens in blocks.items()},
@@ -86,16 +84,16 @@ class Int8Vit:
             outputs[-1][0] if len(outputs) > 2 + _DEPTH else None,
         )
 
-    def _load(self, layer: str) -> Callable[[Floats], Floats]:
-        key = f"graph {_GRAPH_VERSION} {self._source} {layer}"
-        if stored := self._cache and self._cache.get_bytes(key):
-            return run_graph(stored)
-        from artjudge.imaging.backbones.vit_graph import layer_graph  # onnx is slow to import
+    def _load(self, layer: tuple[str, int]) -> Callable[[Floats], Floats]:
+        def build() -> bytes:
+            from artjudge.imaging.backbones.vit_graph import layer_graph  # onnx is slow to import
 
-        graph = layer_graph(VitWeights(self._checkpoint), layer, load_smoothing(self._source))
-        if self._cache:
-            self._cache.put_bytes(key, graph)
-        return run_graph(graph)
+            name, side = layer
+            weights = VitWeights(self._checkpoint)
+            return layer_graph(weights, name, load_smoothing(self._source), side=side)
+
+        key = f"graph {code_digest(*_GRAPH_CODE, imports=False)} {self._source} {layer}"
+        return run_graph(get_or_compute(self._cache, key, build, BYTES))
 
 
 def run_graph(graph: bytes) -> Callable[[Floats], Any]:

@@ -29,12 +29,13 @@ def layer_graph(
     layer: str,
     smoothing: Mapping[str, Floats] | None = None,
     quantised: bool = True,
+    side: int = PATCH_SIDE,
 ) -> bytes:
     """`patch_embed`, `blocks.N` or `attn_pool`, from the matrix `x` to another matrix.
 
-    `smoothing` is what `load_smoothing` gives for these weights.
+    `smoothing` is what `load_smoothing` gives for these weights. `side` is the views', in pixels.
     """
-    graph = _Graph(weights, smoothing or {}, quantised and layer != "attn_pool")
+    graph = _Graph(weights, smoothing or {}, quantised and layer != "attn_pool", side)
     build = {"patch_embed": graph.embed, "attn_pool": graph.pool}.get(layer, graph.block)
     given, made = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])]
@@ -52,9 +53,14 @@ class _Graph:
     """Collects the nodes and constants of one ONNX graph."""
 
     def __init__(
-        self, weights: Mapping[str, Floats], smoothing: Mapping[str, Floats], quantised: bool
+        self,
+        weights: Mapping[str, Floats],
+        smoothing: Mapping[str, Floats],
+        quantised: bool,
+        side: int,
     ) -> None:
-        self.weights, self.smoothing, self.quantised = weights, smoothing, quantised
+        self.weights, self.smoothing = weights, smoothing
+        self.quantised, self.side = quantised, side
         self.width = len(weights["blocks.0.norm1.bias"])
         self.heads = self.width // _HEAD_WIDTH
         self.nodes: list[NodeProto] = []
@@ -78,7 +84,7 @@ class _Graph:
     def embed(self, cells: str, name: str) -> str:
         (kernel, bias), positions = self.layer(f"{name}.proj"), self.weights["pos_embed"][0]
         first = int("cls_token" in self.weights)
-        offsets = _resized_grid(positions[first:], PATCH_SIDE // kernel.shape[-1])
+        offsets = _resized_grid(positions[first:], self.side // kernel.shape[-1])
         tokens = self.op("MatMul", cells, kernel.reshape(self.width, -1).T)
         tokens = self.op("Add", tokens, offsets + bias)
         if first:

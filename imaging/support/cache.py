@@ -11,10 +11,13 @@ import math
 import os
 import random
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache as memoised
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +27,8 @@ from safetensors.numpy import load, save
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import UsageError
 
+Value = TypeVar("Value")
+
 DEFAULT_LIMIT_GIB = 10.0
 
 _LAYOUT = "features-1"  # a new layout gets a new folder
@@ -31,6 +36,73 @@ _CHECKSUM_BYTES = 32
 _OUR_FILE = re.compile(r"([0-9a-f]{64}|\.[0-9a-f]{32})\.entry")  # an entry, or a killed run's draft
 _SHARD_BYTES = 32 * 2**20
 _SWEEP_SHARE = 1 / 16
+_IMPORT = re.compile(rb"from (artjudge\.[\w.]+) import ([\w, ]*)")
+
+
+@dataclass(frozen=True)
+class Codec(Generic[Value]):
+    """How a kind of value is stored."""
+
+    encode: Callable[[Value], bytes]
+    decode: Callable[[bytes], Value]
+
+
+BYTES: Codec[bytes] = Codec(bytes, bytes)
+ARRAYS: Codec[Any] = Codec(
+    lambda arrays: save({name: np.asarray(array, order="C") for name, array in arrays.items()}),
+    load,
+)
+"""For a dictionary of named arrays."""
+
+
+def get_or_compute(
+    cache: FeatureCache | None,
+    key: str,
+    compute: Callable[[], Value],
+    codec: Codec[Value] = ARRAYS,
+    keep: Callable[[], bool] = lambda: True,
+) -> Value:
+    """The value under `key`, or else what `compute` gives, which is stored if `keep()` agrees.
+
+    The key must hold everything that shapes the value: for the code, its `code_digest`.
+    """
+    if cache and (stored := cache.get_bytes(key)) is not None:
+        return codec.decode(stored)
+    value = compute()
+    if cache and keep():
+        cache.put_bytes(key, codec.encode(value))
+    return value
+
+
+@memoised
+def code_digest(*modules: str, imports: bool = True) -> str:
+    """A hash of these modules' source and, with `imports`, of all that they import of artjudge.
+
+    `imaging.support` is left out, since it shapes no value.
+    """
+    sources: dict[str, bytes] = {}
+    waiting = list(modules)
+    while waiting:
+        name = waiting.pop()
+        if name in sources or name.startswith("artjudge.imaging.support"):
+            continue
+        sources[name] = _source(name)
+        for module, names in _IMPORT.findall(sources[name]) if imports else ():
+            waiting.append(module.decode())
+            waiting += [f"{module.decode()}.{n}" for n in re.findall(r"\w+", names.decode())]
+    return hashlib.sha256(b"".join(sources[name] for name in sorted(sources))).hexdigest()[:16]
+
+
+def _source(module: str) -> bytes:
+    """Read without importing it. Empty for a name that is no module."""
+    parts = module.split(".")
+    package = find_spec(".".join(parts[:2])) if parts[0] == "artjudge" else None
+    for folder in (package and package.submodule_search_locations) or ():
+        stem = Path(folder, *parts[2:])
+        for path in (stem.with_suffix(".py"), stem / "__init__.py"):
+            if path.is_file():
+                return path.read_bytes()
+    return b""
 
 
 def cache_folder() -> Path:
@@ -59,7 +131,10 @@ class FeatureCache:
         return None if content is None else load(content)
 
     def put(self, key: str, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self.put_bytes(key, save({name: np.asarray(a, order="C") for name, a in arrays.items()}))
+        self.put_bytes(key, ARRAYS.encode(arrays))
+
+    def __contains__(self, key: str) -> bool:
+        return os.path.exists(self._path(key))  # noqa: PTH110 - Path.exists raises in a closed folder
 
     def get_bytes(self, key: str) -> bytes | None:
         path = self._path(key)

@@ -15,17 +15,25 @@ from threadpoolctl import threadpool_limits
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
-_MOST_WORKERS = 16
+_MOST_THREADS = 16
 _AHEAD = 2  # pictures in hand for each worker, so that memory stays flat
 
 
-def worker_count() -> int:
-    """The cores that this process may use, or `OMP_NUM_THREADS`."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked):
-        return int(asked)
+def worker_count(most: int = _MOST_THREADS) -> int:
+    """`OMP_NUM_THREADS`, or else up to `most` of the cores that this process may use.
+
+    The processes of a distributed run share the cores, though torchrun sets that variable to 1.
+    """
+    asked, sharing = (_number(name) for name in ("OMP_NUM_THREADS", "LOCAL_WORLD_SIZE"))
+    if asked > 1 or (asked and not sharing):
+        return asked
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_WORKERS)
+    return min(max((cores or 1) // (sharing or 1), 1), most)
+
+
+def _number(variable: str) -> int:
+    text = os.environ.get(variable, "")
+    return int(text) if text.isdecimal() else 0
 
 
 class _OneBlasThread:
@@ -52,17 +60,27 @@ class _OneBlasThread:
 _one_blas_thread = _OneBlasThread()
 
 
-def map_in_order(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
+def map_in_order(
+    work: Callable[[Item], Output], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Output]:
     """Lazy in `items`. BLAS keeps to one thread meanwhile, or its threads would crowd ours."""
-    workers = worker_count()
+    threads = threads or worker_count()
+    with _one_blas_thread, ThreadPoolExecutor(threads) as pool:
+        yield from in_order(lambda item: pool.submit(work, item), items, threads)
+
+
+def in_order(
+    submit: Callable[[Item], Future[Output]], items: Iterable[Item], workers: int
+) -> Iterator[Output]:
+    """Keeps `workers` busy with a few items each. Those not begun are dropped if it is closed."""
     pending: deque[Future[Output]] = deque()
-    with _one_blas_thread, ThreadPoolExecutor(workers) as pool:
-        try:
-            for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) > _AHEAD * workers:
-                    yield pending.popleft().result()
-            while pending:
+    try:
+        for item in items:
+            pending.append(submit(item))
+            if len(pending) > _AHEAD * workers:
                 yield pending.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

@@ -6,11 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from artjudge.imaging.backbones.activations import Activations, Floats
-from artjudge.imaging.backbones.backbone import Backbone, Passes
+from artjudge.imaging.backbones.activations import (
+    Activations,
+    Array,
+    Floats,
+    concatenated,
+    deviation,
+    standardised,
+)
+from artjudge.imaging.backbones.backbone import Backbone
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import most_textured
 from artjudge.imaging.views import Views
-from artjudge.recognizer.descriptors import standardised
 
 
 @dataclass(frozen=True)
@@ -22,19 +29,25 @@ class Readout:
     patch_deviations: tuple[int, ...] = (6,)
     map_blocks: tuple[int, ...] = (6, 8, 10, 12)
 
-    def describe(self, views: Views, backbone: Backbone, passes: Passes) -> tuple[Floats, Floats]:
-        """The picture's features, and (cells, features) of its whole view, in reading order."""
-        marks = views.patches.pixels[most_textured(views.patches, 1)[0]]
-        whole, patch = passes.of(backbone, np.stack([views.whole, marks]))
+    def views(self, views: Views) -> tuple[Pixels, ...]:
+        """The whole view, and the most textured patch."""
+        return views.whole, views.patches.pixels[most_textured(views.patches, 1)[0]]
+
+    def read(self, whole: Activations, patch: Activations) -> tuple[Array, Array]:
+        """(..., features), and (..., cells, features) of the whole view, in reading order."""
         parts = [
-            np.asarray(whole.embedding),
-            _cells(whole, self.whole_means).mean(axis=0),
-            np.asarray(patch.embedding),
-            _cells(patch, self.patch_means).mean(axis=0),
-            _cells(patch, self.patch_deviations).std(axis=0),
+            whole.embedding,
+            _cells(whole, self.whole_means).mean(axis=-2),
+            patch.embedding,
+            _cells(patch, self.patch_means).mean(axis=-2),
+            deviation(_cells(patch, self.patch_deviations)),
         ]
-        return np.concatenate(parts), _cells(whole, self.map_blocks)
+        return concatenated(parts), _cells(whole, self.map_blocks)
+
+    def describe(self, views: Views, backbone: Backbone) -> tuple[Floats, Floats]:
+        """`read` for one picture, in NumPy."""
+        return self.read(*backbone.run(np.stack(self.views(views))))
 
 
-def _cells(activations: Activations, blocks: tuple[int, ...]) -> Floats:
-    return np.hstack([standardised(activations.tokens[block]) for block in blocks])
+def _cells(activations: Activations, blocks: tuple[int, ...]) -> Array:
+    return concatenated([standardised(activations.tokens[block]) for block in blocks])

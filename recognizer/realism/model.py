@@ -48,11 +48,11 @@ class RealismModel:
     """With `real`, what the training pictures get from a model that never saw their artist."""
     fingerprint: str = ""
 
-    def predict(self, features: Floats, cells: Floats, box: Box) -> Realism:
-        """From what `readout.describe` gives."""
+    def predict(self, features: Floats, local: Floats, box: Box) -> Realism:
+        """From the features that `readout` gives, and its cells times `map_head`."""
         value = float(self.values(features[None])[0])
-        side = math.isqrt(len(cells))
-        local = np.pad((cells @ self.map_head).reshape(side, side), 1, "edge")
+        side = math.isqrt(len(local))
+        local = np.pad(local.reshape(side, side), 1, "edge")
         # One cell alone is too noisy to point at. The map says where, and the value how much.
         local = sliding_window_view(local, (3, 3)).mean(axis=(2, 3))
         return Realism(value, (value + local - local.mean()).clip(*REALISM_RANGE), box)

@@ -13,6 +13,7 @@ import pytest
 from artjudge.eval.gate.decision import decide
 from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.assessment import Assessment
+from artjudge.eval.measures.reading import Reading
 from artjudge.eval.references.own_sets import write_judge_references
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.copies import signature
@@ -101,9 +102,14 @@ def drawn_judge(tmp_path_factory):
 def score_drawn(drawn_judge):
     def score(seen, medium="oil", references=None, unreadable=(), **by_source):
         """`by_source` gives each picture's value of some measures of fidelity."""
+        layouts = by_source.pop("layouts", None)
         readings = {
-            picture.picture.name: {"source": "a.jpg", **{k: v[n] for k, v in by_source.items()}}
-            for n, picture in enumerate(seen if by_source else ())
+            one.path: Reading(
+                {name: values[n] for name, values in by_source.items()},
+                layouts=layouts and layouts[n],
+                source="a.jpg",
+            )
+            for n, one in enumerate(seen if by_source or layouts else ())
         }
         return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, readings)
 

@@ -12,7 +12,7 @@ from skimage import data
 
 from artjudge import ArtjudgeError, UsageError
 from artjudge.imaging.backbones import checkpoints, devices, vit_graph
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
 from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, SIGLIP2, pretrained
 from artjudge.imaging.backbones.smoothing import load_smoothing
 from artjudge.imaging.backbones.vit_weights import VitWeights
@@ -65,13 +65,6 @@ def test_a_second_start_neither_hashes_nor_quantises(monkeypatch):
     monkeypatch.delattr(vit_graph, "layer_graph")
     (second,) = Backbone(SMALL, CPU).run(PATCHES[:1], [1])
     assert np.array_equal(first.tokens[1], second.tokens[1])
-
-
-def test_readers_share_a_pass_unless_one_goes_deeper():
-    backbone, passes = Backbone(SMALL, CPU), Passes()
-    first = passes.of(backbone, PATCHES, [2])[1]
-    assert passes.of(Backbone(SMALL, CPU), PATCHES[1:], [1])[0] is first
-    assert 3 in passes.of(backbone, PATCHES[1:], [3])[0].tokens
 
 
 def test_other_weights_under_the_same_name_are_refused_even_after_the_right_ones(tmp_path):
@@ -134,7 +127,8 @@ def test_auto_passes_over_a_gpu_that_is_listed_and_does_not_work(monkeypatch):
     def no_kernel(*_, **__):
         raise RuntimeError("no kernel image is available for execution on the device")
 
-    monkeypatch.setattr(devices, "_likely_gpu", lambda: "cuda")
+    monkeypatch.setattr(devices, "likely_gpu", lambda: "cuda")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     monkeypatch.setattr(torch, "ones", no_kernel)
-    assert devices.resolve_device.__wrapped__("auto") == "cpu"
+    monkeypatch.setattr(devices, "_failure", devices._failure.__wrapped__)
+    assert devices.resolve_device("auto") == "cpu"

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from skimage import data
 
-from artjudge.imaging.backbones.backbone import Backbone, Passes, Runtime
+from artjudge.imaging.backbones.backbone import Backbone, Runtime
+from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.views import Views
-from artjudge.recognizer.columns import describe, extractors_of
+from artjudge.recognizer.columns import describe, describe_columns, extractors_of, joined
 from artjudge.recognizer.descriptors import ChannelReduction
 from artjudge.recognizer.designs import DESIGNS, Design
 
@@ -27,7 +28,8 @@ def test_each_patchs_row_ends_with_the_whole_picture_however_it_is_run(extractor
     assert np.array_equal(patches, extractors[0].describe(VIEWS.patches.pixels[[0, 3]]))
     assert np.array_equal(whole[[0]], describe(VIEWS, [], extractors[1:]))
     assert np.array_equal(whole[0], whole[1])
-    assert np.array_equal(rows, describe(VIEWS, [0, 3], extractors, Passes(side_by_side=True)))
+    apart = describe_columns(VIEWS, [0, 3], extractors, ForwardPasses(side_by_side=True))
+    assert np.array_equal(rows, joined(apart))
 
 
 def test_whatever_shapes_the_features_changes_their_key(extractors):
