@@ -130,6 +130,6 @@ def gate(
         if save is not None:
             save_run(scored, save)
         if report is not None:
-            write_gate(report, result, found)
+            write_gate(report, result, [*found, *originals], stored)
         ci_files.write(result.checks, result.tables()[::-1], result.notes())
     return result

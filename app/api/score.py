@@ -78,7 +78,7 @@ def score(
     if save is not None:
         save_run(result, save)
     if report is not None:
-        write_score(report, result, found)
+        write_score(report, result, [*found, *originals])
     if table is not None:
         write_table(table, compare_runs({run_name(pictures): result}))
     return result

@@ -9,7 +9,7 @@ import typer
 
 import artjudge
 from artjudge.cli import options
-from artjudge.cli.console import JsonOption, note, progress_bar
+from artjudge.cli.console import JsonOption, note, progress_bar, say
 from artjudge.cli.results import show
 
 
@@ -24,5 +24,8 @@ def command(
     """Paint sample photographs, score them against real works, and write a report."""
     with progress_bar("Painting and judging") as progress:
         result = artjudge.demo(output, progress=progress, **judging)
+    if not as_json:
+        say(" ".join(result.findings()), wrap=True)
+        say("")
     show(result, as_json, wrap=True)
     note(f"Open the report: {result.report.resolve().as_uri()}")

@@ -20,11 +20,10 @@ from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import LEVEL, Estimate, paired_difference
 from artjudge.imaging.support.results import abridged, counted
 
-# A drop inside the margin still fails if it is this certain, and this share of the margin. The
-# level is strict since a dozen measures are tried, and a new seed must pass them all. A
-# seed can also move every picture alike, as through the paper's grain.
+# A drop inside the margin still fails at this confidence, if it is this share of the margin. Both
+# are strict, since a dozen measures are tested and a new seed can move every picture alike.
 _CERTAIN, _STEADY_SHARE = 0.9995, 0.4
-# A blank page or noise has none at all. A loose painting's swings from 0.6 to 0.04 with the seed.
+# Familiarity is 0 for a blank page or noise. A loose painting's goes from 0.6 to 0.04 by its seed.
 _FAMILIAR, _UNFAMILIAR = 0.5, 0.002
 _NAMED_DROP, _MOST_DROPS = 0.1, 3
 _SUMMARIES = {
@@ -102,8 +101,8 @@ def baseline_check(
     failed = [change for change in faults if change.outcome == "fail"]
     blamed = (picture.relative for change in failed or faults for picture in change.blamed)
     lists = {
-        "Worse": [change.measure for change in failed],
-        "Perhaps past its margin": [change.measure for change in faults if change not in failed],
+        "Worse": [_label(change) for change in failed],
+        "Perhaps past its margin": [_label(change) for change in faults if change not in failed],
         "To blame": list(dict.fromkeys(blamed)),
         "Collapsed": sorted({name for change in faults for name in change.collapsed}),
         "Largest drops in score": _drops(pairs)[:_MOST_DROPS],
@@ -134,6 +133,10 @@ def _change(measure: Measure, found: PairedValues, margin: float, blank: Sequenc
     estimate = paired_difference(found.values, LEVEL, found.count).within(-reach, reach)
     blamed = () if outcome == "pass" else worsened(measure, found, margin, collapsed)
     return Change(measure.name, outcome, estimate, margin, collapsed, needed, blamed)
+
+
+def _label(change: Change) -> str:
+    return MEASURES[change.measure].label
 
 
 def _collapsed(measure: Measure, changes: Floats, margin: float) -> NDArray[np.bool_]:

@@ -13,12 +13,13 @@ from skimage import data
 
 from artjudge.eval.collection.classification import Classification
 from artjudge.eval.measures.table import MEASURES
-from artjudge.eval.report.cards import make_cards
+from artjudge.eval.report.cards import score_cards
+from artjudge.eval.report.findings import demo_findings, headline_measures
 from artjudge.eval.report.giveaways import giveaways
 from artjudge.eval.report.pages import render
-from artjudge.eval.report.reports import score_cards
 from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.result import Score, cell, typical_words
+from artjudge.imaging.inputs import shown
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.outputs import check_outputs, write_text
 from artjudge.imaging.support.results import SCHEMA, Result, Table, counted
@@ -48,6 +49,10 @@ class Demo(Result):
 
     def records(self) -> list[dict[str, Any]]:
         return [{"medium": medium, **run.scalars()} for medium, run in self.scores.items()]
+
+    def findings(self) -> list[str]:
+        """What was found, in words."""
+        return demo_findings(self.sources, self.scores)
 
     def tables(self) -> list[Table]:
         painted = f"Painted ({counted(len(PHOTOGRAPHS))})"
@@ -85,21 +90,21 @@ def picture_files(folder: Path) -> list[Path]:
 
 
 def write_page(demo: Demo) -> None:
-    total = len(PHOTOGRAPHS) * (1 + len(demo.scores))
-    photographs = [(verdict, verdict.probability) for verdict in demo.sources.images]
-    previews = Previews()
+    previews, total = Previews(), len(PHOTOGRAPHS) * len(demo.scores)
+    first = next(iter(demo.scores.values()))
     page = render(
         "demo.html",
         title="Four photographs, painted and judged",
+        subject=f"The demo in {shown(demo.report.parent)}",
         judge=demo.sources.judge,
-        tables=demo.tables(),
+        findings=demo.findings(),
         scores=demo.scores,
-        realism=next(iter(demo.scores.values())).summary.realism,
+        headline=headline_measures([first]),
+        realism=first.summary.realism,
         giveaways={medium: giveaways(run, previews, 6) for medium, run in demo.scores.items()},
-        sources=make_cards(photographs, previews, total),
         paintings={
-            medium: score_cards(run, previews, total) for medium, run in demo.scores.items()
+            name: score_cards({"": run}, previews, total) for name, run in demo.scores.items()
         },
-        media=list(demo.sources.images[0].probabilities),
+        media=list(first.images[0].probabilities),
     )
     write_text(demo.report, page)

@@ -1,4 +1,4 @@
-"""Where a run looks machine-made: a map over each picture, and its most typical such regions."""
+"""Where a run looks machine-made: the most typical of the regions of lowest realism."""
 
 from __future__ import annotations
 
@@ -9,16 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from artjudge.eval.measures.realism import RealismMap
-from artjudge.eval.report.thumbnails import Previews, Thumbnail, data_url
+from artjudge.eval.report.thumbnails import Previews, Thumbnail
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.summary import ScoredPicture
 from artjudge.eval.stats.distance import Floats, squared_distances
 from artjudge.imaging.support.workers import map_in_order
 
-_TINT = (230, 0, 160)  # a colour that paintings seldom have
 _HAND_MADE = 0.8  # local realism above which a region is not shown
-_LEAST_SPAN = 0.15  # so that the noise in an even map is not shown at full strength
-_MOST_OPACITY = 190
 _WINDOW_SHARE = 0.25
 _MOST_PICTURES = 48
 _SHOWN = 12
@@ -30,17 +27,6 @@ class Giveaway:
     thumbnail: Thumbnail
     path: str
     realism: float
-
-
-def map_url(found: RealismMap) -> str:
-    """A picture of a few cells, which the browser stretches smoothly over the painting."""
-    # Only the worse half: on a fixed scale, a program's whole picture would be tinted alike.
-    cells = np.array(found.cells)
-    top = min(float(np.median(cells)), _HAND_MADE)
-    strength = (top - cells) / max(top - cells.min(), _LEAST_SPAN)
-    image = Image.new("RGBA", strength.shape[::-1], _TINT)
-    image.putalpha(Image.fromarray((strength.clip(0, 1) * _MOST_OPACITY).astype(np.uint8)))
-    return data_url(image, "PNG")
 
 
 def giveaways(run: Score, previews: Previews, shown: int = _SHOWN) -> list[Giveaway]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,19 +36,20 @@ class Previews:
     """Reduced copies of the pictures that a page shows."""
 
     def __init__(self, pictures: Iterable[Picture] = ()) -> None:
-        self._given = {picture.name: picture for picture in pictures}
+        # A name may be shared: by pictures in memory, or by a file and its earlier version.
+        self._given: dict[str, list[Picture]] = {}
+        for picture in pictures:
+            self._given.setdefault(picture.name, []).append(picture)
 
     def load(self, path: str, digest: str | None, side: int) -> Image.Image | None:
-        """At most `side` pixels a side. None if a saved run's file has gone or changed."""
-        picture = self._given.get(path) or file_picture(Path(path), path)
-        try:
-            if path not in self._given and picture.digest() != digest:
-                return None
-            image = Image.fromarray(picture.load(side))
-        except UnreadablePictureError:
-            return None
-        image.thumbnail((side, side), Image.Resampling.LANCZOS)
-        return image
+        """At most `side` pixels a side. None if the picture has gone or changed."""
+        for picture in self._given.get(path) or [file_picture(Path(path), path)]:
+            with suppress(UnreadablePictureError):
+                if picture.digest() == digest:
+                    image = Image.fromarray(picture.load(side))
+                    image.thumbnail((side, side), Image.Resampling.LANCZOS)
+                    return image
+        return None
 
     def thumbnail(self, path: str, digest: str | None, side: int) -> Thumbnail | None:
         image = self.load(path, digest, side)

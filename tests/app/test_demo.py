@@ -1,5 +1,9 @@
 import json
 
+from markupsafe import escape
+
+from artjudge.eval.measures.table import MEASURES
+
 
 def test_demo_paints_judges_and_reports(run_cli, tmp_path):
     result = run_cli("demo", "-o", tmp_path, "--json", "--judge", "fast")
@@ -11,7 +15,9 @@ def test_demo_paints_judges_and_reports(run_cli, tmp_path):
     assert oil["score"]["value"] > oil["score"]["photographs"]["value"]
     pictures = list(tmp_path.glob("*/*.png"))
     page = (tmp_path / "report.html").read_text()
-    assert page.count('<p class="name">') == len(pictures) >= 8 and "canvas gone" not in page
+    assert page.count('<p class="name">') == page.count('data-label="Source"') == len(pictures) - 4
+    assert "has moved or changed" not in page and "4 of the 4 photographs for photographs" in page
+    assert all(escape(MEASURES[name].definition) in page for name in (*oil["fidelity"], "coverage"))
     assert oil["realism"]["value"] > oil["realism"]["photographs"]["value"] + 0.4
 
 

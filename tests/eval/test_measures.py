@@ -1,5 +1,7 @@
 """A measure is one declaration, which everything else reads from the table."""
 
+import re
+
 import pytest
 
 from artjudge.eval.gate.config import read_config
@@ -45,7 +47,7 @@ def test_a_toy_measure_is_scored_saved_gated_compared_and_reported(
     write_score(tmp_path / "score.html", loud, ())
     write_comparison(tmp_path / "compare.html", comparison, {})
     for page in tmp_path.glob("*.html"):
-        assert format(loud.summary.gaudiness, ".1f") in page.read_text()
+        assert format(loud.summary.gaudiness, ".1f") in re.sub("</?small>", "", page.read_text())
         assert f"Gaudiness&nbsp;{loud.images[0].gaudiness:.1f}" in page.read_text()
 
     monkeypatch.delitem(MEASURES, "gaudiness")

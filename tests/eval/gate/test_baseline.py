@@ -85,7 +85,7 @@ def test_the_pictures_to_blame_are_named_worst_first(drawn_judge, score_drawn, g
     losses = np.array([0] * 8 + [3, 0.1, 6, -1])
     before, after = score_drawn(seen, psnr=psnr), score_drawn(now, psnr=psnr - losses)
     gate = gate_drawn(after, before)
-    assert "Worse: psnr. To blame: 10.png; 8.png. Collapsed: 10.png." in gate.checks[-1].detail
+    assert "Worse: PSNR, dB. To blame: 10.png; 8.png. Collapsed: 10.png." in gate.checks[-1].detail
     assert gate.tables()[-2].rows == [
         ("PSNR, dB, against the baseline", "fail", "10.png 22.6 to 16.6; 8.png 21.9 to 18.9")
     ]

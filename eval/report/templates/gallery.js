@@ -9,7 +9,7 @@ let page = 0;
 function wanted(card) {
   return (
     names.get(card).includes(field("search").value.toLowerCase()) &&
-    ["medium", "run"].every((key) => ["", card.dataset[key]].includes(field(key).value)) &&
+    ["group", "run"].every((key) => ["", card.dataset[key]].includes(field(key).value)) &&
     (!field("uncertain").checked || "uncertain" in card.dataset)
   );
 }
