@@ -34,7 +34,7 @@ class _HoughGrid(NamedTuple):
     """Between an edge pixel and its line."""
 
 
-_FINE, _COARSE = _HoughGrid(0.008, 10, 100, 0.4), _HoughGrid(0.02, 5, 40, 0.2)
+_FINE, _COARSE = _HoughGrid(0.008, 10, 100, 0.4), _HoughGrid(0.016, 5, 40, 0.2)
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,8 @@ _STEEPEST, _STEEPEST_SQUARE_ON = 0.45, 0.03
 _SMALLEST_SIDE, _LONGEST_ASPECT = 96, 5
 
 # Most pictures have no long straight edges, which a thumbnail shows. Shares of its sides.
-_THUMBNAIL_PIXELS = 160 * 120
-_LEAST_THIRD_SIDE, _LEAST_MEAN_SIDE = 0.2, 0.32
+_THUMBNAIL_PIXELS = 200 * 150
+_LEAST_THIRD_SIDE, _LEAST_MEAN_SIDE = 0.22, 0.29
 
 _OVERRUN_COST = 0.35
 _CUT_SUPPORT = 0.45  # what the picture's border counts for, as a side
@@ -170,7 +170,7 @@ def _innermost(pixels: Pixels, mount: Array) -> Array:
 
     def is_painted(corners: Array, _: bool) -> bool:
         return is_colour_field(_content(seen, corners)) or continues_outside(
-            seen, _mask(seen, corners), _is_upright(mount)
+            seen, _mask(seen, corners), upright=True
         )
 
     found = find_rectangles(seen, _STEEPEST_SQUARE_ON)

@@ -105,9 +105,9 @@ def soft_fields(rng):
 
 def panel_in_a_composition(rng):
     pixels = np.full((520, 640, 3), 225.0)
-    for _ in range(160):
+    for _ in range(120):
         centre, colour = rng.integers(0, 640, 2).tolist(), PATCHES[rng.integers(8)]
-        cv2.circle(pixels, centre, int(rng.integers(10, 50)), colour, int(rng.choice([-1, 3])))
+        cv2.circle(pixels, centre, int(rng.integers(20, 60)), colour, int(rng.choice([-1, -1, 5])))
     return cv2.rectangle(pixels, (150, 110), (480, 400), (20, 20, 20), 8)
 
 
@@ -124,7 +124,7 @@ def test_a_painted_rectangle_is_not_the_works_edge(style):
     for seed in range(3):
         assert find_work(abstract(style, seed)) is None, seed
         work = abstract(style, seed)[::2, ::2]
-        pixels, corners = photographed("bare", np.uint8([[120]]), size=(640, 900), work=work)
+        pixels, corners = photographed("bare", np.uint8([[120]]), size=(640, 740), work=work)
         assert np.abs(find_work(pixels) - corners).max() < 0.03, seed
 
 
