@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.recognizer.model import Floats
+from artjudge.recognizer.model import NOT_ARTWORK, Floats
 from artjudge.weights.store import Arrays, read_model, write_model
 
 LESSON_FILE = "lesson.safetensors"
@@ -101,6 +101,15 @@ class Lesson:
         as_none = (new * _CAUTION + same)[~artwork].sum()
         named = (new * ~self._known + same)[artwork].sum()
         return Votes(tally / tally.sum(), as_artwork, as_none, named)
+
+    def has_like(self, embedding: Floats) -> bool:
+        """Whether the picture is so like an example that it simply takes its label."""
+        offset, slope = self.weights[-1, :2]
+        return bool(offset + slope * (self._directions @ self._direction(embedding)).max() > 0)
+
+    def labels_by_digest(self) -> dict[str, str]:
+        names = [*self.media, NOT_ARTWORK]  # `NO_MEDIUM` is -1
+        return {digest: names[n] for digest, n in zip(self.digests, self.labels, strict=True)}
 
     def terms(self, embedding: Floats, probabilities: Floats) -> Floats:
         """(terms, examples)."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -13,7 +14,7 @@ from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
 from artjudge.imaging.inputs import Skipped, collect
-from artjudge.imaging.labels.decisions import read_decisions
+from artjudge.imaging.labels.label_file import read_decisions
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 
@@ -54,24 +55,25 @@ def classify(
     skipped: list[Skipped] = []
     found = collect(pictures, skipped=skipped)
     check_outputs({"--report": report}, [*found, labels])
-    remarks: list[str] = []
-    decisions = {} if labels is None else read_decisions(Path(labels), remarks)
+    decisions = None if labels is None else read_decisions(Path(labels))
     sorter = None if sort_into is None else Sorter(Path(sort_into), copy)
     if sorter:
         found, skipped = sorter.unsorted(found), sorter.others(skipped)
     loaded = load_judge(judge, **runtime)
     keep = keep or report is not None
-    result = classify_pictures(
-        loaded,
-        found,
-        skipped,
-        decisions=decisions,
-        place=sorter.place if sorter else None,
-        on_picture=on_picture,
-        keep=keep,
-        progress=progress,
-    )
-    result = replace(result, remarks=tuple(remarks))
+    with sorter or nullcontext():
+        result = classify_pictures(
+            loaded,
+            found,
+            skipped,
+            decisions=decisions,
+            place=sorter.place if sorter else None,
+            on_picture=on_picture,
+            keep=keep,
+            progress=progress,
+        )
+        if sorter:
+            result = replace(result, remarks=(*result.remarks, *sorter.finish()))
     if report is not None:
         from artjudge.eval.report.reports import write_classification  # slow to import
 

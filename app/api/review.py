@@ -13,7 +13,7 @@ from typing import Self, Unpack
 
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
 from artjudge.imaging.inputs import shown
-from artjudge.imaging.labels.decisions import REVIEW_FILE
+from artjudge.imaging.labels.label_file import REVIEW_FILE
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 from artjudge.imaging.support.results import Result, Table
@@ -37,11 +37,11 @@ class Review(Result):
 
     def wait(self) -> None:
         """Serve until Ctrl-C or `close`. Raises if the judge fails before its first verdict."""
-        catalogue = self._server.session.catalogue
+        judged = self._server.session.judged
         with self, suppress(KeyboardInterrupt):
             while not self._server.closed:
-                if catalogue.error and not catalogue.numbers:
-                    raise ArtjudgeError(catalogue.error)
+                if judged.error and not judged.numbers:
+                    raise ArtjudgeError(judged.error)
                 time.sleep(0.2)
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from typing import Unpack
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
 from artjudge.eval.training.teaching import Teaching, teach_judge
-from artjudge.imaging.labels.decisions import decided_pictures
+from artjudge.imaging.labels.label_file import decided_pictures
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.outputs import PathLike
 

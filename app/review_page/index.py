@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from artjudge.eval.collection.classification import Classified
 from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.inputs import Picture, shown
+from artjudge.imaging.labels.identity import Identity
 from artjudge.imaging.support.cache import cache_folder
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.weights.store import Arrays, read_model, write_model
@@ -25,7 +26,7 @@ from artjudge.weights.store import Arrays, read_model, write_model
 DOUBTFUL, NO_ARTWORK, SURE = "doubtful", "not_artwork", "sure"
 
 _KIND = "review index"
-_LAYOUT = "reviews-1"  # a new layout gets a new folder
+_LAYOUT = "reviews-2"  # a new layout gets a new folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,19 +46,33 @@ class Entry(NamedTuple):
     relative: str
     stamp: Sequence[int]
     digest: str
+    picture_id: str
     medium: str
     probability: float
     standing: str
     original: str | None
     """`relative` of the best version, for a copy."""
     document: str
+    untaught: Entry | None = None
+    """For a picture that the judge was taught with, or its like: what it said before."""
 
     @classmethod
-    def of(cls, verdict: Classified, stamp: tuple[int, int], original: str | None) -> Entry:
+    def of(
+        cls, verdict: Classified, stamp: tuple[int, int], picture_id: str, original: str | None
+    ) -> Entry:
         standing = NO_ARTWORK if verdict.not_artwork else DOUBTFUL if verdict.uncertain else SURE
         document = json.dumps(vars(verdict) | {"patches": ()})
-        facts = verdict.digest, verdict.medium, verdict.probability, standing, original, document
-        return cls(verdict.relative, stamp, *facts)
+        facts = verdict.medium, verdict.probability, standing, original, document
+        return cls(verdict.relative, stamp, verdict.digest, picture_id, *facts)
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> Entry:
+        *facts, untaught = fields
+        return cls._make([*facts, untaught and cls.from_json(untaught)])
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.digest, self.picture_id)
 
     def verdict(self) -> Classified:
         return Classified(**json.loads(self.document))
@@ -83,23 +98,23 @@ class Index:
     def read(cls, folder: Path) -> Index:
         """It is part of the cache, so whatever cannot be read is made again."""
         with suppress(ArtjudgeError, ValueError, TypeError, KeyError):
-            header, arrays = read_model(_path(folder), _KIND)
-            entries = [*map(Entry._make, json.loads(arrays["entries"].tobytes()))]
-            unreadable = [Unreadable(*each) for each in header["unreadable"]]
+            header, arrays = read_model(cache_file(folder), _KIND)
+            entries = [*map(Entry.from_json, json.loads(arrays["entries"].tobytes()))]
+            unreadable = [Unreadable(*fields) for fields in header["unreadable"]]
             return cls(
                 header["judge"], header["listing"], entries, arrays["embeddings"], unreadable
             )
         return cls()
 
     def write(self, folder: Path) -> None:
-        unreadable = [(each.path, each.reason) for each in self.unreadable]
+        unreadable = [(file.path, file.reason) for file in self.unreadable]
         header = {"judge": self.judge, "listing": self.listing, "unreadable": unreadable}
         entries = np.frombuffer(json.dumps(self.entries).encode(), np.uint8)
         with suppress(OSError):
             arrays: Arrays = {"entries": entries, "embeddings": self.embeddings}
-            write_model(_path(folder), _KIND, header, arrays)
+            write_model(cache_file(folder), _KIND, header, arrays)
 
 
-def _path(folder: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:32]
-    return cache_folder() / _LAYOUT / f"{name}.safetensors"
+def cache_file(about: Path, suffix: str = ".safetensors") -> Path:
+    name = hashlib.sha256(os.fsencode(about)).hexdigest()[:32]
+    return cache_folder() / _LAYOUT / f"{name}{suffix}"

@@ -130,9 +130,7 @@ def _routes(session: Session) -> Blueprint:
 
     @page.get("/cards")
     def cards() -> list[dict[str, Any]]:
-        asked = request.args.getlist("id", int)
-        entries = session.catalogue.entries
-        return [session.card(n) for n in asked if 0 <= n < len(entries) and entries[n]]
+        return session.cards(request.args.getlist("id", int))
 
     @page.get("/related/<int:number>")
     def related(number: int) -> dict[str, Any]:
@@ -141,30 +139,32 @@ def _routes(session: Session) -> Blueprint:
     @page.get("/picture/<int:number>/<any(small,large,full):size>")
     def picture(number: int, size: str) -> Response:
         entry = session.entry(number)
-        source = entry.picture(session.catalogue.folder)
-        if file_stamp(source) != source.stamp or not session.catalogue.holds(source):
+        source = entry.picture(session.judged.folder)
+        if file_stamp(source) != source.stamp or not session.judged.holds(source):
             abort(410, "The file has changed since it was judged. Start the review again.")
         region = entry.verdict().region if "crop" in request.args else None
         headers = {"Cache-Control": "private, max-age=86400, immutable"}
         return Response(_jpeg(source, _SIDES[size], region), headers=headers, mimetype="image/jpeg")
 
     @page.post("/decide")
-    def decide() -> dict[str, int]:
-        labels = dict(request.get_json()["labels"])
-        return {"change": session.decide({int(number): label for number, label in labels.items()})}
+    def decide() -> dict[str, Any]:
+        labels, seen = (
+            {int(number): label for number, label in dict(given).items()}
+            for given in (request.get_json()["labels"], request.get_json().get("seen", {}))
+        )
+        return session.decide(labels, seen)
 
     @page.post("/undo")
-    def undo() -> dict[str, Any]:
-        session.undo(request.get_json()["change"])
-        return {}
+    def undo() -> dict[str, int]:
+        return session.undo(request.get_json()["change"])
 
     @page.post("/teach")
-    def teach() -> dict[str, str]:
-        return {"message": session.teach()}
+    def teach() -> dict[str, Any]:
+        return session.teach()
 
     @page.post("/sort")
-    def sort() -> dict[str, str]:
-        return {"message": session.sort(bool(request.get_json()["copy"]))}
+    def sort() -> dict[str, Any]:
+        return session.sort(bool(request.get_json()["copy"]))
 
     @page.get("/verdicts.csv")
     def table() -> Response:
@@ -175,7 +175,7 @@ def _routes(session: Session) -> Blueprint:
     @page.post("/judge")
     def judge() -> dict[str, Any]:
         dropped = Picture("The file", "dropped", None, request.get_data())
-        seen = session.catalogue.judge.assess_one(dropped)
+        seen = session.judged.judge.assess_one(dropped)
         if isinstance(seen, Unreadable):
             raise ArtjudgeError(f"That file cannot be judged: {seen.reason}")
         preview = base64.b64encode(_jpeg(dropped, _SIDES["large"], seen.region)).decode()

@@ -6,7 +6,7 @@ import io
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,26 +17,21 @@ from artjudge.eval.collection.sorting import Sorter
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.eval.judge.loaded import Judge
 from artjudge.imaging.inputs import Skipped, shown
-from artjudge.imaging.labels.decisions import (
-    COPIES,
-    NOT_ARTWORK,
-    UNCERTAIN,
-    Decision,
-    LabelFile,
-)
+from artjudge.imaging.labels.decisions import NOT_ARTWORK
+from artjudge.imaging.labels.journal import UNMARKED, Change
+from artjudge.imaging.labels.label_file import LabelFile
 from artjudge.imaging.labels.layout import normal_name
-from artjudge.imaging.labels.reading import Labelled, label_in
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.results import counted
-from artjudge.recognizer.teaching import LESSON_FILE, Lesson
-from artjudge.review_page.catalogue import Catalogue
+from artjudge.review_page.deciding import RowUpdater, plan_decisions, plan_undo, refusal_words
 from artjudge.review_page.index import DOUBTFUL, NO_ARTWORK, SURE, Entry
-
-SETTLED, COPY = "settled", "copy"
+from artjudge.review_page.judged_folder import JudgedFolder
+from artjudge.review_page.shortcuts import Shortcuts
+from artjudge.review_page.snapshot import COPY, SETTLED, Snapshot
+from artjudge.review_page.teacher import Teacher
 
 _URGENCY = {DOUBTFUL: 0, NO_ARTWORK: 1, SURE: 2, SETTLED: 3, COPY: 4}
 _FILTERS = {"open": {DOUBTFUL, NO_ARTWORK, SURE}, "all": set(_URGENCY)} | {k: {k} for k in _URGENCY}
-_LONGEST_NAME = 48
 _SIMILAR = 6
 _MOST_PROBLEMS = 200
 _PATIENCE = 5  # seconds to wait for judging to end
@@ -44,192 +39,233 @@ _PATIENCE = 5  # seconds to wait for judging to end
 
 class Session:
     def __init__(self, folder: Path, labels: Path, base: Judge) -> None:
-        """What the page taught `base` last time still holds."""
         self.labels = LabelFile(labels)
-        self.judge_folder = labels.with_name(f"{labels.stem}-judge")
         self.sorted_folder = labels.with_name(f"{labels.stem}-sorted")
-        self.base = judge = base
-        if self._has_taught() and Lesson.read(self.judge_folder).parent == base.fingerprint:
-            judge = Judge(self.judge_folder, base.runtime)
-        self.catalogue = Catalogue(folder, judge)
-        self._lock, self._job = threading.Lock(), threading.Lock()
-        self._changes: list[dict[str, tuple[Entry, str, str]]] = []
+        self._teacher = Teacher(base, labels.with_name(f"{labels.stem}-judge"))
+        self._shortcuts = Shortcuts(labels)
+        self._lock, self._job = threading.RLock(), threading.Lock()
+        self._changes: list[Sequence[Change]] = []
         self._version = 0
+        self._snapshot: tuple[object, Snapshot] | None = None
+        self._relearning, self._teaching_error = False, ""
+        self._relearner: threading.Thread | None = None
+        with self._lock:  # which `_tidy` waits for
+            self.judged = JudgedFolder(folder, self._teacher.judge, base, self._tidy)
+
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            judged, decisions = self.judged, self.labels.decisions
+            key = judged.version, self._version, judged.busy, self._relearning
+            if not self._snapshot or self._snapshot[0] != key:
+                relearning = judged.busy or self._teacher.is_outdated(decisions)
+                entries, media = [*judged.entries], judged.judge.media
+                self._snapshot = key, Snapshot(judged.folder, entries, decisions, media, relearning)
+            return self._snapshot[1]
 
     def state(self) -> dict[str, Any]:
-        catalogue, error = self.catalogue, self.catalogue.error
-        busy = catalogue.busy
+        judged, error = self.judged, self.judged.error or self._teaching_error
         try:
-            with self._lock:
-                self._version += self.labels.refresh()
+            self._refresh()
         except ArtjudgeError as problem:
             error = str(problem)
-        version = [catalogue.version, self._version]
-        problems: list[object] = [*catalogue.unreadable, *self._skipped()]
-        classes = dict.fromkeys([*catalogue.judge.media, *self.labels.labels.values(), NOT_ARTWORK])
+        with self._lock:
+            busy, version = self._relearning or judged.busy, [judged.version, self._version]
+            now = self.snapshot()
+            classes = [*now.labelling.classes(), NOT_ARTWORK]
+            keys = self._shortcuts.of(classes)
+        problems: list[object] = [*judged.unreadable, *self._skipped()]
         return {
             "version": version,
-            "folder": shown(catalogue.folder),
+            "folder": shown(judged.folder),
             "labels": shown(self.labels.path),
             "sorted": shown(self.sorted_folder),
-            "judge": catalogue.judge.name,
-            "classes": list(classes),
-            "counts": Counter(self._standing(each) for _, each in catalogue.present()),
-            "judging": {"done": catalogue.done, "total": catalogue.total} if busy else None,
-            "problems": [vars(each) for each in problems[:_MOST_PROBLEMS]],
+            "judge": judged.judge.name,
+            "classes": classes,
+            "keys": keys,
+            "counts": Counter(map(now.standing, now.entries)),
+            "judging": {"done": judged.done, "total": judged.total} if busy else None,
+            "problems": [vars(problem) for problem in problems[:_MOST_PROBLEMS]],
             "problem_count": len(problems),
+            "notes": list(self.labels.decisions.notes) if busy else now.labelling.notes(False),
             "error": error,
         }
 
     def queue(self, show: str, medium: str, search: str, order: str) -> list[int]:
         """The numbers of the pictures that pass the filters."""
-        keys: dict[str, Callable[[Entry], Any]] = {
-            "doubt": lambda each: (_URGENCY[self._standing(each)], each.probability),
-            "class": lambda each: (self._label(each) or each.medium, -each.probability),
-            "name": lambda each: each.relative,
+        now = self.snapshot()
+
+        def named(number: int) -> str:
+            return now.label(number) or now.entries[number].medium
+
+        keys: dict[str, Callable[[int], Any]] = {
+            "doubt": lambda n: (_URGENCY[now.standing(n)], now.entries[n].probability),
+            "class": lambda n: (named(n), -now.entries[n].probability),
+            "name": lambda n: now.entries[n].relative,
         }
         if show not in _FILTERS or order not in keys:
             raise UsageError("The page asked for a filter that does not exist. Reload it.")
-        words = normal_name(search).split()
-        found = [
-            (keys[order](each), number)
-            for number, each in self.catalogue.present()
-            if self._standing(each) in _FILTERS[show]
-            and medium in ("", named := self._label(each) or each.medium)
-            and (not words or all(map(normal_name(f"{each.relative} {named}").__contains__, words)))
-        ]
-        return [number for _, number in sorted(found)]
+        found = [n for n in now.entries if now.standing(n) in _FILTERS[show]]
+        found = [n for n in found if medium in ("", named(n))]
+        if words := normal_name(search).split():
+            texts = {n: normal_name(f"{now.entries[n].relative} {named(n)}") for n in found}
+            found = [n for n in found if all(word in texts[n] for word in words)]
+        return sorted(found, key=keys[order])
 
-    def card(self, number: int) -> dict[str, Any]:
-        entry = self.entry(number)
-        return describe(entry.verdict()) | {
-            "id": number,
-            "name": shown(Path(entry.relative)),
-            "label": self._label(entry),
-            "original": entry.original and shown(Path(entry.original)),
-        }
+    def cards(self, numbers: Sequence[int]) -> list[dict[str, Any]]:
+        """What the page shows of each of these pictures that is still there."""
+        now = self.snapshot()
+        return [
+            describe(entry.verdict())
+            | {
+                "id": number,
+                "name": shown(Path(entry.relative)),
+                "label": now.label(number) or None,
+                "follows": now.follows(number),
+                "original": entry.original and shown(Path(entry.original)),
+            }
+            for number in numbers
+            if (entry := now.entries.get(number))
+        ]
 
     def related(self, number: int) -> dict[str, Any]:
         """The picture's copies, and the settled works that are most like it."""
-        entry, present = self.entry(number), self.catalogue.present()
-        best = entry.original or entry.relative
-        family = [
-            n for n, each in present if best in (each.original, each.relative) and n != number
-        ]
-        labels = self.labels.labels
-        settled = [n for n, each in present if each.digest in labels and not each.original]
-        settled = [n for n in settled if n != number and n not in family[:_SIMILAR]]
-        likeness = (self.catalogue.embeddings @ self.catalogue.embeddings[number])[settled]
-        nearest = np.argsort(-likeness)[:_SIMILAR].tolist()
+        self.entry(number)
+        now, embeddings = self.snapshot(), self.judged.embeddings
+        versions = now.versions(number)
+        settled = [n for n in now.labels if not now.entries[n].original and n != versions[0]]
+        nearest = np.argsort(-(embeddings @ embeddings[number])[settled])[:_SIMILAR].tolist()
         return {
-            "similar": [self.card(settled[place]) for place in nearest],
-            "copies": [self.card(each) for each in family[:_SIMILAR]],
-            "copy_count": len(family),
+            "similar": self.cards([settled[place] for place in nearest]),
+            "copies": self.cards([other for other in versions if other != number][:_SIMILAR]),
+            "copy_count": len(versions) - 1,
         }
 
-    def decide(self, labels: Mapping[int, str]) -> int:
-        """Save a label for each picture, or "" to reopen it. Gives a number for `undo`."""
-        wanted = [(self.entry(number), _class_name(label)) for number, label in labels.items()]
+    def decide(self, labels: Mapping[int, str], seen: Mapping[int, str]) -> dict[str, Any]:
+        """See `plan_decisions`. Gives a number for `undo`, and what was refused and why."""
         with self._lock:
-            self.labels.refresh()
-            before = self.labels.labels
-            change = {each.digest: (each, before.get(each.digest, ""), new) for each, new in wanted}
-            self._save([(each, new) for each, _, new in change.values()])
-            self._changes.append(change)
-            return len(self._changes) - 1
+            self._refresh()
+            now = self.snapshot()
+            for number in labels:
+                self.entry(number)
+            plan = plan_decisions(now, labels, seen)
+            self._save(plan.changes)
+            self._changes.append(plan.changes)
+            return {
+                "change": len(self._changes) - 1 if plan.changes else None,
+                "refused": list(plan.refused),
+                "reasons": refusal_words(now, plan.refused),
+            }
 
-    def undo(self, change: int) -> None:
-        """A picture that has been decided again since, as in another tab, stays so."""
+    def undo(self, change: int) -> dict[str, int]:
+        """A picture that has been decided again since, as in another tab, is `kept` so."""
         if not 0 <= change < len(self._changes):
             raise UsageError("There is no such change to undo.")
         with self._lock:
-            self.labels.refresh()
-            now, made = self.labels.labels, self._changes[change].items()
-            self._save([(each, old) for key, (each, old, new) in made if now.get(key, "") == new])
+            self._refresh()
+            made = self._changes[change]
+            reverse = plan_undo(self.snapshot(), self.labels.decisions, made)
+            self._save(reverse)
+            return {"undone": len(reverse), "kept": len(made) - len(reverse)}
 
-    def teach(self) -> str:
-        from artjudge.eval.training.teaching import teach_judge  # slow to import
-
-        folder, labels = self.catalogue.folder, self.labels.labels
-        rows = [
-            Labelled(each.picture(folder), labels[each.digest])
-            for _, each in self.catalogue.present()
-            if each.digest in labels
-        ]
-        if not rows:
-            raise UsageError("Correct a verdict or two first: the judge learns from those.")
+    def teach(self) -> dict[str, Any]:
         with self._one_job():
-            result = teach_judge(self.base, rows, self.judge_folder, overwrite=self._has_taught())
-            self.catalogue.judge_again(Judge(self.judge_folder, self.base.runtime))
-        return f"{result.headline} The rest are being judged again."
+            self._refresh()
+            result = self._teacher.teach(self.snapshot())
+            self._teaching_error = ""
+            self.judged.judge_again(self._teacher.judge)
+        message = f"{result.headline} The rest are being judged again."
+        return {"message": message, "notes": result.warnings()}
 
     def table(self) -> str:
         file = io.StringIO()
         rows = CsvRows(file)
-        for _, verdict in self._verdicts():
-            rows(verdict)
-        for each in self.catalogue.unreadable:
-            rows(each)
+        for entry, verdict in self._verdicts():
+            rows(verdict, entry.picture_id)
+        for unreadable in self.judged.unreadable:
+            rows(unreadable)
         rows.end(self._skipped())
         return file.getvalue()
 
-    def sort(self, copy: bool) -> str:
-        with self._one_job():
-            verdicts, sorter = self._verdicts(), Sorter(self.sorted_folder, copy)
+    def sort(self, copy: bool) -> dict[str, Any]:
+        self.judged.look_again()
+        verdicts = self._verdicts()
+        with self._one_job(), Sorter(self.sorted_folder, copy) as sorter:
             for entry, verdict in verdicts:
-                sorter.place(entry.picture(self.catalogue.folder), verdict)
-        return f"Sorted {counted(len(verdicts))} into {shown(self.sorted_folder)}"
+                sorter.place(entry.picture(self.judged.folder), verdict)
+            notes = sorter.finish()
+        message = f"Sorted {counted(len(verdicts))} into {shown(self.sorted_folder)}"
+        return {"message": message, "notes": notes}
 
     def entry(self, number: int) -> Entry:
-        entries = self.catalogue.entries
+        entries = self.judged.entries
         if not (0 <= number < len(entries) and (entry := entries[number])):
             raise LookupError("That picture has gone or changed. Reload the page.")
         return entry
 
     def close(self) -> None:
-        """Let a save, a lesson or a sorting that is under way end."""
-        with self._job, self._lock:
-            self.catalogue.stop(_PATIENCE)
+        """Let a save, a teaching or a sorting that is under way end."""
+        with self._job:
+            self.judged.stop(_PATIENCE)
+            with suppress(ArtjudgeError), self._lock:
+                self._version += self.labels.refresh()
+                if self.labels.is_stale:
+                    self._save([])
+
+    def _refresh(self) -> None:
+        """Follow what others have done to the label file."""
+        with self._lock:
+            self._version += self.labels.refresh()
+            if self.labels.is_stale:
+                self._save([])
+            idle = not (self._relearning or self._teaching_error or self.judged.busy)
+            if idle and self._teacher.is_outdated(self.labels.decisions):
+                self._relearning = True
+                self._relearner = threading.Thread(target=self._relearn, daemon=True)
+                self._relearner.start()
+
+    def _relearn(self) -> None:
+        try:
+            with self._job:
+                self._teacher.forget_withdrawn(self.snapshot(), [*self.judged.entries])
+                self.judged.judge_again(self._teacher.judge)
+        except (ArtjudgeError, OSError) as error:
+            self._teaching_error = f"The judge still holds a decision that was taken back. {error}"
+        finally:
+            self._relearning = False
+
+    def _save(self, changes: Sequence[Change], judged_all: bool = False) -> None:
+        now = self.snapshot()
+        update = RowUpdater(now, judged_all or not self.judged.busy)
+        self.labels.save([update(change.decision) or change.decision for change in changes], update)
+        self._version += 1
+        if update.folder_changed:
+            self.judged.look_again()
+
+    def _tidy(self) -> None:
+        """When judging ends. A file that artjudge has never saved is left as it is."""
+        with self._lock, suppress(ArtjudgeError):
+            if self.labels.mark != UNMARKED:
+                self._save([], judged_all=True)
 
     def _skipped(self) -> list[Skipped]:
         own = shown(self.sorted_folder.resolve())
-        return [each for each in self.catalogue.skipped if each.path != own]
-
-    def _has_taught(self) -> bool:
-        return (self.judge_folder / LESSON_FILE).exists()
+        return [file for file in self.judged.skipped if file.path != own]
 
     def _verdicts(self) -> list[tuple[Entry, Classified]]:
-        self.catalogue.wait(_PATIENCE)
-        if self.catalogue.busy or self.catalogue.error:
+        self.judged.wait(_PATIENCE)
+        self._refresh()
+        if self._relearner:
+            self._relearner.join(_PATIENCE)
+            self.judged.wait(_PATIENCE)
+        if self._relearning or self.judged.busy or self.judged.error:
             raise ArtjudgeError("Some pictures are not judged yet. Export when judging has ended.")
-        with self._lock:
-            self._version += self.labels.refresh()
-        entries = sorted((each for _, each in self.catalogue.present()), key=_walk_order)
-        return [(each, each.verdict().with_decision(self._label(each))) for each in entries]
-
-    def _save(self, labels: Sequence[tuple[Entry, str]]) -> None:
-        folder = self.catalogue.folder
-        self.labels.save(
-            {each.digest: Decision(label, folder / each.relative, folder) for each, label in labels}
-        )
-        self._version += 1
-
-    def _label(self, entry: Entry) -> str | None:
-        """Its own decision, or else its best version's."""
-        labels, catalogue = self.labels.labels, self.catalogue
-        if entry.original and entry.digest not in labels:
-            number = catalogue.numbers.get(entry.original)
-            entry = entry if number is None else catalogue.entries[number] or entry
-        return labels.get(entry.digest)
-
-    def _standing(self, entry: Entry) -> str:
-        if entry.original:
-            return COPY
-        return SETTLED if entry.digest in self.labels.labels else entry.standing
+        now = self.snapshot()
+        ordered = sorted(now.entries.items(), key=lambda item: item[1].relative.split("/"))
+        return [(entry, entry.verdict().with_label(now.labels.get(n))) for n, entry in ordered]
 
     @contextmanager
     def _one_job(self) -> Iterator[None]:
-        if not self._job.acquire(blocking=False):
+        if not self._job.acquire(timeout=_PATIENCE):
             raise ArtjudgeError("The judge is being taught, or the tree sorted. Try again shortly.")
         try:
             yield
@@ -247,18 +283,3 @@ def describe(verdict: Any) -> dict[str, Any]:
         "doubt": verdict.doubt,
         "region": verdict.region,
     }
-
-
-def _class_name(text: str) -> str:
-    name = label_in(text)
-    fits = name[:1].isalnum() and name.isprintable() and len(name) <= _LONGEST_NAME
-    if text and (not fits or name in (UNCERTAIN, COPIES)):
-        raise UsageError(
-            f"{text[:_LONGEST_NAME]!r} cannot name a class. Start with a letter or a digit, keep "
-            f"to {_LONGEST_NAME} characters, and avoid 'uncertain', 'copies' and 'n/a'."
-        )
-    return name
-
-
-def _walk_order(entry: Entry) -> list[str]:
-    return entry.relative.split("/")

@@ -23,8 +23,9 @@ from selenium.webdriver import ActionChains, Keys
 
 import artjudge
 from artjudge.eval.collection.classification import classify_each
-from artjudge.imaging.labels.decisions import REVIEW_FILE, Decision, LabelFile
-from artjudge.review_page import catalogue
+from artjudge.imaging.labels.decisions import Decision
+from artjudge.imaging.labels.label_file import REVIEW_FILE, LabelFile
+from artjudge.review_page import judged_folder
 from benchmarks.browser import open_chromium
 from benchmarks.common import parser, photographs, print_table
 
@@ -56,18 +57,18 @@ def make_collection(folder, originals, count, judge):
         path.hardlink_to(originals[number % len(originals)])
     random = np.random.default_rng(0)
 
-    def drawn(judge, pictures, decisions):
-        seen, verdict = next(classify_each(judge, pictures[:1], decisions))
-        for each in pictures:
+    def drawn(judge, pictures):
+        seen, verdict = next(classify_each(judge, pictures[:1]))
+        for picture in pictures:
             chances = random.dirichlet([0.1] * len(judge.media)).tolist()
             medium, doubt = judge.media[np.argmax(chances)], max(chances) < 0.6
             yield (
                 replace(seen, embedding=random.standard_normal(len(seen.embedding), np.float32)),
                 replace(
                     verdict,
-                    path=each.name,
-                    relative=each.relative,
-                    digest=hashlib.sha256(each.name.encode()).hexdigest(),
+                    path=picture.name,
+                    relative=picture.relative,
+                    digest=hashlib.sha256(picture.name.encode()).hexdigest(),
                     medium=medium,
                     candidates=(medium,),
                     probabilities=dict(zip(judge.media, chances, strict=True)),
@@ -76,12 +77,17 @@ def make_collection(folder, originals, count, judge):
                 ),
             )
 
-    with patch.object(catalogue, "classify_each", drawn):
-        judged = catalogue.Catalogue(folder, judge)
+    with (
+        patch.object(judged_folder, "classify_each", drawn),
+        patch.object(judged_folder, "picture_id", lambda _: f"p{random.bytes(16).hex()}"),
+    ):
+        judged = judged_folder.JudgedFolder(folder, judge, judge, lambda: None)
         judged.wait(600)
     assert not judged.error, judged.error
-    settled = [each for _, each in judged.present()[::4]]
-    decisions = {e.digest: Decision(e.medium, folder / e.relative, folder) for e in settled}
+    decisions = [
+        Decision(entry.medium, entry.identity, str(folder / entry.relative), str(folder))
+        for _, entry in judged.present()[::4]
+    ]
     LabelFile(folder / REVIEW_FILE).save(decisions)
 
 
@@ -122,7 +128,7 @@ def main():
     times["Ratio"] = times["20,000"] / times["100"]
     print_table(
         ("Pictures", "Command to first picture, s", "Of that, the page", "Next, median", "Worst"),
-        [(name, *(f"{each:.2f}" for each in row)) for name, row in times.items()],
+        [(name, *(f"{seconds:.2f}" for seconds in row)) for name, row in times.items()],
     )
 
 

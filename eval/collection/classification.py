@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from artjudge.eval.collection.copies import CopyFinder
+from artjudge.eval.collection.copies import Accession, CopyFinder
+from artjudge.eval.collection.labelling import Label, Labelling
 from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.batches import Progress, assess_each
 from artjudge.eval.judge.verdicts import JudgeId, Verdict
-from artjudge.imaging.inputs import Picture, Skipped
-from artjudge.imaging.labels.decisions import NOT_ARTWORK
+from artjudge.imaging.inputs import Picture, Skipped, shown
+from artjudge.imaging.labels.decisions import NOT_ARTWORK, Decisions, full_path
+from artjudge.imaging.labels.identity import identify
 from artjudge.imaging.support.results import Result, Table, counted
+from artjudge.imaging.support.workers import map_in_order
 
 if TYPE_CHECKING:
     from artjudge.eval.judge.loaded import Judge
@@ -29,6 +33,14 @@ class Classified(Verdict):
     """Whether `medium` is a person's decision. `probabilities` are always the judge's."""
     judged_as: str = ""
     """What the judge said, whatever was decided."""
+    inherited_from: str | None = None
+    """The path of the file that was decided, if that is another version of this picture."""
+
+    @classmethod
+    def judged(cls, seen: Assessment, copy_of: str | None = None) -> Classified:
+        """The judge's verdict, with no decision."""
+        undecided = {"decided": False, "judged_as": seen.medium, "inherited_from": None}
+        return cls.of(seen, copy_of=copy_of, **undecided)
 
     @property
     def probability(self) -> float:
@@ -37,17 +49,20 @@ class Classified(Verdict):
     @property
     def note(self) -> str:
         doubt = self.doubt and self.doubt != self.words and f"uncertain: {self.doubt}"
-        decided = "decided" + f", not {self.judged_as}" * (self.judged_as != self.medium)
+        decided = f"inherited from {self.inherited_from}" if self.inherited_from else "decided"
+        decided += f", not {self.judged_as}" * (self.judged_as != self.medium)
         parts = [decided if self.decided else doubt, self.copy_of and f"copy of {self.copy_of}"]
         return "; ".join(part for part in parts if part)
 
-    def with_decision(self, label: str | None) -> Classified:
-        if not label:
+    def with_label(self, found: Label | None) -> Classified:
+        if not found:
             return self
+        label = found.name
         return replace(
             self,
             medium=label,
             decided=True,
+            inherited_from=shown(Path(found.decision.path)) if found.inherited else None,
             uncertain=False,
             doubt=None,
             not_artwork=label == NOT_ARTWORK,
@@ -116,15 +131,13 @@ class Classification(Result):
 def classify_each(
     judge: Judge,
     pictures: Sequence[Picture],
-    decisions: Mapping[str, str],
+    labelling: Labelling | None = None,
     progress: Progress | None = None,
     stream: bool = True,
+    accession: Accession | None = None,
 ) -> Iterator[tuple[Assessment, Classified] | Unreadable]:
-    """In order. Without `stream`, all are judged first, which saves looking ahead for copies.
-
-    `decisions` has labels by digest. A copy with none of its own takes its best version's.
-    """
-    copies = CopyFinder(judge, pictures)
+    """In order. Without `stream`, all are judged first, which saves looking ahead for copies."""
+    copies = CopyFinder(judge, pictures, accession)
 
     def judged() -> Iterator[Assessment | Unreadable]:
         for index, seen in enumerate(assess_each(judge, pictures, progress)):
@@ -135,10 +148,10 @@ def classify_each(
         if isinstance(seen, Unreadable):
             yield seen
             continue
-        best, digest = copies.original(index) or (None, "")
-        copy_of = best.name if best else None
-        verdict = Classified.of(seen, copy_of=copy_of, decided=False, judged_as=seen.medium)
-        yield seen, verdict.with_decision(decisions.get(seen.digest) or decisions.get(digest))
+        versions = copies.versions(index)
+        copy_of = None if versions[0] == index else pictures[versions[0]].name
+        verdict = Classified.judged(seen, copy_of)
+        yield seen, verdict.with_label(labelling.of(index, versions) if labelling else None)
 
 
 def classify_pictures(
@@ -146,7 +159,8 @@ def classify_pictures(
     pictures: Sequence[Picture],
     skipped: Sequence[Skipped] = (),
     *,
-    decisions: Mapping[str, str] | None = None,
+    decisions: Decisions | None = None,
+    accession: Accession | None = None,
     place: Callable[[Picture, Classified], None] | None = None,
     on_picture: Callable[[Classified | Unreadable], None] | None = None,
     keep: bool = True,
@@ -158,7 +172,12 @@ def classify_pictures(
         dict.fromkeys((each.name for each in fields(Tally) if each.name != "media"), 0)
     )
     stream = on_picture is not None or not keep
-    for outcome in classify_each(judge, pictures, decisions or {}, progress, stream):
+    labelling = None
+    if decisions is not None:
+        paths = [full_path(picture.path) for picture in pictures]
+        identities = list(map_in_order(identify, pictures))
+        labelling = Labelling(decisions, identities, paths, judge.media)
+    for outcome in classify_each(judge, pictures, labelling, progress, stream, accession):
         if on_picture:
             on_picture(outcome if isinstance(outcome, Unreadable) else outcome[1])
         if isinstance(outcome, Unreadable):
@@ -179,6 +198,7 @@ def classify_pictures(
         if keep:
             images.append(verdict)
     tally = Tally(media=dict((+media).most_common()), **counts)
+    remarks = tuple(labelling.notes()) if labelling else ()
     return Classification(
-        JudgeId.of(judge), tuple(images), tuple(unreadable), tuple(skipped), tally
+        JudgeId.of(judge), tuple(images), tuple(unreadable), tuple(skipped), tally, remarks
     )

@@ -1,20 +1,20 @@
 """Find the best version of each picture in a collection, while its verdicts stream.
 
-A picture is a copy of a better one of its shape and layout if their signatures agree. A thin crop
-or a change of brightness defeats those, so pairs with near features are aligned and compared too.
+`imaging.copies` proposes the files that may be copies, `imaging.alignment` decides by their pixels,
+and `imaging.quality` tells which is better.
 
-A better version may come later in the stream. Headers tell which files could be one, a small decode
+A copy may come later in the stream. Headers tell which files have the same shape, a small decode
 tells which of those have the layout, and only these few are judged ahead of their turn.
 """
 
 from __future__ import annotations
 
 import math
+import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import islice
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
@@ -25,34 +25,42 @@ from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.imaging.copies import Signatures, layouts, matches, signature
 from artjudge.imaging.inputs import Picture
-from artjudge.imaging.quality import quality
+from artjudge.imaging.quality import pixels_mislead, read_header
 from artjudge.imaging.support.errors import UnreadablePictureError
 from artjudge.imaging.support.workers import map_in_order
 
 if TYPE_CHECKING:
     from artjudge.eval.judge.loaded import Judge
 
+Accession = Callable[[Picture], str | None]
+"""Gives a picture's accession number, if it has one."""
+
 _ASPECT_TOLERANCE = 0.06  # in the logarithm
 _LAYOUT_TOLERANCE = 0.4  # a layout's length is 1
-_FEATURE_TOLERANCE = 0.5  # of the median distance between two works
+_FEATURE_TOLERANCE = 0.7  # of the median distance between two works
 _LEAST_FAMILIARITY = 0.5  # below it, as for noise, features do not tell pictures apart
-_LEAST_CORRELATION = 0.75  # cropped copies get 0.9, and two paintings of one source under 0.5
-_MOST_ALIGNED = 3
+_MOST_REFUSED = 3  # look-alikes of a picture that prove to be other works, before the search ends
 _PREVIEW_SIDE = 128
 _MOST_IN_MEMORY = 10_000  # pictures, about 50 MB: up to here a run needs no free disk
 
 
 class CopyFinder:
-    """Holds under a kilobyte a picture in memory, and a large collection's features on disk."""
+    """Holds under a kilobyte a picture in memory, and a large collection's features on disk.
 
-    def __init__(self, judge: Judge, pictures: Sequence[Picture]) -> None:
-        self._judge, self._pictures = judge, pictures
+    Pictures are named by their index in `pictures`. Two with different accession numbers are
+    never copies.
+    """
+
+    def __init__(
+        self, judge: Judge, pictures: Sequence[Picture], accession: Accession | None = None
+    ) -> None:
+        self._judge, self._pictures, self._accession = judge, pictures, accession
         self._width = HeldOutScores.read(judge.references_folder).widths["embedding"]
         self._stamps = [file_stamp(picture) for picture in pictures]
-        self._first_of_size = {size: i for i, (size, _) in reversed([*enumerate(self._stamps)])}
-        self._header = cache(self._read_header)
+        self._header = cache(lambda index: read_header(pictures[index]))
         self._judged = np.zeros(len(pictures), bool)
-        self._originals = np.full(len(pictures), -1)
+        self._best = np.full(len(pictures), -1)
+        self._versions: dict[int, list[int]] = {}
         blank = layouts(signature(np.zeros((1, 1, 3), np.uint8)))[0]
         self._layouts = np.zeros((len(pictures), len(blank)), np.float32)
         self._half_squares = np.full(len(pictures), np.inf, np.float32)  # inf: no layout is known
@@ -64,83 +72,120 @@ class CopyFinder:
             self._half_squares[index] = np.inf
             return
         if not len(self._features):
-            row = [("digest", "S64"), ("familiar", "?")]
+            row = [("digest", "S64"), ("familiarity", "f4")]
             row += [(name, f"{len(getattr(seen, name))}f4") for name in ("signature", "embedding")]
             self._features = _table(len(self._pictures), np.dtype(row))
-        familiar = seen.familiarity >= _LEAST_FAMILIARITY
-        self._features[index] = seen.digest, familiar, seen.signature, seen.embedding
+        self._features[index] = seen.digest, seen.familiarity, seen.signature, seen.embedding
         self._set_layout(index, seen.signature)
 
-    def original(self, index: int) -> tuple[Picture, str] | None:
-        """The best version of a picture that was added, with its digest. None if it is the best."""
-        chain = [index]
-        while self._originals[chain[-1]] < 0 and (better := self._better(chain[-1])) is not None:
-            chain.append(better)
-        known = self._originals[chain[-1]]
-        self._originals[chain] = best = chain[-1] if known < 0 else known
-        if best == index:
-            return None
-        return self._pictures[best], self._features["digest"][best].decode()
+    def versions(self, index: int) -> list[int]:
+        """Every version of a picture that was added, itself included. The best comes first."""
+        while self._best[index] < 0:
+            self._group(index)
+        return self._versions.get(int(self._best[index]), [index])
 
-    def _better(self, index: int) -> int | None:
-        """The best of the better pictures that this one is a copy of."""
+    def _group(self, index: int) -> None:
+        """Settle the best version of `index` and its copies, among which `index` may not be.
+
+        Each is compared with the best itself, since a thumbnail can match two different works.
+        """
+        best, copies, tried = index, self._copies_of(index), {index}
+        while (better := self._best_of([best, *copies])) not in tried:
+            tried.add(better)
+            best, copies = better, self._copies_of(better, best)
+        self._best[[best, *copies]] = best
+        if copies:
+            self._versions[best] = [best, *sorted(copies)]
+
+    def _copies_of(self, index: int, *known: int) -> list[int]:
+        """Of the pictures that are in no group yet. `known` are copies already."""
+        copies, refused = [*known], 0
+        numbers = {self._number(version) for version in (index, *known)} - {None}
+        for other in self._look_alikes(index):
+            with_other = numbers | {self._number(other)} - {None}
+            if other in known or len(with_other) > 1:
+                continue
+            if self._same_picture(index, other):
+                copies, numbers = [*copies, other], with_other
+            elif (refused := refused + 1) == _MOST_REFUSED:
+                break
+        return copies
+
+    def _look_alikes(self, index: int) -> list[int]:
+        """Those of its shape that may be copies, likeliest first."""
         if not self._judged.all():
-            self._preview_better(index)
+            self._preview_shape(index)
         own = self._features[index]
         closeness = np.maximum(*(layouts(own["signature"]) @ self._layouts.T)) - self._half_squares
-        alike = np.flatnonzero(closeness >= self._half_squares[index] - _LAYOUT_TOLERANCE**2 / 2)
+        near = closeness >= self._half_squares[index] - _LAYOUT_TOLERANCE**2 / 2
+        near[index] = False
+        alike = np.flatnonzero(near & (self._best < 0))
         for other in alike[~self._judged[alike]].tolist():
-            if self._outranks(other, index):
-                self.add(other, self._judge.assess_one(self._pictures[other]))
-        alike = alike[self._judged[alike] & (self._half_squares[alike] < np.inf) & (alike != index)]
-        if not len(alike):
-            return None
+            self.add(other, self._judge.assess_one(self._pictures[other]))
+        if not len(alike := alike[self._half_squares[alike] < np.inf]):
+            return []
         theirs = self._features[alike]
-        gaps = np.linalg.norm(theirs["embedding"] - own["embedding"], axis=1)
-        near = (gaps < _FEATURE_TOLERANCE * self._width) & theirs["familiar"] & own["familiar"]
+        gaps = np.linalg.norm(theirs["embedding"] - own["embedding"], axis=1) / self._width
+        gaps[np.minimum(theirs["familiarity"], own["familiarity"]) < _LEAST_FAMILIARITY] = np.inf
         same = matches(theirs["signature"], [own["signature"]]) >= 0
-        better = [other for other in alike[same].tolist() if self._outranks(other, index)]
-        if not better:
-            nearest = alike[near][np.argsort(gaps[near], kind="stable")].tolist()
-            suspects = islice((e for e in nearest if self._outranks(e, index)), _MOST_ALIGNED)
-            better = [other for other in suspects if self._same_marks(other, index)]
-        return max(better, key=lambda other: self._header(other)[1], default=None)
+        order = np.lexsort((gaps, ~same))
+        order = order[(same | (gaps < _FEATURE_TOLERANCE))[order]]
+        aspect = self._aspect(index)
+        return [
+            n for n in alike[order].tolist() if abs(self._aspect(n) - aspect) <= _ASPECT_TOLERANCE
+        ]
 
-    def _same_marks(self, *pair: int) -> bool:
-        def correlate() -> NDArray[np.float64]:
-            from artjudge.imaging.alignment import SIDE, detail_correlation  # imports OpenCV
+    def _best_of(self, versions: Sequence[int]) -> int:
+        """Most pixels, least compressed, first; of identical files, the shortest name."""
+        if len(versions) == 1:
+            return versions[0]
+        by_digest: dict[bytes, list[int]] = defaultdict(list)
+        for index in sorted(versions):
+            by_digest[self._features["digest"][index]].append(index)
 
-            return np.array([detail_correlation(*(self._pictures[e].load(SIDE) for e in pair))])
+        def rank(identical: list[int]) -> tuple[float, ...]:
+            short, long, loss = self._header(identical[0])
+            return -short * long, loss, identical[0]
 
-        found = self._cached(f"marks {self._features['digest'][[*pair]].tolist()}", correlate)
-        return found is not None and found.item() >= _LEAST_CORRELATION
+        best, *others = (
+            min(identical, key=lambda index: len(self._pictures[index].relative))
+            for identical in sorted(by_digest.values(), key=rank)
+        )
+        for other in others:
+            if self._compared(pixels_mislead, best, other):
+                best = other
+        return best
 
-    def _outranks(self, other: int, index: int) -> bool:
-        (their_aspect, their_rank), (aspect, rank) = self._header(other), self._header(index)
-        return abs(their_aspect - aspect) <= _ASPECT_TOLERANCE and their_rank > rank
+    def _same_picture(self, *pair: int) -> bool:
+        digests = self._features["digest"]
+        if digests[pair[0]] == digests[pair[1]]:
+            return True
+        from artjudge.imaging.alignment import same_picture  # imports OpenCV
 
-    def _read_header(self, index: int) -> tuple[float, tuple[float, ...]]:
-        """Aspect and rank: most pixels, least compressed, first; of equal files, shortest name."""
-        picture = self._pictures[index]
-        short, long, loss = quality(picture)
-        first = self._first_of_size[self._stamps[index][0]]
-        return math.log(long / short), (short * long, -loss, -first, -len(picture.relative), -index)
+        return self._compared(same_picture, *sorted(pair, key=digests.__getitem__))
+
+    def _compared(self, test: Callable[[Picture, Picture], bool], *pair: int) -> bool:
+        first, second = (self._pictures[index] for index in pair)
+        key = f"{test.__name__} {self._features['digest'][[*pair]].tolist()}"
+        return bool(self._cached(key, lambda: np.array([test(first, second)])))
+
+    def _number(self, index: int) -> str | None:
+        return (self._accession and self._accession(self._pictures[index])) or None
+
+    def _aspect(self, index: int) -> float:
+        return math.log(self._header(index).long / self._header(index).short)
 
     @cached_property
     def _waiting(self) -> dict[int, list[int]]:
-        """The pictures with no layout yet, in bands of aspect, each with its best last."""
+        """The pictures with no layout yet, in bands of aspect."""
         bands = defaultdict(list)
-        for index in sorted(range(len(self._pictures)), key=lambda each: self._header(each)[1]):
-            bands[int(self._header(index)[0] // _ASPECT_TOLERANCE)].append(index)
+        for index in range(len(self._pictures)):
+            bands[int(self._aspect(index) // _ASPECT_TOLERANCE)].append(index)
         return bands
 
-    def _preview_better(self, index: int) -> None:
-        aspect, rank = self._header(index)
-        ahead = []
-        for step in (-1, 0, 1):
-            band = self._waiting[int(aspect // _ASPECT_TOLERANCE) + step]
-            while band and self._header(band[-1])[1] > rank:
-                ahead.append(band.pop())
+    def _preview_shape(self, index: int) -> None:
+        band = int(self._aspect(index) // _ASPECT_TOLERANCE)
+        ahead = [other for step in (-1, 0, 1) for other in self._waiting.pop(band + step, ())]
         if ahead := [other for other in ahead if not self._judged[other]]:
             for other, found in zip(ahead, map_in_order(self._preview, ahead), strict=True):
                 if found is not None:
@@ -176,10 +221,11 @@ def _table(count: int, row: np.dtype[Any]) -> NDArray[Any]:
         return np.memmap(file, row, "w+", shape=count)
 
 
-def file_stamp(picture: Picture) -> tuple[int, int]:
+def file_stamp(file: Picture | os.stat_result) -> tuple[int, int]:
     """Size and time of last change: while both hold, a file need not be read again."""
+    if not isinstance(file, Picture):
+        return file.st_size, max(file.st_mtime_ns, file.st_ctime_ns)
     with suppress(OSError):
-        if picture.path:
-            status = picture.path.stat()
-            return status.st_size, max(status.st_mtime_ns, status.st_ctime_ns)
+        if file.path:
+            return file_stamp(file.path.stat())
     return 0, 0

@@ -60,10 +60,12 @@ class Teaching(Result):
         return [Table(self.headline, ("Class", "Pictures", f"{self.base.name} had wrong"), rows)]
 
     def notes(self) -> list[str]:
-        use = f"Use this judge with --judge {self.folder}"
+        return [*self.warnings(), f"Use this judge with --judge {self.folder}"]
+
+    def warnings(self) -> list[str]:
         advice = ["Label some right verdicts too: they keep a correction from spreading too far."]
         alone = self.examples == self.corrections
-        return [*unreadable_notes(self.unreadable), *self.remarks, *advice * alone, use]
+        return [*unreadable_notes(self.unreadable), *self.remarks, *advice * alone]
 
 
 def teach_judge(

@@ -11,6 +11,9 @@ from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from skimage import data
 
 import artjudge
+from artjudge.eval.collection.classification import classify_pictures
+from artjudge.eval.collection.streams import CsvRows
+from artjudge.imaging.inputs import collect
 
 SAMPLES = Path(__file__).parents[1] / "released/0.1.0"
 COPIES = {
@@ -75,7 +78,7 @@ def test_two_paintings_of_one_source_are_no_copies(tmp_path):
     assert artjudge.classify(tmp_path).summary.copies == 0
 
 
-def test_a_stream_judges_ahead_only_what_may_be_a_better_version(estate, judge, monkeypatch):
+def test_a_stream_judges_ahead_only_what_may_be_another_version(estate, judge, monkeypatch):
     asked, assess_one = [], judge.assess_one
     monkeypatch.setattr(judge, "assess_one", lambda p: asked.append(p.relative) or assess_one(p))
     done, first = [], []
@@ -87,7 +90,10 @@ def test_a_stream_judges_ahead_only_what_may_be_a_better_version(estate, judge, 
         on_picture=lambda each: first.append((done[-1], each.copy_of, {*asked})),
     )
     assert first[0][:2] == (1, "estate/z-best.png")
-    assert "z-best.png" in first[0][2] and first[0][2] <= {"z-best.png", "a-mirrored.jpg"}
+    assert "z-best.png" in first[0][2] and first[0][2] <= {
+        "z-best.png",
+        *(name for name in COPIES if name.startswith("a-")),
+    }
 
 
 def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate, judge, tmp_path):
@@ -108,6 +114,42 @@ def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate,
     assert [Path(each.path).name for each in measured.unreadable] in ([], ["more.zip"])
     taught = artjudge.teach(saved, "mine", judge=judge)
     assert (taught.corrections["tempera"], taught.unreadable) == (1, ())
+
+
+def test_a_master_outranks_an_enlarged_thumbnail_and_variants_stay_apart(tmp_path, judge):
+    master = Image.fromarray(data.astronaut())
+    master.save(tmp_path / "master.tif")
+    master.reduce(2).resize((1024, 1024)).save(tmp_path / "enlarged.jpg", quality=95)
+    master.convert("L").resize((530, 530)).save(tmp_path / "grey.jpg", quality=95)
+    master.paste("red", (400, 40, 420, 60))
+    master.save(tmp_path / "state.png")
+    for keep in (True, False):
+        seen = []
+        artjudge.classify(tmp_path, judge=judge, on_picture=seen.append, keep=keep)
+        copies = {image.relative: Path(image.copy_of).name for image in seen if image.copy_of}
+        assert copies == {"enlarged.jpg": "master.tif"}
+
+
+def test_two_accession_numbers_are_never_copies(estate, judge):
+    numbers = {"a-small.jpg": "1", "z-best.png": "2", "cat.jpg": "3", "cat (1).jpg": "4"}
+    result = classify_pictures(judge, collect(estate), accession=lambda p: numbers.get(p.relative))
+    assert {image.relative for image in result.images if image.copy_of} == set(COPIES) - {*numbers}
+
+
+def test_a_label_passes_among_versions_and_says_so_and_a_lost_one_is_named(estate, judge):
+    rows = ["estate/a-small.jpg,chalk,", f"estate/cat.jpg,ink,{'a' * 64}"]
+    Path("labels.csv").write_text("\n".join(["path,medium,digest", *rows]))
+    table = io.StringIO()
+    result = artjudge.classify(estate, labels="labels.csv", judge=judge, on_picture=CsvRows(table))
+    sources = {image.relative: image.inherited_from for image in result.images if image.decided}
+    assert sources.pop("a-small.jpg") is None and "z-best.png" in sources
+    assert set(sources.values()) == {str((estate / "a-small.jpg").resolve())}
+    assert "cat.jpg (ink) matches nothing" in result.remarks[0]
+    # Read back, an inherited label is no decision of its own.
+    row = '"estate/a-small.jpg",'
+    Path("again.csv").write_text(table.getvalue().replace(row + '"chalk"', row + '"wax"'))
+    again = artjudge.classify(estate, labels="again.csv", judge=judge)
+    assert again.summary.media["wax"] == 5
 
 
 def media(pictures, judge):
@@ -137,7 +179,7 @@ def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
         artjudge.teach("labels.csv", estate, judge=judge, overwrite=True)
 
 
-def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_lesson(estate, judge):
+def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_teaching(estate, judge):
     names = ("astronaut", "coffee", "rocket", "chelsea")
     reliefs = [Image.fromarray(getattr(data, n)()).filter(ImageFilter.EMBOSS) for n in names]
     Path("first/relief").mkdir(parents=True)

@@ -21,7 +21,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import artjudge
-from artjudge.review_page import catalogue
+from artjudge.review_page import judged_folder
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/released/0.1.0"
@@ -126,7 +126,7 @@ def test_undo_spares_a_later_decision_and_a_spreadsheets_edit_shows(estate):
 
 
 def test_decisions_are_taken_while_judging_goes_on(estate, monkeypatch):
-    go_on, classify_each = threading.Event(), catalogue.classify_each
+    go_on, classify_each = threading.Event(), judged_folder.classify_each
 
     def slowly(*arguments):
         outcomes = classify_each(*arguments)
@@ -134,7 +134,7 @@ def test_decisions_are_taken_while_judging_goes_on(estate, monkeypatch):
         go_on.wait(PATIENCE)
         yield from outcomes
 
-    monkeypatch.setattr(catalogue, "classify_each", slowly)
+    monkeypatch.setattr(judged_folder, "classify_each", slowly)
     with serve(estate) as page:
         WebDriverWait(page, PATIENCE, 0.05).until(lambda _: ask(page.url, "queue")[1])
         assert ask(page.url, "state")[1]["judging"] == {"done": 1, "total": 8}
@@ -234,7 +234,7 @@ def test_the_whole_job_in_a_browser(page, estate, tmp_path):
 
     page.click("#teach")
     page.shows("#toast", "Learned from 2 corrections and 1 confirmed")
-    assert judged(page.url)[third["name"]]["medium"] == "silverpoint"
+    assert judged(page.url)[third["name"]]["medium"] == third["medium"]
     assert not page.browser.get_log("browser")
 
     page.process.kill()

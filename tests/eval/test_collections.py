@@ -2,11 +2,14 @@
 
 import csv
 import io
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from PIL import Image, PngImagePlugin
 
-from artjudge import UsageError
+from artjudge import ArtjudgeError, UsageError
 from artjudge.eval.collection.classification import Classified
 from artjudge.eval.collection.sorting import Sorter
 from artjudge.eval.collection.streams import CsvRows
@@ -27,22 +30,26 @@ def folder(tmp_path):
 @pytest.fixture
 def verdict(drawn_judge):
     seen = drawn_judge.draw("oil", 1, scores=0.9)[0]
-    return Classified.of(seen, copy_of=None, decided=False, judged_as="oil")
+    return Classified.judged(seen)
 
 
 @pytest.fixture(params=["links", "copies"])
 def sort(request, folder, verdict):
     """Sorts with each file's verdict changed as given under its stem. Gives what the tree holds."""
 
-    def sort(**changes):
-        sorter = Sorter(folder / "sorted", request.param == "copies")
-        for picture in sorter.unsorted(collect(folder)):
-            own = changes.get(picture.path.stem, {})
-            sorter.place(picture, replace(verdict, digest=picture.digest(), **own))
-        placed = collect(sorter.folder)
-        assert placed[-1].path.is_symlink() == (request.param == "links")
-        return {each.relative: each.path.read_text() for each in placed}
+    def sort(copy=request.param == "copies", **changes):
+        sorter = Sorter(folder / "sorted", copy)
+        pictures = sorter.unsorted(collect(folder))
+        with sorter:
+            for picture in pictures:
+                own = changes.get(picture.path.stem, changes.get(picture.path.parent.name, {}))
+                sorter.place(picture, replace(verdict, digest=picture.digest(), **own))
+            sort.notes = " ".join(sorter.finish())
+            placed = collect(sorter.folder)
+            assert not (copy and any(picture.path.is_symlink() for picture in placed))
+            return {p.relative: p.path.read_text("latin-1") for p in placed}
 
+    sort.copies = request.param == "copies"
     return sort
 
 
@@ -93,7 +100,108 @@ def test_a_sorted_tree_is_not_read_again_and_a_link_does_not_oust_its_target(sor
     }
     skipped = []
     assert len(collect(folder, skipped=skipped)) == 3
-    assert [each.path for each in skipped] == [str(folder / "sorted")]
+    assert [file.path for file in skipped] == [str(folder / "sorted")]
+
+
+def test_copying_turns_every_link_into_a_file_and_linking_keeps_files(sort, folder):
+    sort(copy=False)
+    (folder / "sorted/oil/deep").rename(folder / "sorted/mine")
+    expected = {"oil/a.png": "a.png", "mine/b.png": "deep/b.png"}
+    assert sort(copy=True) == sort(copy=False) == expected
+    assert "1 picture that you had moved" in sort.notes
+    assert not any(path.is_symlink() for path in (folder / "sorted").rglob("*"))
+
+
+def test_two_sorts_at_once_make_one_tree(sort, folder):
+    for number in range(30):
+        (folder / f"{number}.png").write_text(str(number))
+    with ThreadPoolExecutor(3) as pool:
+        trees = list(pool.map(lambda _: sort(), range(3)))
+    assert [len(tree) for tree in trees] == [32] * 3
+
+
+def test_long_names_that_clash_are_cut_to_fit(sort, folder):
+    name = "水" * 83 + "ab.png"
+    (folder / name).write_text("long")
+    (folder / "sorted/oil").mkdir(parents=True)
+    (folder / "sorted/oil" / name).write_text("mine")
+    for _ in range(2):
+        tree = sort()
+        assert len(tree) == 4 and tree["oil/" + "水" * 83 + "-2.png"] == "long"
+
+
+def test_two_works_of_one_name_keep_their_copies_apart(sort, folder):
+    (folder / "deep/a.png").write_text("another work")
+    (folder / "x.png").write_text("x")
+    (folder / "y.png").write_text("y")
+    changes = {
+        "x": {"copy_of": str(folder / "a.png")},
+        "y": {"copy_of": str(folder / "deep/a.png")},
+    }
+    assert {"copies/a/x.png", "copies/a-2/y.png"} <= set(sort(**changes))
+    (folder / "x.png").rename(folder / "z.png")
+    assert {"copies/a/z.png", "copies/a-2/y.png"} <= set(sort(z=changes["x"], **changes))
+
+
+def test_the_tree_follows_renames_and_swaps(sort, folder):
+    sort()
+    (folder / "sorted/oil/deep").rename(folder / "sorted/mine")
+    (folder / "a.png").rename(folder / "c.png")
+    (folder / "deep/b.png").rename(folder / "a.png")
+    (folder / "deep/b.png").write_text("new")
+    expected = {"oil/c.png": "a.png", "mine/b.png": "deep/b.png", "oil/deep/b.png": "new"}
+    assert sort() == sort() == expected
+
+
+def test_a_new_keyword_does_not_double_a_picture(sort, folder):
+    image, keywords = Image.effect_noise((8, 8), 50), PngImagePlugin.PngInfo()
+    image.save(folder / "a.png")
+    sort()
+    keywords.add_text("Keywords", "harbour")
+    image.save(folder / "a.png", pnginfo=keywords)
+    tree = sort(a={"medium": "ink"})
+    assert set(tree) == {"ink/a.png", "oil/deep/b.png"} and "harbour" in tree["ink/a.png"]
+    if sort.copies:  # nor does one that is added in the tree, which is kept
+        keywords.add_text("Rating", "five stars")
+        image.save(folder / "sorted/ink/a.png", pnginfo=keywords)
+        tree = sort(a={"medium": "ink"})
+        assert len(tree) == 2 and "five stars" in tree["ink/a.png"]
+
+
+def test_edited_and_removed_originals_leave_no_dead_link_and_lose_no_file(sort, folder, tmp_path):
+    sort()
+    (folder / "sorted/oil/deep").rename(folder / "sorted/mine")
+    (folder / "a.png").write_text("edited")
+    away = (folder / "deep/b.png").rename(tmp_path / "away.png")
+    tree = sort(a={"medium": "ink"})
+    if sort.copies:
+        assert tree == {"ink/a.png": "edited", "oil/a.png": "a.png", "mine/b.png": "deep/b.png"}
+        assert "Left in place: 2 files" in sort.notes
+    else:
+        assert tree == {"ink/a.png": "edited"} and "Removed 1 link" in sort.notes
+    away.rename(folder / "deep/b.png")
+    assert [name for name in sort() if "b.png" in name] == ["mine/b.png"]
+
+
+def test_a_disk_without_links_gets_its_own_cure(folder, verdict, monkeypatch):
+    for code, advised in ((1, True), (28, False)):
+
+        def refuse(*_, code=code):
+            raise OSError(code, os.strerror(code))
+
+        monkeypatch.setattr(os, "symlink", refuse)
+        with pytest.raises(ArtjudgeError) as raised, Sorter(folder / "sorted", False) as sorter:
+            sorter.place(collect(folder)[0], verdict)
+        assert ("--copy" in str(raised.value)) == advised
+
+
+def test_a_catalogues_columns_come_last_as_text(verdict):
+    file = io.StringIO()
+    cells = {"Title": "=1+1", "medium": "Oil on oak"}
+    CsvRows(file, list(cells), lambda _: cells)(verdict)
+    (row,) = csv.DictReader(io.StringIO(file.getvalue()))
+    assert list(row.items())[-2:] == [("Title", "'=1+1"), ("medium (catalogue)", "Oil on oak")]
+    assert row["medium"] == "oil"
 
 
 def test_sorting_beside_a_folder_is_fine_and_into_it_is_refused(folder):

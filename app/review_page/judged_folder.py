@@ -5,19 +5,20 @@ from __future__ import annotations
 import hashlib
 import os
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from artjudge.eval.collection.classification import classify_each
+from artjudge.eval.collection.classification import Classified, classify_each
 from artjudge.eval.collection.copies import file_stamp
-from artjudge.eval.judge.assessment import Unreadable
+from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.loaded import Judge
 from artjudge.imaging.inputs import Picture, Skipped, collect
+from artjudge.imaging.labels.identity import picture_id
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.review_page.index import Entry, Index
 
@@ -26,17 +27,25 @@ MOST_PICTURES = 200_000
 _OUTSIDE = "it is a link that leads out of the folder; review the folder that holds the picture"
 
 
-class Catalogue:
-    """A picture's number is its place in `entries`. It is never given to other content."""
+class JudgedFolder:
+    """A picture's number is its place in `entries`. It is never given to other content.
 
-    def __init__(self, folder: Path, judge: Judge) -> None:
-        self.folder, self.judge = folder, judge
+    Args:
+        base: The judge that `judge` was taught from, or `judge` itself.
+        on_judged: Called from the judging thread once every picture has its verdict.
+    """
+
+    def __init__(
+        self, folder: Path, judge: Judge, base: Judge, on_judged: Callable[[], None]
+    ) -> None:
+        self.folder, self.judge, self._base, self._on_judged = folder, judge, base, on_judged
+        self._starting = threading.Lock()
         index = Index.read(folder) if judge.cache else Index()
-        self._earlier = {each.relative: each for each in index.entries}
+        self._earlier = {entry.relative: entry for entry in index.entries}
         if index.judge != self._identity():
             index = Index()
         self.entries: list[Entry | None] = [*index.entries]
-        self.numbers = {each.relative: number for number, each in enumerate(index.entries)}
+        self.numbers = {entry.relative: number for number, entry in enumerate(index.entries)}
         self.embeddings = index.embeddings
         """Of unit length, a row for each number."""
         self.unreadable, self.skipped = index.unreadable, list[Skipped]()
@@ -52,9 +61,17 @@ class Catalogue:
         return self._thread.is_alive()
 
     def judge_again(self, judge: Judge) -> None:
-        self.stop()
-        self.judge, self._listing, self.done = judge, "", 0
-        self._start(None)
+        with self._starting:
+            self.stop()
+            self.judge, self._listing, self.done = judge, "", 0
+            self._start(None)
+
+    def look_again(self) -> None:
+        """Judge the files that are new or changed, unless judging is under way."""
+        if self._starting.acquire(blocking=False):
+            if not self.busy:
+                self._start(None)
+            self._starting.release()
 
     def stop(self, seconds: float | None = None) -> None:
         self._stopping.set()
@@ -64,7 +81,7 @@ class Catalogue:
         self._thread.join(seconds)
 
     def present(self) -> list[tuple[int, Entry]]:
-        return [(number, each) for number, each in enumerate(self.entries) if each]
+        return [(number, entry) for number, entry in enumerate(self.entries) if entry]
 
     def _start(self, pictures: list[Picture] | None) -> None:
         self._stopping.clear()
@@ -75,6 +92,8 @@ class Catalogue:
         try:
             self.error = ""
             self._judge_all(pictures or self._walk())
+            if self._listing:
+                self._on_judged()
         except Exception as error:  # the page must hear of it, whatever it is
             self.error = str(error) or type(error).__name__
         self.version += 1
@@ -110,27 +129,31 @@ class Catalogue:
         return os.path.realpath(picture.path or "").startswith(os.path.join(self.folder, ""))  # noqa: PTH118
 
     def _judge_all(self, pictures: list[Picture]) -> None:
-        stamps = {each.relative: file_stamp(each) for each in pictures}
+        stamps = {picture.relative: file_stamp(picture) for picture in pictures}
         listing = hashlib.sha256(ascii(stamps).encode()).hexdigest()
         if listing == self._listing:
             return
         self._listing, self.done, self.total, self.unreadable = "", 0, len(pictures), []
-        known = self._earlier | {each.relative: each for _, each in self.present()}
-        known = {name: each for name, each in known.items() if stamps.get(name) == (*each.stamp,)}
+        known = self._earlier | {entry.relative: entry for _, entry in self.present()}
+        known = {name: e for name, e in known.items() if stamps.get(name) == tuple(e.stamp)}
         for relative in self.numbers.keys() - known.keys():
             self.entries[self.numbers.pop(relative)] = None
         pictures = [
-            known[each.relative].picture(self.folder) if each.relative in known else each
-            for each in pictures
+            entry.picture(self.folder) if (entry := known.get(picture.relative)) else picture
+            for picture in pictures
         ]
-        relatives = {each.name: each.relative for each in pictures}
-        for outcome in classify_each(self.judge, pictures, {}):
+        relatives = {picture.name: picture.relative for picture in pictures}
+        for outcome in classify_each(self.judge, pictures):
             if isinstance(outcome, Unreadable):
                 self.unreadable.append(outcome)
             else:
                 seen, verdict = outcome
-                original = relatives[verdict.copy_of] if verdict.copy_of else None
-                self._put(Entry.of(verdict, stamps[verdict.relative], original), seen.embedding)
+                earlier = known.get(verdict.relative)
+                identity = earlier.picture_id if earlier else picture_id(seen.picture)
+                facts = stamps[verdict.relative], identity, relatives.get(verdict.copy_of or "")
+                untaught = self._untaught(seen, verdict)
+                entry = Entry.of(verdict, *facts)
+                self._put(entry._replace(untaught=untaught and Entry.of(untaught, *facts)), seen)
             self.done += 1
             self.version += 1
             if self._stopping.is_set():
@@ -141,9 +164,20 @@ class Catalogue:
             kept = self.present()
             index = Index(self._identity(), self._listing, unreadable=self.unreadable)
             rows = self.embeddings[[number for number, _ in kept]]
-            replace(index, entries=[each for _, each in kept], embeddings=rows).write(self.folder)
+            replace(index, entries=[entry for _, entry in kept], embeddings=rows).write(self.folder)
 
-    def _put(self, entry: Entry, embedding: NDArray[np.float32]) -> None:
+    def _untaught(self, seen: Assessment, verdict: Classified) -> Classified | None:
+        """The base judge's verdict, where the taught one only repeats a person's decision."""
+        taught = self.judge.lesson
+        if self.judge is self._base or not (taught and taught.has_like(seen.embedding)):
+            return None
+        before = self._base.assess_one(seen.picture)
+        return (
+            None if isinstance(before, Unreadable) else Classified.judged(before, verdict.copy_of)
+        )
+
+    def _put(self, entry: Entry, seen: Assessment) -> None:
+        embedding = seen.embedding
         number = self.numbers.get(entry.relative, len(self.entries))
         if number >= len(self.embeddings):
             grown = np.zeros((number + self.total, len(embedding)), np.float32)
