@@ -144,7 +144,8 @@ FIDELITY_MEASURES = (
     _likeness(
         name="psnr",
         label="PSNR, dB",
-        definition="The MSE on a log scale. A copy of the source gets 100.",
+        definition="How closely a painting's pixels match its source's, on a log scale. "
+        "A copy gets 100.",
         span=(0, 100),
         spec=".1f",
         margin=1,

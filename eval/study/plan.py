@@ -61,7 +61,7 @@ class Study(Result):
 
     def tables(self) -> list[Table]:
         advice = (
-            f"Ask about {self.participants} participants, and a few more for careless answers."
+            f"It needs about {self.participants} participants, and a few to spare."
             if self.participants
             else "Paint more sources: no number of participants makes up for so few."
         )
