@@ -1,7 +1,9 @@
-"""Find copies of one picture: resized, recompressed or mirrored.
+"""Find copies of one picture.
 
-Layout alone cannot tell a copy from a second painting of the same photograph, so a signature also
-samples fine detail. Both come from the cosine transform, in which a mirror only changes signs.
+A signature finds those that are resized, recompressed or mirrored. Layout alone cannot tell a copy
+from a second painting of one photograph, so it also samples fine detail. Both come from the cosine
+transform, in which a mirror only changes signs. A thin crop or a change of brightness defeats the
+signature, and is found by a like layout together with near backbone features.
 """
 
 from __future__ import annotations
@@ -44,6 +46,9 @@ _TOLERANCES = (3.0, 0.06, 0.25)
 _BLOCK = 128
 # Grey levels added to the size of the layout and of the detail, so that noise is not blown up.
 _FLOORS = (0.02, 0.2)
+_LEAST_FAMILIARITY = 0.5  # below it, as for noise, features do not tell pictures apart
+_NEAR = 0.3  # in `feature_gaps`; distinct works, even by one hand, lie further apart
+_SAME_LAYOUT = 0.9  # correlation; features alone are also near for two scenes in one manner
 
 
 def signature(pixels: NDArray[np.uint8]) -> Signatures:
@@ -79,6 +84,35 @@ def copy_groups(signatures: ArrayLike) -> NDArray[np.intp]:
                 members = near[is_copy & (groups[near] < 0)]
                 groups[members] = members.min()
     return groups
+
+
+def feature_gaps(ours: NDArray[Any], theirs: NDArray[Any]) -> NDArray[np.float32]:
+    """(ours, theirs) distances between rows of `comparable`; NaN if either is unfamiliar."""
+    squares = np.einsum("ij,ij->i", ours, ours)[:, None] + np.einsum("ij,ij->i", theirs, theirs)
+    return np.sqrt(np.maximum(squares - 2 * ours @ theirs.T, 0))
+
+
+def comparable(embedding: ArrayLike, familiarity: float, width: float) -> NDArray[np.float32]:
+    """An embedding in units of `width`, the median distance between two works."""
+    scale = 1 / width if familiarity >= _LEAST_FAMILIARITY else np.nan
+    return np.asarray(embedding, np.float32) * np.float32(scale)
+
+
+def near_copy_groups(signatures: Signatures, features: NDArray[Any]) -> NDArray[np.intp]:
+    """As `copy_groups`, and with slightly changed copies. `features` are rows of `comparable`."""
+    groups = copy_groups(signatures)
+    firsts = np.unique(groups)
+    features, views = features[firsts], np.array([layouts(one) for one in signatures[firsts]])
+    leaders, leads = np.arange(len(groups)), np.ones(len(firsts), bool)
+    for start in range(0, len(firsts), _BLOCK):
+        gaps = feature_gaps(features[start : start + _BLOCK], features[: start + _BLOCK])
+        # Only to a leader, so that a chain of small steps does not make one picture of a film.
+        for row, near in enumerate(gaps < _NEAR, start):
+            found = np.flatnonzero(near[:row] & leads[:row])
+            found = found[(views[found, 0] @ views[row].T).max(axis=1) >= _SAME_LAYOUT]
+            if len(found):
+                leaders[firsts[row]], leads[row] = firsts[found[0]], False
+    return leaders[groups]
 
 
 def matches(signatures: ArrayLike, others: ArrayLike) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""A lesson: labelled examples that vote on a judge's verdicts, without refitting the judge.
+"""Labelled examples that vote on a judge's verdicts, without refitting the judge.
 
 The judge has one vote, shared out as its probabilities. Each example adds a vote for its own label,
 which grows with how alike the two pictures look and how alike the judge found them. Far from every
@@ -20,11 +20,11 @@ from numpy.typing import NDArray
 from artjudge.recognizer.model import NOT_ARTWORK, Floats
 from artjudge.weights.store import Arrays, read_model, write_model
 
-LESSON_FILE = "lesson.safetensors"
+TAUGHT_FILE = "lesson.safetensors"
 NO_MEDIUM = -1
 """The label of an example that is no artwork."""
 
-# The logarithm of a vote is one of these rows times `Lesson.terms`. Each lesson stores them, so its
+# The logarithm of a vote is one of these rows times `terms`. A taught judge stores them, so its
 # verdicts never change. `benchmarks.judges.teaching --fit` fits the first two.
 VOTE_WEIGHTS = (
     # For a medium that the judge knows.
@@ -53,12 +53,12 @@ class Votes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TaughtExamples:
     name: str
     base: str
     """The hash of the judge's file that it was taught on."""
     parent: str
-    """The fingerprint of the judge that was taught, which may have had a lesson of its own."""
+    """The fingerprint of the judge that was taught, which may have had examples of its own."""
     media: Sequence[str]
     """The judge's, and then the new classes."""
     digests: Sequence[str]
@@ -152,14 +152,14 @@ class Lesson:
         return np.asarray(white / (np.linalg.norm(white, axis=-1, keepdims=True) + 1e-12))
 
     def write(self, folder: Path) -> None:
-        parts: Mapping[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
+        parts: Mapping[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
         arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
         header = {name: part for name, part in parts.items() if name not in arrays}
-        write_model(folder / LESSON_FILE, _KIND, header, arrays)
+        write_model(folder / TAUGHT_FILE, _KIND, header, arrays)
 
     @classmethod
-    def read(cls, folder: Path) -> Lesson:
-        header, arrays = read_model(folder / LESSON_FILE, _KIND, "Restore it, or teach it again.")
+    def read(cls, folder: Path) -> TaughtExamples:
+        header, arrays = read_model(folder / TAUGHT_FILE, _KIND, "Restore it, or teach it again.")
         parts: dict[str, Any] = header | arrays
         return cls(**parts)
 

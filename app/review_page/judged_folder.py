@@ -168,7 +168,7 @@ class JudgedFolder:
 
     def _untaught(self, seen: Assessment, verdict: Classified) -> Classified | None:
         """The base judge's verdict, where the taught one only repeats a person's decision."""
-        taught = self.judge.lesson
+        taught = self.judge.taught
         if self.judge is self._base or not (taught and taught.has_like(seen.embedding)):
             return None
         before = self._base.assess_one(seen.picture)

@@ -12,7 +12,7 @@ from artjudge.imaging.labels.identity import Identity
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import plain_name
-from artjudge.recognizer.teaching import LESSON_FILE, Lesson
+from artjudge.recognizer.teaching import TAUGHT_FILE, TaughtExamples
 from artjudge.review_page.index import Entry
 from artjudge.review_page.snapshot import Snapshot
 
@@ -29,7 +29,7 @@ class Teacher:
 
     def __init__(self, base: Judge, folder: Path) -> None:
         self._base, self._folder = base, folder
-        self._use(self._has_taught() and Lesson.read(folder).parent == base.fingerprint)
+        self._use(self._has_taught() and TaughtExamples.read(folder).parent == base.fingerprint)
 
     def teach(self, now: Snapshot, numbers: Iterable[int] | None = None) -> Teaching:
         """From the decisions on these pictures, or on all."""
@@ -73,11 +73,11 @@ class Teacher:
 
     def _use(self, taught: bool) -> None:
         self.judge = Judge(self._folder, self._base.runtime) if taught else self._base
-        given = self._base.lesson.digests if self._base.lesson else ()
-        examples = self.judge.lesson.labels_by_digest() if taught and self.judge.lesson else {}
+        given = self._base.taught.digests if self._base.taught else ()
+        examples = self.judge.taught.labels_by_digest() if taught and self.judge.taught else {}
         self._taught = {
             digest: plain_name(examples[digest]) for digest in examples.keys() - set(given)
         }
 
     def _has_taught(self) -> bool:
-        return (self._folder / LESSON_FILE).exists()
+        return (self._folder / TAUGHT_FILE).exists()

@@ -1,8 +1,8 @@
-"""What a lesson does to an artist's other works, and to other artists'.
+"""What teaching does to an artist's other works, and to other artists'.
 
     python -m benchmarks.judges.teaching ../shared [--judge NAME] [--fit]
 
-A training artist is judged without their fold, which a lesson's whitening leaves out too.
+A training artist is judged without their fold, which the whitening leaves out too.
 `--fit` prints the vote weights that suit the training artists of the given judges.
 """
 
@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 
 from artjudge.eval.training.fitting import cross_validate
 from artjudge.imaging.labels.reading import read_labels
-from artjudge.recognizer.teaching import VOTE_WEIGHTS, Lesson, whitening_of
+from artjudge.recognizer.teaching import VOTE_WEIGHTS, TaughtExamples, whitening_of
 from benchmarks.common import parser, print_table
 from benchmarks.judges.folds import caching_judge, training_features
 
@@ -75,8 +75,8 @@ class Corpus:
         groups = np.unique(self.artists, return_inverse=True)[1] * 100 + self.labels
         return whitening_of(self.embeddings[rest], groups[rest])
 
-    def lesson(self, taught):
-        return Lesson(
+    def examples(self, taught):
+        return TaughtExamples(
             *("", "", ""),
             media=range(self.labels.max() + 1),
             digests=(),
@@ -89,13 +89,13 @@ class Corpus:
         )
 
     def after(self, taught, asked):
-        lesson = self.lesson(taught)
+        examples = self.examples(taught)
         return np.array(
-            [lesson.vote(self.embeddings[n], self.probabilities[n]).probabilities for n in asked]
+            [examples.vote(self.embeddings[n], self.probabilities[n]).probabilities for n in asked]
         )
 
     def others(self, taught, random):
-        """Pictures of the lesson's fold, or of any for a test artist, by other artists."""
+        """Pictures of the examples' fold, or of any for a test artist, by other artists."""
         fold = self.folds[taught[0]]
         pool = (self.folds == fold) | (fold == TEST_FOLD)
         return random.choice(
@@ -150,7 +150,7 @@ def correction_row(name, corpus, episodes, draws):
         ours, theirs = corpus.after(taught, own), corpus.after(taught, others)
         missed = ours.argmax(axis=1) != corpus.labels[own]
         total.update(
-            lessons=1,
+            episodes=1,
             works=len(own),
             mistakes=wrong[own].sum(),
             in_reach=(wrong[own] & np.isin(corpus.labels[own], corpus.labels[taught])).sum(),
@@ -162,12 +162,12 @@ def correction_row(name, corpus, episodes, draws):
     mistakes, works = total["mistakes"], total["works"]
     return (
         name,
-        f"{total['lessons'] / draws:.0f}",
+        f"{total['episodes'] / draws:.0f}",
         f"{mistakes / draws:.0f}",
         f"{total['in_reach'] / mistakes:.0%}",
         f"{total['mended'] / mistakes:.0%}",
         f"{1 - total['missed'] / mistakes:.0%}",
-        f"{100 * total['lost'] / (OTHERS * total['lessons']):.1f}",
+        f"{100 * total['lost'] / (OTHERS * total['episodes']):.1f}",
         f"{total['confidence'] / works:.2f}, {1 - total['missed'] / works:.2f}",
     )
 
@@ -200,15 +200,15 @@ def fitted(episodes, start, caution):
     """The weights under which the true labels are likeliest. Those that start at 0 stay there."""
     terms, agrees, priors, weights = [], [], [], []
     for corpus, taught, own, others in episodes:
-        lesson = corpus.lesson(taught)
+        examples = corpus.examples(taught)
         weight = 1 if len({*corpus.labels[taught], *corpus.labels[own]}) > 1 else ONE_MEDIUM_WEIGHT
         for number in (*own, *others[: 2 * len(own)]):
             chances, label = corpus.probabilities[number], corpus.labels[number]
-            terms.append(lesson.terms(corpus.embeddings[number], chances).T)
-            agrees.append(lesson.labels == label)
+            terms.append(examples.terms(corpus.embeddings[number], chances).T)
+            agrees.append(examples.labels == label)
             priors.append(1e-4 + (chances[label] if label < len(chances) else 0))
             weights.append(weight if number in own else OTHERS_WEIGHT)
-    owners = np.repeat(np.arange(len(terms)), [len(each) for each in terms])
+    owners = np.repeat(np.arange(len(terms)), [len(rows) for rows in terms])
     terms, agrees = np.concatenate(terms) * (np.array(start) != 0), np.concatenate(agrees)
     weights = np.array(weights)
 
@@ -228,7 +228,7 @@ def fit(corpora):
     for corpus in corpora:
         for most in (1, 3, TAUGHT):
             known += [(corpus, *e) for e in corpus.corrections(np.unique(corpus.artists), most, 2)]
-        known += [(corpus, *each) for each in corpus.reviews(np.unique(corpus.artists))]
+        known += [(corpus, *episode) for episode in corpus.reviews(np.unique(corpus.artists))]
         known += [(corpus, taught, rest[:60], rest[:0]) for taught, rest in corpus.halves()]
         new += corpus.new_classes(2 * DRAWS)
     for episodes, start, caution in zip((known, new), VOTE_WEIGHTS, CAUTION, strict=False):

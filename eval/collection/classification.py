@@ -98,13 +98,13 @@ class Classification(Result):
     def tables(self) -> list[Table]:
         rows = [
             (
-                each.path,
-                each.words,
-                "" if each.not_artwork else f"{each.probability:.2f}",
-                each.brushwork_words,
-                each.note,
+                image.path,
+                image.words,
+                "" if image.not_artwork else f"{image.probability:.2f}",
+                image.brushwork_words,
+                image.note,
             )
-            for each in self.images
+            for image in self.images
         ]
         headers = ("Picture", "Medium", "Probability", "Brushwork", "Note")
         tables = [Table("", headers, rows)] if rows else []
@@ -121,7 +121,7 @@ class Classification(Result):
         return Table("", ("Reads as", "Pictures", "Share"), rows)
 
     def notes(self) -> list[str]:
-        notes = [f"Skipped {each.path}: {each.reason}" for each in self.skipped]
+        notes = [f"Skipped {file.path}: {file.reason}" for file in self.skipped]
         if self.summary.copies:
             distinct = counted(self.summary.count - self.summary.copies, "distinct picture")
             notes.append(f"Less the copies, there are {distinct}.")
@@ -169,7 +169,7 @@ def classify_pictures(
     images, unreadable = [], []
     media: Counter[str] = Counter()
     counts = Counter(
-        dict.fromkeys((each.name for each in fields(Tally) if each.name != "media"), 0)
+        dict.fromkeys((field.name for field in fields(Tally) if field.name != "media"), 0)
     )
     stream = on_picture is not None or not keep
     labelling = None

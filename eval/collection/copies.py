@@ -23,9 +23,17 @@ from numpy.typing import NDArray
 
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.references.held_out import HeldOutScores
-from artjudge.imaging.copies import Signatures, layouts, matches, signature
+from artjudge.imaging.copies import (
+    Signatures,
+    comparable,
+    feature_gaps,
+    layouts,
+    matches,
+    signature,
+)
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.quality import pixels_mislead, read_header
+from artjudge.imaging.support.cache import code_digest, get_or_compute
 from artjudge.imaging.support.errors import UnreadablePictureError
 from artjudge.imaging.support.workers import map_in_order
 
@@ -38,7 +46,6 @@ Accession = Callable[[Picture], str | None]
 _ASPECT_TOLERANCE = 0.06  # in the logarithm
 _LAYOUT_TOLERANCE = 0.4  # a layout's length is 1
 _FEATURE_TOLERANCE = 0.7  # of the median distance between two works
-_LEAST_FAMILIARITY = 0.5  # below it, as for noise, features do not tell pictures apart
 _MOST_REFUSED = 3  # look-alikes of a picture that prove to be other works, before the search ends
 _PREVIEW_SIDE = 128
 _MOST_IN_MEMORY = 10_000  # pictures, about 50 MB: up to here a run needs no free disk
@@ -72,10 +79,11 @@ class CopyFinder:
             self._half_squares[index] = np.inf
             return
         if not len(self._features):
-            row = [("digest", "S64"), ("familiarity", "f4")]
+            row = [("digest", "S64")]
             row += [(name, f"{len(getattr(seen, name))}f4") for name in ("signature", "embedding")]
             self._features = _table(len(self._pictures), np.dtype(row))
-        self._features[index] = seen.digest, seen.familiarity, seen.signature, seen.embedding
+        embedding = comparable(seen.embedding, seen.familiarity, self._width)
+        self._features[index] = seen.digest, seen.signature, embedding
         self._set_layout(index, seen.signature)
 
     def versions(self, index: int) -> list[int]:
@@ -125,8 +133,7 @@ class CopyFinder:
         if not len(alike := alike[self._half_squares[alike] < np.inf]):
             return []
         theirs = self._features[alike]
-        gaps = np.linalg.norm(theirs["embedding"] - own["embedding"], axis=1) / self._width
-        gaps[np.minimum(theirs["familiarity"], own["familiarity"]) < _LEAST_FAMILIARITY] = np.inf
+        (gaps,) = feature_gaps(own["embedding"][None], theirs["embedding"])
         same = matches(theirs["signature"], [own["signature"]]) >= 0
         order = np.lexsort((gaps, ~same))
         order = order[(same | (gaps < _FEATURE_TOLERANCE))[order]]
@@ -166,7 +173,8 @@ class CopyFinder:
 
     def _compared(self, test: Callable[[Picture, Picture], bool], *pair: int) -> bool:
         first, second = (self._pictures[index] for index in pair)
-        key = f"{test.__name__} {self._features['digest'][[*pair]].tolist()}"
+        digests = self._features["digest"][[*pair]].tolist()
+        key = f"{test.__name__} {code_digest(test.__module__)} {digests}"
         return bool(self._cached(key, lambda: np.array([test(first, second)])))
 
     def _number(self, index: int) -> str | None:
@@ -193,21 +201,18 @@ class CopyFinder:
 
     def _preview(self, index: int) -> Signatures | None:
         picture = self._pictures[index]
-        key = f"layout {picture.path.absolute()!r} {self._stamps[index]}" if picture.path else None
+        file = picture.path and picture.path.absolute()
+        key = file and f"layout {code_digest(signature.__module__)} {file!a} {self._stamps[index]}"
         return self._cached(key, lambda: signature(picture.load(_PREVIEW_SIDE)))
 
     def _cached(self, key: str | None, compute: Callable[[], NDArray[Any]]) -> NDArray[Any] | None:
         """None where a picture cannot be read."""
-        store = self._judge.cache
-        if key and store and (kept := store.get(ascii(key))):
-            return kept["value"]
-        try:
-            value = compute()
-        except UnreadablePictureError:
-            return None
-        if key and store:
-            store.put(ascii(key), {"value": value})
-        return value
+        store = self._judge.cache if key else None
+        with suppress(UnreadablePictureError):
+            return np.asarray(
+                get_or_compute(store, key or "", lambda: {"value": compute()})["value"]
+            )
+        return None
 
     def _set_layout(self, index: int, found: Signatures) -> None:
         self._layouts[index] = layout = layouts(found)[0]

@@ -29,7 +29,7 @@ from artjudge.imaging.support.workers import worker_count
 from artjudge.imaging.views import Framing
 from artjudge.recognizer.columns import extractors_of, pooled_column
 from artjudge.recognizer.realism.model import REALISM_BACKBONE
-from artjudge.recognizer.teaching import LESSON_FILE, Lesson
+from artjudge.recognizer.teaching import TAUGHT_FILE, TaughtExamples
 from artjudge.weights.store import SHIPPED, Arrays
 
 DEFAULT_JUDGE = "siglip"
@@ -69,12 +69,14 @@ class Judge:
         self.media, self.brushworks = model.media, model.brushworks
         self.lookalikes = model.design.lookalikes
         self.fingerprint = self._revision = file_revision(folder / MODEL_FILE)
-        self.lesson = Lesson.read(folder) if taught and (folder / LESSON_FILE).exists() else None
-        if self.lesson:
-            if self.lesson.base != self._revision:
-                raise ArtjudgeError(f"{folder / LESSON_FILE} is another judge's. Teach it again.")
-            self.name, self.media = self.lesson.name, tuple(self.lesson.media)
-            self.fingerprint = file_revision(folder / LESSON_FILE)
+        self.taught = (
+            TaughtExamples.read(folder) if taught and (folder / TAUGHT_FILE).exists() else None
+        )
+        if self.taught:
+            if self.taught.base != self._revision:
+                raise ArtjudgeError(f"{folder / TAUGHT_FILE} is another judge's. Teach it again.")
+            self.name, self.media = self.taught.name, tuple(self.taught.media)
+            self.fingerprint = file_revision(folder / TAUGHT_FILE)
         self.backbone = "+".join(dict.fromkeys(str(c.backbone) for c in model.design.columns))
         pooled = pooled_column(self.extractors)
         self.pooled_backbone = pooled.column.backbone if pooled else None
@@ -131,7 +133,7 @@ class Judge:
     def untaught(self) -> Judge:
         """The judge that a taught one was built on. They share the cache."""
         runtime = replace(self.runtime, device=AUTO) if self._auto else self.runtime
-        return Judge(self.folder, runtime, taught=False) if self.lesson else self
+        return Judge(self.folder, runtime, taught=False) if self.taught else self
 
     def assess(
         self, pictures: Iterable[Picture], realism: bool = False, framing: Framing = "work"
@@ -189,8 +191,8 @@ class Judge:
             return judge_sample(self.model, self.extractors, sample)
 
         model, outputs = self.model, sample.cached(self._description, judged)
-        if self.lesson:
-            model, outputs = replace(model, media=self.media), self.lesson.apply(outputs)
+        if self.taught:
+            model, outputs = replace(model, media=self.media), self.taught.apply(outputs)
         return replace(
             assessment_of(model, sample.picture, sample.digest, outputs),
             realism=measure_realism(sample, self.backbones) if realism else None,

@@ -24,7 +24,7 @@ from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.outputs import UNFINISHED, write_text
 from artjudge.imaging.support.results import Result, Table, abridged, counted
 from artjudge.recognizer.designs import Design
-from artjudge.recognizer.teaching import LESSON_FILE
+from artjudge.recognizer.teaching import TAUGHT_FILE
 
 FIGURES_FILE = "cross-validation.json"
 
@@ -92,7 +92,7 @@ def run_training(
     unfinished.mkdir(parents=True, exist_ok=True)
     if tuned:
         tuned.replace(folder / TUNED_FILE)
-    (folder / LESSON_FILE).unlink(missing_ok=True)
+    (folder / TAUGHT_FILE).unlink(missing_ok=True)
     model.write(folder)
     loaded = Judge(folder, runtime)
     write_judge_references(loaded, held_out + unlabelled)

@@ -1,4 +1,4 @@
-"""`artjudge teach`: from a judge and people's decisions to a judge's folder with a lesson."""
+"""`artjudge teach`: from a judge and people's decisions to a taught judge's folder."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from artjudge.imaging.support.names import plain_name
 from artjudge.imaging.support.outputs import UNFINISHED, check_training_folder
 from artjudge.imaging.support.results import Result, Table, counted
 from artjudge.recognizer.model import NOT_ARTWORK
-from artjudge.recognizer.teaching import NO_MEDIUM, VOTE_WEIGHTS, Lesson, whitening_of
+from artjudge.recognizer.teaching import NO_MEDIUM, VOTE_WEIGHTS, TaughtExamples, whitening_of
 from artjudge.weights.store import SHIPPED
 
 MOST_EXAMPLES = 50_000
@@ -82,29 +82,29 @@ def teach_judge(
             f"-o {folder} is among the shipped judges, which are frozen. Give another."
         )
     if len(rows) > MOST_EXAMPLES:
-        raise UsageError(f"A lesson takes up to {MOST_EXAMPLES:,} pictures. Use `artjudge train`.")
+        raise UsageError(f"`teach` takes up to {MOST_EXAMPLES:,} pictures. Use `artjudge train`.")
     sets = [ReferenceSet.read(path) for path in set_files(base.references_folder)]
-    held_out_scores = HeldOutScores.read(base.references_folder)
-    seen, unreadable = assess_all(base.untaught(), [row.picture for row in rows], progress)
+    held_out = HeldOutScores.read(base.references_folder)
+    assessed, unreadable = assess_all(base.untaught(), [row.picture for row in rows], progress)
     spellings = {plain_name(name): name for name in base.media}
     by_path = {row.picture.name: row for row in rows}
     examples: dict[str, tuple[Labelled, Assessment]] = {}
-    for each in seen:
-        row = by_path[each.picture.name]
+    for seen in assessed:
+        row = by_path[seen.picture.name]
         label = spellings.setdefault(plain_name(row.label), row.label)
-        first, _ = examples.setdefault(each.digest, (replace(row, label=label), each))
+        first, _ = examples.setdefault(seen.digest, (replace(row, label=label), seen))
         if first.label != label:
             raise ArtjudgeError(
-                f"{first.picture.name} and {each.picture.name} are one picture, labelled both "
+                f"{first.picture.name} and {seen.picture.name} are one picture, labelled both "
                 f"{first.label} and {label}. Delete one."
             )
     pairs = list(examples.values())
-    lesson = _lesson(base, folder.resolve().name, pairs, sets)
-    judge = _write(base, lesson, folder, sets, held_out_scores, pairs)
+    taught = _examples(base, folder.resolve().name, pairs, sets)
+    judge = _write(base, taught, folder, sets, held_out, pairs)
 
     counts = Counter(row.label for row, _ in pairs)
-    wrong = Counter(row.label for row, each in pairs if row.label != _reading(base, each))
-    new = tuple(name for name in lesson.media if name not in base.media)
+    wrong = Counter(row.label for row, seen in pairs if row.label != _reading(base, seen))
+    new = tuple(name for name in taught.media if name not in base.media)
     return Teaching(
         str(folder),
         judge,
@@ -118,37 +118,37 @@ def teach_judge(
 
 
 def _reading(base: Judge, seen: Assessment) -> str:
-    """What `base`, with any lesson of its own, made of a picture that was assessed without it."""
+    """What `base`, with any examples of its own, made of a picture assessed without them."""
     if seen.not_artwork:
         return NOT_ARTWORK
     chances = np.array(list(seen.probabilities.values()))
-    taught = base.lesson.vote(seen.embedding, chances).probabilities if base.lesson else chances
+    taught = base.taught.vote(seen.embedding, chances).probabilities if base.taught else chances
     return base.media[int(taught.argmax())]
 
 
-def _lesson(
+def _examples(
     base: Judge,
     name: str,
     pairs: Sequence[tuple[Labelled, Assessment]],
     sets: Sequence[ReferenceSet],
-) -> Lesson:
+) -> TaughtExamples:
     media = [*dict.fromkeys([*base.media, *(r.label for r, _ in pairs if r.label != NOT_ARTWORK)])]
     places = {label: place for place, label in enumerate(media)} | {NOT_ARTWORK: NO_MEDIUM}
     examples = {}
-    if old := base.lesson:
+    if old := base.taught:
         kept = zip(old.labels, old.embeddings, old.probabilities, old.familiarities, strict=True)
         examples = dict(zip(old.digests, kept, strict=True))
-    for row, each in pairs:
-        chances = list(each.probabilities.values())
-        examples[each.digest] = places[row.label], each.embedding, chances, each.familiarity
+    for row, seen in pairs:
+        chances = list(seen.probabilities.values())
+        examples[seen.digest] = places[row.label], seen.embedding, chances, seen.familiarity
     labels, *floats = zip(*examples.values(), strict=True)
-    own = [each for each in sets if each.kind == "medium" and each.name in base.model.media]
-    groups = [each.artists + 1 + place * 2**16 for place, each in enumerate(own)]
+    own = [works for works in sets if works.kind == "medium" and works.name in base.model.media]
+    groups = [works.artists + 1 + place * 2**16 for place, works in enumerate(own)]
     if not own:
         raise ArtjudgeError(f"{base.references_folder} has no reference sets. Restore them.")
-    references = np.concatenate([each.features.embedding for each in own])
-    embeddings, probabilities, familiarities = (np.array(each, np.float32) for each in floats)
-    return Lesson(
+    references = np.concatenate([works.features.embedding for works in own])
+    embeddings, probabilities, familiarities = (np.array(part, np.float32) for part in floats)
+    return TaughtExamples(
         name=name,
         base=base.untaught().fingerprint,
         parent=base.fingerprint,
@@ -165,10 +165,10 @@ def _lesson(
 
 def _write(
     base: Judge,
-    lesson: Lesson,
+    taught: TaughtExamples,
     folder: Path,
     sets: Sequence[ReferenceSet],
-    held_out_scores: HeldOutScores,
+    held_out: HeldOutScores,
     pairs: Sequence[tuple[Labelled, Assessment]],
 ) -> JudgeId:
     """The features are the base's, so its reference sets hold for the taught judge too."""
@@ -176,49 +176,47 @@ def _write(
     for name in (MODEL_FILE, *[TUNED_FILE] * base.model.tuned):
         with replacing(folder / name) as draft:
             shutil.copyfile(base.folder / name, draft)
-    lesson.write(folder)
-    taught = Judge(folder, base.runtime)
-    judge = JudgeId.of(taught)
-    named = {each.name: replace(each, judge=judge) for each in sets}
-    for name in lesson.media[len(base.model.media) :]:
-        works = [(row.artist, each) for row, each in pairs if row.label == name]
+    taught.write(folder)
+    loaded = Judge(folder, base.runtime)
+    judge = JudgeId.of(loaded)
+    named = {works.name: replace(works, judge=judge) for works in sets}
+    for name in taught.media[len(base.model.media) :]:
+        works = [(row.artist, seen) for row, seen in pairs if row.label == name]
         if len(works) >= max(FEWEST_PICTURES, len(named.get(name, ()))):
             named[name] = ReferenceSet.of(name, "medium", judge, works)
-    stale = set(set_files(taught.references_folder))
-    for name, each in named.items():
-        each.write(path := set_file(taught.references_folder, name))
+    stale = set(set_files(loaded.references_folder))
+    for name, references in named.items():
+        references.write(path := set_file(loaded.references_folder, name))
         stale.discard(path)
     for path in stale:
         if ReferenceSet.read(path).kind != "folder":  # one that the user built here is theirs
             path.unlink()
-    _with_new_classes(held_out_scores, lesson).write(taught.references_folder)
+    _with_new_classes(held_out, taught).write(loaded.references_folder)
     shutil.rmtree(folder / UNFINISHED)
     return judge
 
 
-def _with_new_classes(held_out_scores: HeldOutScores, lesson: Lesson) -> HeldOutScores:
+def _with_new_classes(held_out: HeldOutScores, taught: TaughtExamples) -> HeldOutScores:
     """Real works of a new class are its examples, each as the others would have it judged."""
-    known = lesson.probabilities.shape[1]
-    kept, new = held_out_scores.labels < known, np.flatnonzero(lesson.labels >= known)
-    scores = np.zeros((len(lesson.media), kept.sum() + len(new)))
-    scores[:known, : kept.sum()] = [
-        held_out_scores.scores[name][kept] for name in lesson.media[:known]
-    ]
+    known = taught.probabilities.shape[1]
+    kept, new = held_out.labels < known, np.flatnonzero(taught.labels >= known)
+    scores = np.zeros((len(taught.media), kept.sum() + len(new)))
+    scores[:known, : kept.sum()] = [held_out.scores[name][kept] for name in taught.media[:known]]
     for column, row in enumerate(new.tolist(), kept.sum()):
-        votes = lesson.vote(lesson.embeddings[row], lesson.probabilities[row], row)
-        scores[:, column] = votes.probabilities * votes.familiarity(lesson.familiarities[row])
-    brushworks = held_out_scores.brushwork_scores.items()
+        votes = taught.vote(taught.embeddings[row], taught.probabilities[row], row)
+        scores[:, column] = votes.probabilities * votes.familiarity(taught.familiarities[row])
+    brushworks = held_out.brushwork_scores.items()
     return replace(
-        held_out_scores,
-        labels=np.concatenate([held_out_scores.labels[kept], lesson.labels[new]]),
-        scores=dict(zip(lesson.media, scores, strict=True)),
-        brushwork_scores={name: np.pad(each[kept], (0, len(new))) for name, each in brushworks},
+        held_out,
+        labels=np.concatenate([held_out.labels[kept], taught.labels[new]]),
+        scores=dict(zip(taught.media, scores, strict=True)),
+        brushwork_scores={name: np.pad(row[kept], (0, len(new))) for name, row in brushworks},
     )
 
 
 def _remarks(name: str, count: int, known: Sequence[str]) -> list[str]:
     near = get_close_matches(name, known, n=1, cutoff=0.8)
-    remarks = [f"'{name}' is a new class. If you meant '{each}', respell it." for each in near]
+    remarks = [f"'{name}' is a new class. If you meant '{other}', respell it." for other in near]
     if count < FEWEST_PICTURES:
         remarks.append(
             f"'{name}' has {counted(count)}. Give it {FEWEST_PICTURES} or more, for the judge to "
