@@ -17,7 +17,7 @@ from artjudge.eval.judge.extraction import judge_sample
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE, JudgeModel
 from artjudge.eval.judge.realism import measure_realism, realism_request
 from artjudge.imaging.backbones.backbone import Runtime
-from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, file_revision, needs_download
+from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, file_revision, is_ready
 from artjudge.imaging.backbones.devices import AUTO, likely_gpu, resolve_device
 from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.inputs import Picture
@@ -200,10 +200,10 @@ class Judge:
         )
 
     def lacks_weights(self, further: Iterable[Pretrained] = ()) -> bool:
-        """Whether one of its backbones, or of those, is yet to be downloaded."""
+        """Whether one of its backbones, or of those, is yet to be downloaded or verified."""
         own = [] if self.model.tuned else [column.backbone for column in self.model.design.columns]
         folder = self.runtime.backbone_dir
-        return any(needs_download(source, folder, self.cache) for source in {*own, *further})
+        return not all(is_ready(source, folder, self.cache) for source in {*own, *further})
 
     @property
     def _description(self) -> str:

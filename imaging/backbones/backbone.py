@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from artjudge.imaging.backbones.activations import Activations
 from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, find_checkpoint, verified
@@ -52,10 +52,11 @@ class Backbone:
         self.source, self.tuned = source, tuned
         # Chosen here, once: a worker that is sent this backbone must not choose another.
         self.runtime = replace(runtime, device=resolve_device(runtime.device))
-        self._networks: dict[int | None, Any] = {}
+        self._int8: Int8Vit | None = None
+        self._networks: dict[int, TimmNetwork] = {}
 
     def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_networks": {}}
+        return self.__dict__ | {"_int8": None, "_networks": {}}
 
     def sibling(self, source: Pretrained) -> Backbone:
         """Another pretrained backbone with this one's runtime."""
@@ -87,11 +88,13 @@ class Backbone:
         if self.arithmetic != "int8":
             half = self.arithmetic == "float16"
             return self.torch_network(views.shape[1]).on_host(views, depth, half)
+        return [self.int8_network()(view, depth) for view in views]
+
+    def int8_network(self) -> Int8Vit:
         with _LOADING:
-            if None not in self._networks:
-                cache = self.runtime.feature_cache()
-                self._networks[None] = Int8Vit(self.source, self.checkpoint(), cache)
-        return [self._networks[None](view, depth) for view in views]
+            if not self._int8:
+                self._int8 = Int8Vit(self.source, self.checkpoint(), self.runtime.feature_cache())
+        return self._int8
 
     def torch_network(self, side: int) -> TimmNetwork:
         """On its device, for views of `side` pixels."""

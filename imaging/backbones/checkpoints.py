@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from artjudge.imaging.support.cache import FeatureCache
+from artjudge.imaging.backbones.hub import by_hand, download, in_hub_cache
+from artjudge.imaging.support.cache import BYTES, FeatureCache, get_or_compute
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 SIGLIP = "siglip-base-patch16-224"
@@ -19,6 +19,8 @@ DENSENET_121 = "densenet121.ra_in1k"
 
 _HUB_FILE = "model.safetensors"
 _OPEN_CLIP_FILE = "open_clip_model.safetensors"
+_HUB_FOLDER_SETTINGS = ("HF_HOME", "HF_HUB_CACHE")
+_VERIFIED: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def pretrained(name: str, folder: Path | None = None) -> Pretrained:
         return replace(source, revision=file_revision(_in_folder(source, given)))
     if source.revision:
         return source
-    path = _from_hub(source, [_HUB_FILE, _OPEN_CLIP_FILE])
+    path = download(source, [_HUB_FILE, _OPEN_CLIP_FILE])
     return replace(source, commit=path.parent.name, file=path.name, revision=file_revision(path))
 
 
@@ -72,49 +74,62 @@ def find_checkpoint(
     `NAME/model.safetensors`, or is the weights file itself. Without one, the weights come from the
     hub's cache, or else from the hub.
     """
-    if given := given_folder(folder):
-        return verified(_in_folder(source, given), source, cache)
-    path = _downloaded(source, cache) or _from_hub(source, [source.file])
+    path = _on_this_machine(source, folder, cache) or download(source, [source.file])
     return verified(path, source, cache)
 
 
-def needs_download(source: Pretrained, folder: Path | None, cache: FeatureCache | None) -> bool:
-    return not (given_folder(folder) or _downloaded(source, cache))
+def is_ready(source: Pretrained, folder: Path | None, cache: FeatureCache | None) -> bool:
+    """Whether `find_checkpoint` has nothing to download and nothing to verify."""
+    try:
+        path = _on_this_machine(source, folder, cache)
+    except ArtjudgeError:
+        return False
+    key = _verified_key(path, source) if path else ""
+    return key in _VERIFIED or bool(cache and key in cache)
 
 
-def _downloaded(source: Pretrained, cache: FeatureCache | None) -> Path | None:
-    """The hub's client takes a fifth of a cold start to import, so its answer is remembered."""
-    key = f"path {source}"
+def _on_this_machine(
+    source: Pretrained, folder: Path | None, cache: FeatureCache | None
+) -> Path | None:
+    if given := given_folder(folder):
+        return _in_folder(source, given)
+    # The hub's client takes a fifth of a cold start to import, so its answer is remembered.
+    key = f"path {source} {[os.environ.get(name) for name in _HUB_FOLDER_SETTINGS]}"
     if (known := cache and cache.get_bytes(key)) and Path(os.fsdecode(known)).is_file():
         return Path(os.fsdecode(known))
-    path = _in_hub_cache(source, source.file)
+    path = in_hub_cache(source, source.file)
     if path and cache:
         cache.put_bytes(key, bytes(path))
     return path
 
 
-def _in_hub_cache(source: Pretrained, file: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    found = try_to_load_from_cache(source.repository, file, revision=source.commit)
-    return Path(found) if isinstance(found, str) else None
-
-
 def verified(path: Path, source: Pretrained, cache: FeatureCache | None) -> Path:
-    """Hashing takes up to a second, so `cache` remembers a file that has not been touched since."""
-    status = path.stat()
-    key = f"verified {source} {path.resolve()} {status.st_size} {status.st_ctime_ns}"
-    if cache and cache.get_bytes(key):
-        return path
-    if (revision := file_revision(path)) != source.revision:
+    """Hashing takes up to a second, so a file that has not been touched since is remembered."""
+
+    def verify() -> bytes:
+        if key in _VERIFIED or (revision := file_revision(path)) == source.revision:
+            return b"verified"
+        if path.parent.name == source.commit and path.parent.parent.name == "snapshots":
+            # Were only the link deleted, the hub's client would link to the same file again.
+            raise ArtjudgeError(
+                f"The download of the backbone {source.name} is damaged. Delete {path.resolve()} "
+                "and run again, which downloads it anew."
+            )
         raise ArtjudgeError(
             f"{path} is revision {revision} of {source.name}, but this model was fitted on "
             f"revision {source.revision}. Point --backbone-dir at that one, download the file "
             "again if it is damaged, or fit a new judge with `artjudge train`."
         )
-    if cache:
-        cache.put_bytes(key, b"verified")
+
+    key = _verified_key(path, source)
+    get_or_compute(cache, key, verify, BYTES)
+    _VERIFIED.add(key)
     return path
+
+
+def _verified_key(path: Path, source: Pretrained) -> str:
+    status = path.stat()
+    return f"verified {source} {path.resolve()} {status.st_size} {status.st_ctime_ns}"
 
 
 def file_revision(path: Path) -> str:
@@ -150,35 +165,10 @@ def _as_timm_lists(name: str) -> Pretrained:
 
 
 def _in_folder(source: Pretrained, folder: Path) -> Path:
-    name = source.name
-    inside = [f"{name}.safetensors", f"{name}/{source.file}", source.file]
-    for path in (folder, *(folder / each for each in inside)):
+    inside = [f"{source.name}.safetensors", f"{source.name}/{source.file}", source.file]
+    for path in (folder, *(folder / name for name in inside)):
         if path.is_file():
             return path
-    raise ArtjudgeError(f"{folder} has no weights for the backbone {name}. {_cure(source)}")
-
-
-def _from_hub(source: Pretrained, files: Sequence[str]) -> Path:
-    """The first of `files` that is on this machine, or else the first that the hub serves."""
-    from huggingface_hub import hf_hub_download
-
-    for file in files:
-        if path := _in_hub_cache(source, file):
-            return path
-    for file in files:
-        try:
-            return Path(hf_hub_download(source.repository, file, revision=source.commit))
-        except Exception as error:  # the hub's client lets its HTTP library's errors through
-            cause = error
     raise ArtjudgeError(
-        f"The backbone {source.name} is not on this machine, and the hub did not serve it "
-        f"({type(cause).__name__}). {_cure(source)}"
-    ) from cause
-
-
-def _cure(source: Pretrained) -> str:
-    return (
-        f"Download https://huggingface.co/{source.repository}/resolve/{source.commit}/"
-        f"{source.file}, save it as DIR/{source.name}.safetensors, and pass --backbone-dir DIR "
-        "(or set ARTJUDGE_BACKBONE_DIR)."
+        f"{folder} has no weights for the backbone {source.name}. " + by_hand(source)
     )

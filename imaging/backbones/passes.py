@@ -81,6 +81,7 @@ class ForwardPasses:
         waiting += [other for other in self._expected if other.reader.backbone is backbone]
         if backbone.arithmetic == "int8":
             if self._side_by_side:
+                backbone.int8_network()  # any download happens here, and not in each thread
                 views = {view.tobytes(): view for other in waiting for view in other.views}
                 list(map_in_order(partial(self._int8, backbone, waiting), views.values()))
             activations = (self._int8(backbone, waiting, view) for view in request.views)

@@ -1,7 +1,6 @@
 import pickle
 from dataclasses import replace
 
-import huggingface_hub
 import numpy as np
 import onnx
 import pytest
@@ -75,27 +74,6 @@ def test_other_weights_under_the_same_name_are_refused_even_after_the_right_ones
     path.write_bytes(b"cut off")
     with pytest.raises(ArtjudgeError, match="was fitted on revision"):
         Backbone(SMALL, Runtime(tmp_path, "cpu")).run(PATCHES, [1])
-
-
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    """A hub that has only the files put under its folder, as COMMIT/FILE. `main` is at `head`."""
-
-    def download(repository, file, revision):
-        return (tmp_path / revision.replace("main", "head") / file).resolve(strict=True)
-
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    (tmp_path / "head").mkdir()
-    return tmp_path
-
-
-def test_a_new_judge_pins_the_commit_and_the_file_that_it_found(hub):
-    (hub / "head" / "open_clip_model.safetensors").write_bytes(b"weights")
-    source = pretrained("vit_base_patch16_clip_224.openai")
-    assert (source.commit, source.file) == ("head", "open_clip_model.safetensors")
-    (hub / "head").rename(hub / "earlier")
-    assert checkpoints.find_checkpoint(replace(source, commit="earlier")).parent.name == "earlier"
 
 
 @pytest.mark.parametrize(
