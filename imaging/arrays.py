@@ -6,7 +6,6 @@ import sys
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.imaging.colour import OVERSHOOT, Pixels, srgb_pixels
@@ -28,44 +27,51 @@ def array_pixels(
 ) -> list[Pixels]:
     """One uint8 (H, W, 3) copy for each picture in an array or a tensor, single or batched."""
     if not isinstance(source, np.ndarray):
-        source = (source.detach().float() if source.is_floating_point() else source).numpy(
-            force=True
-        )
+        # Floats become bytes on their own device, which leaves a quarter as much to copy.
+        source = source.detach().float() if source.is_floating_point() else source.numpy(force=True)
     batch = _as_nhwc(source, layout)
     if not len(batch):
         return []
     black, white = _value_range(batch, value_range)
     pictures = []
     for values in batch:
-        scaled = (values.astype(np.float32) - black) * (255 / (white - black))
-        levels = np.rint(scaled).clip(0, 255).astype(np.uint8)
-        pictures.append(
-            srgb_pixels(Image.fromarray(levels[..., 0] if levels.shape[2] == 1 else levels))
+        in_numpy = isinstance(values, np.ndarray)
+        floats = values.astype(np.float32) if in_numpy else values
+        scaled = ((floats - black) * (255 / (white - black))).round().clip(0, 255)
+        levels = (
+            scaled.astype(np.uint8, "C") if in_numpy else scaled.byte().contiguous().cpu().numpy()
         )
+        if levels.shape[2] != 3:
+            levels = srgb_pixels(
+                Image.fromarray(levels[..., 0] if levels.shape[2] == 1 else levels)
+            )
+        pictures.append(levels)
     return pictures
 
 
-def _as_nhwc(array: NDArray[Any], layout: str | None) -> NDArray[Any]:
+def _as_nhwc(array: Any, layout: str | None) -> Any:
+    shape = tuple(array.shape)
     if layout is not None and layout not in LAYOUTS:
         raise UsageError(f"layout must be one of {', '.join(LAYOUTS)}, not {layout!r}.")
     # "NHW" is read only when stated: it is also what a feature map looks like.
     candidates = [layout, f"N{layout}"] if layout else [name for name in LAYOUTS if name != "NHW"]
-    fitting = [name for name in candidates if name in LAYOUTS and _fits(array.shape, name)]
+    fitting = [name for name in candidates if name in LAYOUTS and _fits(shape, name)]
     if len(fitting) > 1:
         raise UsageError(
-            f"An array of shape {array.shape} could be {' or '.join(fitting)}. "
+            f"An array of shape {shape} could be {' or '.join(fitting)}. "
             f"Give PIL images, or tell MediumScore which: layout={fitting[0]!r}."
         )
     if not fitting:
         raise UsageError(
-            f"An array of shape {array.shape} is not {layout or 'a picture or a batch'} with 1, 3 "
+            f"An array of shape {shape} is not {layout or 'a picture or a batch'} with 1, 3 "
             "or 4 channels. Reshape it to HWC, CHW, NHWC or NCHW; grey batches need a channel axis."
         )
     axes = fitting[0]
     for missing in "NC":
         if missing not in axes:
             array, axes = array[None], missing + axes
-    return array.transpose([axes.index(axis) for axis in "NHWC"])
+    order = [axes.index(axis) for axis in "NHWC"]
+    return array.transpose(order) if isinstance(array, np.ndarray) else array.permute(order)
 
 
 def _fits(shape: tuple[int, ...], layout: str) -> bool:
@@ -75,10 +81,11 @@ def _fits(shape: tuple[int, ...], layout: str) -> bool:
     return sizes.get("C", 1) in _CHANNEL_COUNTS and sizes["H"] > 0 and sizes["W"] > 0
 
 
-def _value_range(batch: NDArray[Any], stated: tuple[float, float] | None) -> tuple[float, float]:
+def _value_range(batch: Any, stated: tuple[float, float] | None) -> tuple[float, float]:
     """The values of black and white."""
-    if batch.dtype.kind not in "buif":
-        raise UsageError(f"An array of {batch.dtype} holds no pixels. Give integers or floats.")
+    dtype = batch.dtype if isinstance(batch, np.ndarray) else np.dtype(np.float32)
+    if dtype.kind not in "buif":
+        raise UsageError(f"An array of {dtype} holds no pixels. Give integers or floats.")
     low, high = float(batch.min()), float(batch.max())
     if not np.isfinite([low, high]).all():
         raise UsageError("The array holds NaN or infinity. Replace those values first.")
@@ -91,14 +98,14 @@ def _value_range(batch: NDArray[Any], stated: tuple[float, float] | None) -> tup
                 "Correct the range, or clamp the values to it."
             )
         return stated
-    if batch.dtype == np.uint8:
+    if dtype == np.uint8:
         return 0, 255
-    if batch.dtype == np.uint16 and high > 4095:  # or it may hold 8, 10 or 12 bits
+    if dtype == np.uint16 and high > 4095:  # or it may hold 8, 10 or 12 bits
         return 0, 65535
-    if batch.dtype.kind in "bf" and _within(low, high, 0, 1):
+    if dtype.kind in "bf" and _within(low, high, 0, 1):
         return 0, 1
     raise UsageError(
-        f"An array of {batch.dtype} with values from {low:g} to {high:g} has no clear range. Give "
+        f"An array of {dtype} with values from {low:g} to {high:g} has no clear range. Give "
         "uint8, or floats from 0 to 1, such as (x + 1) / 2 or x / 255. MediumScore can also be "
         "told the range: value_range=(-1, 1)."
     )

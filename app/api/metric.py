@@ -6,7 +6,7 @@ import io
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import torch
@@ -20,14 +20,18 @@ from artjudge.eval.judge.undisturbed import undisturbed
 from artjudge.eval.measures.reading import Reading
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.scorer import Scorer
+from artjudge.eval.scoring.scorer import Scorer, framing_for
 from artjudge.eval.scoring.sources import Examined, with_source, with_sources
 from artjudge.imaging.arrays import is_array
 from artjudge.imaging.inputs import Picture, collect
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 
-_Batch = tuple[Sequence[Examined | Unreadable], bool]
+
+class _Batch(NamedTuple):
+    outcomes: Sequence[Examined | Unreadable]
+    has_sources: bool
+    settings: str
 
 
 class MediumScore(Metric):
@@ -46,9 +50,11 @@ class MediumScore(Metric):
         lpips: With sources, also measure LPIPS. It needs VGG-16, a download of 550 MB.
         realism: False leaves realism out, and with it the need for its backbone.
         sync_on_compute: False keeps each process to its own pictures.
+        process_group, dist_sync_fn, dist_sync_on_step, compute_on_cpu: As for any `Metric`.
         judge: A shipped judge's name, a trained judge's folder, or a loaded judge.
         **runtime: `backbone_dir`, `device` and `cache`, as for `load_judge`. The cache is off by
-            default, as a training loop never shows one picture twice.
+            default, as a training loop never shows one picture twice. Without a `device`, the
+            judge runs on the metric's own, or on that of tensors that are given on a GPU.
 
     Example:
         >>> metric = artjudge.MediumScore("watercolor", value_range=(-1, 1))
@@ -71,10 +77,20 @@ class MediumScore(Metric):
         lpips: bool = False,
         realism: bool = True,
         sync_on_compute: bool = True,
+        process_group: Any = None,
+        dist_sync_fn: Callable[..., Any] | None = None,
+        dist_sync_on_step: bool = False,
+        compute_on_cpu: bool = False,
         judge: JudgeChoice = None,
         **runtime: Unpack[RuntimeOptions],
     ) -> None:
-        super().__init__(sync_on_compute=sync_on_compute)
+        super().__init__(
+            sync_on_compute=sync_on_compute,
+            process_group=process_group,
+            dist_sync_fn=dist_sync_fn,
+            dist_sync_on_step=dist_sync_on_step,
+            compute_on_cpu=compute_on_cpu,
+        )
         self.value_range, self.layout, self._asked = value_range, layout, ["lpips"] * lpips
         if not isinstance(judge, Judge):
             runtime.setdefault("cache", False)
@@ -83,7 +99,6 @@ class MediumScore(Metric):
             self._scorer = Scorer.of(loaded, medium, references, realism=realism)
         # Bytes, since only tensors are gathered. They pass between this run's processes alone.
         self.add_state("batches", [], dist_reduce_fx="cat")
-        self.reset()
 
     def update(self, pictures: Pictures, sources: Pictures | None = None) -> None:
         """Judge a batch. A batch that is refused adds nothing.
@@ -93,9 +108,10 @@ class MediumScore(Metric):
             sources: What they were made from, which adds fidelity. They share `value_range`, and
                 are paired by position; files by name.
         """
-        batch = self._collect(pictures)
-        originals = [] if sources is None else self._collect(sources)
-        if originals and not all(each.path for each in (*batch, *originals)):
+        given = _listed(pictures)
+        batch = self._collect(given)
+        originals = [] if sources is None else self._collect(_listed(sources))
+        if originals and not all(picture.path for picture in (*batch, *originals)):
             if len(originals) != len(batch):
                 raise UsageError(
                     f"Give one source for each picture: {len(batch)}, not {len(originals)}."
@@ -104,26 +120,32 @@ class MediumScore(Metric):
             batch = [with_source(picture, source) for picture, source in pairs]
         else:
             batch = with_sources(batch, originals)
+        devices = [self.device, *(item.device for item in given if torch.is_tensor(item))]
+        device = next((str(found) for found in devices if found.type in ("cuda", "mps")), "cpu")
         with undisturbed():
-            examined = list(self._scorer.examine(batch, self._asked))
-        packed = bytearray(pickle.dumps((examined, bool(originals))))
-        self.batches.append(torch.frombuffer(packed, dtype=torch.uint8).to(self.device))
+            scorer = replace(self._scorer, judge=self._scorer.judge.preferring(device))
+            examined = list(scorer.examine(batch, self._asked))
+        # A `MetricCollection` updates only one of the metrics whose first states are equal.
+        judged_by = repr(scorer.judge), framing_for(scorer.medium), scorer.realism
+        settings = repr((*judged_by, self._asked, self.value_range, self.layout))
+        packed = bytearray(pickle.dumps(_Batch(examined, bool(originals), settings)))
+        state = torch.frombuffer(packed, dtype=torch.uint8)
+        # A new list, since those metrics share the old one.
+        self.batches = [*self.batches, state if self.compute_on_cpu else state.to(self.device)]
 
     def forward(self, pictures: Pictures, sources: Pictures | None = None) -> Score:
         """`update`, and give the score of this batch alone."""
         self.update(pictures, sources)
-        return self._score(self.batches[-1])
+        return self._score(self.batches[-1:], self.dist_sync_on_step)
 
     def compute(self) -> Score:
         """The score of every picture since the last `reset`."""
-        with self.sync_context(self.dist_sync_fn, should_sync=self.sync_on_compute):
-            return self._score(dim_zero_cat(self.batches))
+        return self._score(self.batches, self.sync_on_compute)
 
     def reset(self) -> None:
         """Forget every picture."""
+        self.batches = []  # torchmetrics would empty, in place, a list that others may share
         super().reset()
-        # A process that sees no batch must still send bytes, where torchmetrics would send floats.
-        self.batches.append(torch.empty(0, dtype=torch.uint8, device=self.device))
 
     def persistent(self, mode: bool = False) -> None:
         """The state stays out of checkpoints, which must not be able to hand it a pickle."""
@@ -131,10 +153,7 @@ class MediumScore(Metric):
     def _wrap_compute(self, compute: Callable[..., Any]) -> Callable[..., Any]:
         return compute  # torchmetrics' wrapper rebuilds the result, and refuses a frozen dataclass
 
-    def _collect(self, pictures: Pictures) -> list[Picture]:
-        given: list[Any] = [pictures]
-        if isinstance(pictures, Iterable) and not (isinstance(pictures, str) or is_array(pictures)):
-            given = list(pictures)
+    def _collect(self, given: list[Any]) -> list[Picture]:
         if self.value_range is None and any(map(_holds_floats, given)):
             raise UsageError(
                 "Floats have no clear range. State it: MediumScore(..., value_range=(0, 1)), "
@@ -142,14 +161,31 @@ class MediumScore(Metric):
             )
         return collect(given, value_range=self.value_range, layout=self.layout)
 
-    def _score(self, stored: torch.Tensor) -> Score:
-        batches = list(_unpacked(stored))
-        examined = [each for batch, _ in batches for each in batch]
-        if not examined:
+    def _score(self, states: list[torch.Tensor] | torch.Tensor, sync: bool) -> Score:
+        own = self.batches
+        # A process that has seen no batch must still send bytes, where torchmetrics sends floats.
+        parts = [
+            torch.empty(0, dtype=torch.uint8),
+            *(states if isinstance(states, list) else [states]),
+        ]
+        self.batches = [torch.cat([part.to(self.device) for part in parts])]
+        try:
+            with self.sync_context(self.dist_sync_fn, should_sync=sync, should_unsync=sync):
+                batches = list(_unpacked(dim_zero_cat(self.batches)))
+        finally:
+            self.batches = own
+        outcomes = [outcome for batch in batches for outcome in batch.outcomes]
+        if not outcomes:
             raise ArtjudgeError("No pictures have been judged. Call update() first.")
-        numbered = [_numbered(each, number) for number, each in enumerate(examined)]
+        numbered = [_numbered(outcome, number) for number, outcome in enumerate(outcomes)]
         with undisturbed():
-            return self._scorer.gather(numbered, any(sources for _, sources in batches))
+            return self._scorer.gather(numbered, any(batch.has_sources for batch in batches))
+
+
+def _listed(pictures: Pictures) -> list[Any]:
+    if isinstance(pictures, Iterable) and not (isinstance(pictures, str) or is_array(pictures)):
+        return list(pictures)
+    return [pictures]
 
 
 def _unpacked(stored: torch.Tensor) -> Iterator[_Batch]:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 from skimage import data
+from torchmetrics import MetricCollection
 
 import artjudge
 
@@ -34,12 +35,28 @@ def test_batches_add_up_to_score_and_every_picture_counts():
         metric.compute()
 
 
+@pytest.mark.parametrize("media", [("oil", "acrylic"), ("oil", "pencil")])
+def test_metrics_in_a_collection_count_each_picture_once(media):
+    options = {"judge": "siglip-small", "realism": False, "cache": True, "compute_on_cpu": True}
+    metrics = {medium: artjudge.MediumScore(medium, **options) for medium in media}
+    collection = MetricCollection(metrics)
+    collection.update(PIXELS[0])
+    assert {result.summary.files for result in collection(PIXELS[1]).values()} == {1}
+    assert {result.summary.files for result in collection.compute().values()} == {2}
+    # They share their work only where they would judge alike.
+    assert len(collection.compute_groups) == 1 + (media[1] == "pencil")
+    collection.reset()
+    collection.update(PIXELS[0])
+    assert {result.summary.files for result in collection.compute().values()} == {1}
+
+
 WORKER = """
 import json, os, sys, torch, artjudge
 rank, folder = int(sys.argv[1]), sys.argv[2]
 os.environ["GLOO_SOCKET_IFNAME"] = sys.argv[3]
 torch.distributed.init_process_group("gloo", f"file://{folder}/meet", rank=rank, world_size=2)
-metric = artjudge.MediumScore("oil", value_range=(-1, 1), judge="fast", cache=True)
+options = {"value_range": (-1, 1), "judge": "fast", "cache": True, "compute_on_cpu": True}
+metric = artjudge.MediumScore("oil", **options)
 pictures, sources = torch.load(f"{folder}/batch.pt")
 mine, found = slice(0, 2) if rank == 0 else slice(2, 3), []
 for takes_part in (True, rank == 0):
@@ -47,6 +64,10 @@ for takes_part in (True, rank == 0):
         metric.update(pictures[mine], sources[mine])
     found.append(metric.compute().scalars())
     metric.reset()
+own_group = [torch.distributed.new_group([member]) for member in (0, 1)][rank]
+metric = artjudge.MediumScore("oil", process_group=own_group, **options)
+metric.update(pictures[mine], sources[mine])
+assert metric.compute().summary.files == 2 - rank
 print(json.dumps(found))
 """
 
@@ -61,19 +82,19 @@ def test_two_processes_gather_what_one_would(tmp_path):
     metric.update(pictures[2], sources[2])
     result = metric.compute()
     assert result.scalars("val/")["val/psnr"] == float(result.summary.psnr) > 20
-    assert [each.of_own_source for each in result.images] == [True] * 3
+    assert [image.of_own_source for image in result.images] == [True] * 3
     assert result.summary.realism and not metric.state_dict()
     with pytest.raises(artjudge.UsageError, match="one source for each"):
         metric.update(pictures, sources[:2])
 
     loopback = next(name for _, name in socket.if_nameindex() if name.startswith("lo"))
     commands = ([sys.executable, "-c", WORKER, rank, tmp_path, loopback] for rank in "01")
-    workers = [subprocess.Popen(each, stdout=subprocess.PIPE, text=True) for each in commands]
+    workers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for command in commands]
     try:
-        printed = [each.communicate(timeout=300)[0].splitlines()[-1] for each in workers]
+        printed = [worker.communicate(timeout=300)[0].splitlines()[-1] for worker in workers]
     finally:
-        for each in workers:
-            each.kill()
+        for worker in workers:
+            worker.kill()
     for everything, without_the_second in map(json.loads, printed):
         assert everything == pytest.approx(result.scalars())
         assert without_the_second == pytest.approx(first_two)
