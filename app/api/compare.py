@@ -13,6 +13,7 @@ from artjudge.eval.measures.table import find_measure
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.plot import write_plot
 from artjudge.eval.report.reports import write_comparison
+from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.comparison import Comparison, compare_runs
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import (
@@ -106,17 +107,18 @@ def compare(
     files = [named[name] for name in scored if not isinstance(named[name], Score)]
     pictures = [picture for run in found.values() for picture in run]
     check_outputs({"--report": report, "--table": table}, [*files, *pictures, *originals])
+    store = preview_store(loaded.runtime.cache if found else runtime.get("cache", True), report)
     if found:
         for measure in asked:
             measure.require(measure.label, scorer, bool(originals))
         results = scorer.score_runs(
-            list(found.values()), originals, [measure.name for measure in asked], progress
+            list(found.values()), originals, [measure.name for measure in asked], progress, store
         )
         for name, run in zip(found, results, strict=True):
             scored[name] = replace(run, skipped=tuple(skipped[name]))
     result = compare_runs({name: scored[name] for name in named}, by, control)
     if report is not None:
-        write_comparison(report, result, found, originals)
+        write_comparison(report, result, Previews([*originals, *pictures], store))
     if table is not None:
         write_table(table, result)
     if plot is not None:

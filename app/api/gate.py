@@ -15,6 +15,7 @@ from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.report.reports import write_gate
+from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import check_run, check_run_file, judge_for_run, open_run, save_run
 from artjudge.eval.scoring.scorer import Scorer
@@ -125,11 +126,13 @@ def gate(
             check_run(str(stored or "The baseline"), earlier, JudgeId.of(loaded), scorer.medium)
             asked += earlier.summary.measures
 
-        scored = replace(scorer.score(found, originals, asked, progress), skipped=tuple(skipped))
+        store = preview_store(loaded.runtime.cache, report, save)
+        scored = scorer.score(found, originals, asked, progress, store)
+        scored = replace(scored, skipped=tuple(skipped))
         result = decide(scored, checked, earlier, str(config.path) if config.path else None)
         if save is not None:
             save_run(scored, save)
         if report is not None:
-            write_gate(report, result, [*found, *originals], stored)
+            write_gate(report, result, Previews([*found, *originals], store), stored)
         ci_files.write(result.checks, result.tables()[::-1], result.notes())
     return result

@@ -10,6 +10,7 @@ from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.reports import write_score
+from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.comparison import compare_runs
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import check_run_file, run_name, save_run
@@ -74,11 +75,12 @@ def score(
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report, "--table": table}, [*found, *originals])
     check_run_file(save)
-    result = replace(scorer.score(found, originals, asked, progress), skipped=tuple(skipped))
+    store = preview_store(loaded.runtime.cache, report, save)
+    result = replace(scorer.score(found, originals, asked, progress, store), skipped=tuple(skipped))
     if save is not None:
         save_run(result, save)
     if report is not None:
-        write_score(report, result, [*found, *originals])
+        write_score(report, result, Previews([*found, *originals], store))
     if table is not None:
         write_table(table, compare_runs({run_name(pictures): result}))
     return result

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -67,16 +66,15 @@ def write_classification(
     )
 
 
-def write_score(path: PathLike, result: Score, pictures: Sequence[Picture]) -> None:
-    """`pictures` are those that were scored, and their sources."""
-    _write_scored(path, "score.html", result, Previews(pictures), notes=result.notes())
+def write_score(path: PathLike, result: Score, previews: Previews) -> None:
+    """`previews` are of the pictures that were scored, and of their sources."""
+    _write_scored(path, "score.html", result, previews, notes=result.notes())
 
 
 def write_gate(
-    path: PathLike, result: Gate, pictures: Sequence[Picture], baseline: PathLike | None = None
+    path: PathLike, result: Gate, previews: Previews, baseline: PathLike | None = None
 ) -> None:
     """`baseline` is the file that the result's baseline was read from."""
-    previews = Previews(pictures)
     limits = {
         find_measure(check.name).label: check.limit
         for check in result.checks
@@ -91,13 +89,7 @@ def write_gate(
     _write_scored(path, "gate.html", result.score, previews, notes=result.notes(), **page)
 
 
-def write_comparison(
-    path: PathLike,
-    result: Comparison,
-    pictures: Mapping[str, Sequence[Picture]],
-    sources: Sequence[Picture] = (),
-) -> None:
-    previews = Previews(chain(sources, *pictures.values()))
+def write_comparison(path: PathLike, result: Comparison, previews: Previews) -> None:
     by, headline = find_measure(result.by), headline_measures(list(result.runs.values()))
     _write(
         path,

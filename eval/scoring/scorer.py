@@ -32,7 +32,7 @@ from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
 from artjudge.eval.scoring.repeats import repeat_groups
 from artjudge.eval.scoring.result import Score
-from artjudge.eval.scoring.sources import Examined, examine, with_sources
+from artjudge.eval.scoring.sources import Examined, Paired, examine, with_sources
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distributions import Distribution
 from artjudge.imaging.copies import matches
@@ -102,9 +102,11 @@ class Scorer(Target):
             if isinstance(measure, SourceMeasure)
             and (measure.name in asked or not measure.on_request)
         }
-        own_networks = [meter.backbone for meter in meters if meter.backbone]
+        paired = any(isinstance(picture, Paired) for picture in pictures)
+        own_networks = [meter.backbone for meter in meters if meter.backbone and paired]
+        on_ray = self.judge.runtime.ray is not None  # whose workers may not see our disk
         job = Job(
-            partial(examine, [*meters], self.realism, previews),
+            partial(examine, [*meters], self.realism, None if on_ray else previews),
             framing_for(self.medium),
             own_networks + [REALISM_BACKBONE] * self.realism,
             uses_torch=bool(own_networks),

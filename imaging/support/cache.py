@@ -11,6 +11,9 @@ import math
 import os
 import random
 import re
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -180,6 +183,14 @@ class FeatureCache:
             if room < 0:
                 with suppress(OSError):
                     Path(path).unlink()
+
+
+class TemporaryCache(FeatureCache):
+    """In a folder of its own, which is deleted with it."""
+
+    def __init__(self) -> None:
+        super().__init__(folder := Path(tempfile.mkdtemp(prefix="artjudge-")))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
 
 
 def _checksum(path: Path, content: bytes) -> bytes:

@@ -8,6 +8,7 @@ from artjudge.eval.gate.config import read_config
 from artjudge.eval.measures.measure import PictureMeasure
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.report.reports import write_comparison, write_score
+from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.comparison import compare_runs
 from artjudge.eval.scoring.runs import open_run, save_run
 
@@ -44,8 +45,8 @@ def test_a_toy_measure_is_scored_saved_gated_compared_and_reported(
     comparison = compare_runs({"loud": loud, "quiet": saved}, "gaudiness")
     assert comparison.differences[0].verdict == "quiet beats loud"
 
-    write_score(tmp_path / "score.html", loud, ())
-    write_comparison(tmp_path / "compare.html", comparison, {})
+    write_score(tmp_path / "score.html", loud, Previews())
+    write_comparison(tmp_path / "compare.html", comparison, Previews())
     for page in tmp_path.glob("*.html"):
         assert format(loud.summary.gaudiness, ".1f") in re.sub("</?small>", "", page.read_text())
         assert f"Gaudiness&nbsp;{loud.images[0].gaudiness:.1f}" in page.read_text()

@@ -11,6 +11,7 @@ from artjudge.eval.gate.config import read_config
 from artjudge.eval.gate.limits import Limit, gather_limits
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.report.reports import write_gate
+from artjudge.eval.report.thumbnails import Previews
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.imaging.support.outputs import check_outputs
 
@@ -119,7 +120,7 @@ def test_no_earlier_pass_outlives_an_error(run, gate_drawn, tmp_path, error):
     files = CiFiles(tmp_path / "g.xml", tmp_path / "g.md", tmp_path / "g.html")
     passed = gate_drawn(run([0.9] * 12))
     files.write(passed.checks, passed.tables()[::-1], [])
-    write_gate(files.report, passed, [])
+    write_gate(files.report, passed, Previews())
     with pytest.raises(error), files.until_judged():
         for path in (files.markdown, files.report):  # as a kill would leave them
             assert "Gate: incomplete" in path.read_text() and "Gate: pass" not in path.read_text()

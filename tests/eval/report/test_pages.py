@@ -67,10 +67,10 @@ def pages(drawn_judge, score_drawn, gate_drawn, tmp_path_factory):
         for run, psnr in ((before, [22] * 4), (now, [15, 22, 22, 12]))
     )
     pictures = [SOURCE, *pictures_of(now, before)]
-    write_score(folder / "score.html", new, pictures)
-    write_gate(folder / "gate.html", gate_drawn(new, old), pictures, "baseline.json")
+    write_score(folder / "score.html", new, Previews(pictures))
+    write_gate(folder / "gate.html", gate_drawn(new, old), Previews(pictures), "baseline.json")
     comparison = compare_runs({HOSTILE: new, "earlier": old}, "psnr")
-    write_comparison(folder / "compare.html", comparison, {"": pictures})
+    write_comparison(folder / "compare.html", comparison, Previews(pictures))
     verdicts = tuple(
         Classified.of(one, copy_of=None, decided=False, judged_as="oil") for one in now
     )
@@ -182,7 +182,7 @@ def test_a_thousand_pictures_are_paged_ordered_and_found(
 ):
     names = [f"{number}.png" for number in range(999)] + [HOSTILE]
     seen = painted(drawn_judge.draw("oil", 1000, names=names, realism=np.linspace(1, 0, 1000)), 99)
-    write_score(tmp_path / "report.html", score_drawn(seen), pictures_of(seen))
+    write_score(tmp_path / "report.html", score_drawn(seen), Previews(pictures_of(seen)))
     page, paths = open_page(tmp_path / "report.html"), [one.picture.name for one in seen]
 
     def shown():
