@@ -25,7 +25,8 @@ SOURCE = Pretrained("tiny", "owner/tiny", COMMIT, DIGEST[:16])
 
 class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        self.server.requests.append((self.command, self.path))
+        if "/resolve/" in self.path:
+            self.server.requests.append((self.command, self.path))
         status = self.server.status if self.path.endswith(f"/{self.server.file}") else 404
         self.send_response(status)
         self.send_header("X-Repo-Commit", COMMIT)
