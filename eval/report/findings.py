@@ -106,8 +106,8 @@ def demo_findings(sources: Classification, scores: Mapping[str, Score]) -> list[
         f"{realism[best].value:z.2f}{_realism_scale(realism[best])}."
     )
     if worst != best:
-        findings.append(f"Those in {worst} look it least, with {realism[worst].value:z.2f}.")
-    return [*findings, f"{total} pictures are too few to be sure of that order."]
+        findings.append(f"Those in {worst} come last, with {realism[worst].value:z.2f}.")
+    return [*findings, f"With only {total} pictures a medium, that order may be chance."]
 
 
 def _realism_words(realism: Figure) -> str:

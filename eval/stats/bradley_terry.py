@@ -18,9 +18,7 @@ from artjudge.eval.stats.intervals import LEVEL, Estimate, t_quantile
 
 Indices = NDArray[np.integer[Any]]
 
-MOST_LOG_ODDS = 20.0
-"""Where an interval ends that the votes do not bound."""
-
+_WIDEST_REACH = 20.0  # log-odds: where the votes do not bound an interval
 _VIRTUAL_VOTES = 1e-3  # between every two methods, so that a pair without votes can be solved
 _MOST_STEPS = 200
 _TOLERANCE = 1e-8
@@ -66,7 +64,7 @@ class Strengths:
         variance = max(independent, both) + max(participants - both, 0) + max(sources - both, 0)
         reach = t_quantile(self.freedom, level) * math.sqrt(variance) if self.freedom else math.inf
         value = float(self.values @ weights)
-        return Estimate(value, value - reach, value + reach).within(-MOST_LOG_ODDS, MOST_LOG_ODDS)
+        return Estimate(value, value - min(reach, _WIDEST_REACH), value + min(reach, _WIDEST_REACH))
 
 
 def fit_strengths(votes: PairedVotes, methods: int) -> Strengths:

@@ -32,7 +32,8 @@ def line_up(
     """
     sources = photographs or next(iter(runs.values()))[0]
     by_method = {name: [_by_source(seed, sources) for seed in run] for name, run in runs.items()}
-    rows, incomplete = [], []
+    rows: list[SourcePictures] = []
+    incomplete = []
     for index, source in enumerate(sources):
         choices = {
             name: [seed[index] for seed in seeds if index in seed]
