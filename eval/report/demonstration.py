@@ -95,7 +95,7 @@ def write_page(demo: Demo) -> None:
     page = render(
         "demo.html",
         title="Four photographs, painted and judged",
-        subject=f"The demo in {shown(demo.report.parent)}",
+        subject=shown(demo.report.parent),
         judge=demo.sources.judge,
         findings=demo.findings(),
         scores=demo.scores,

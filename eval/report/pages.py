@@ -50,5 +50,5 @@ def _environment() -> Environment:
         map_url=map_url,
     )
     environment.globals.update(measures=MEASURES, tint=TINT)
-    environment.globals.update(subject="", findings=(), limits={}, realism=None, medium=None)
+    environment.globals.update(subject="", findings=(), headline=(), limits={}, realism=None)
     return environment

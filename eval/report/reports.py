@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from artjudge.eval.collection.classification import Classification
 from artjudge.eval.gate.decision import Gate
 from artjudge.eval.judge.loaded import Judge
@@ -46,7 +48,7 @@ def write_classification(
     cards = classified_cards(result, Previews(pictures))
     charts = []
     for medium in [name for name in result.summary.media if name in held_out.scores][:_MOST_CHARTS]:
-        samples = {
+        samples: dict[str, ArrayLike] = {
             f"Read as {medium} here": [card.value for card in cards if card.group == medium],
             f"Real {medium}, unseen artists": held_out.scores[medium][held_out.rows(medium)],
         }
@@ -99,12 +101,11 @@ def write_comparison(path: PathLike, result: Comparison, previews: Previews) -> 
         subject=abridged(result.ranking),
         judge=result.judge,
         findings=comparison_findings(result),
-        headline=[by, *(measure for measure in headline if measure is not by)][: len(headline)],
+        headline=[by, *(measure for measure in headline if measure is not by)],
         # The page has its own table of the runs' figures.
         tables=[table for table in result.tables(wide=True) if table.headers[1] != "n"],
         notes=result.notes(),
         distributions=_joint_distributions(result),
-        medium=result.medium,
         comparison=result,
         realism=result.runs[result.ranking[0]].summary.realism,
         plot=base64.b64encode(plot(result, "svg")).decode(),
@@ -146,7 +147,6 @@ def _write_scored(
         "run": run,
         "headline": headline_measures([run]),
         "distributions": run.distributions,
-        "medium": run.medium,
         "realism": run.summary.realism,
         "giveaways": {"": giveaways(run, previews)},
         "extremes": _extremes(cards, f"Best in {name}", f"Worst in {name}"),
