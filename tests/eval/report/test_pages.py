@@ -71,9 +71,7 @@ def pages(drawn_judge, score_drawn, gate_drawn, tmp_path_factory):
     write_gate(folder / "gate.html", gate_drawn(new, old), Previews(pictures), "baseline.json")
     comparison = compare_runs({HOSTILE: new, "earlier": old}, "psnr")
     write_comparison(folder / "compare.html", comparison, Previews(pictures))
-    verdicts = tuple(
-        Classified.of(one, copy_of=None, decided=False, judged_as="oil") for one in now
-    )
+    verdicts = tuple(map(Classified.judged, now))
     tally = Tally(4, {"oil": 2}, 2, 0, 2, 0, 0)
     classified = Classification(JudgeId.of(drawn_judge), verdicts, (), (), tally)
     write_classification(folder / "classify.html", classified, drawn_judge, pictures)
