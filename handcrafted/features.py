@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 Patches = NDArray[np.uint8]
+Levels = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 
 FAMILIES = {
@@ -63,64 +66,71 @@ def traits(patches: Patches) -> dict[str, float]:
     kelvin; grey is 6,500 and lower is warmer. `texture`: the mean step between neighbouring
     pixels, in grey levels of 255.
     """
-    channels = _channels(patches)
-    grey = _grey(patches).astype(np.int16)
+    import cv2  # slow to import, and a run that finds its pictures in the cache does without
+
+    channels, grey = _channels(patches), _grey(patches)
+    across, down = grey.reshape(-1, grey.shape[2]), np.hstack(list(grey))
+    pairs = (across[:, 1:], across[:, :-1]), (down[1:], down[:-1])
     return {
         "saturation": float(_saturation(channels).mean() * 100 / 255),
         "colour_temperature": _colour_temperature(channels),
-        "texture": float(np.mean([np.abs(np.diff(grey, axis=axis)).mean() for axis in (1, 2)])),
+        "texture": sum(cv2.norm(*pair, cv2.NORM_L1) / pair[0].size for pair in pairs) / 2,
     }
 
 
-def _channels(patches: Patches) -> NDArray[np.int32]:
+def _channels(patches: Patches) -> Levels:
     """(3, pixels), from every second row: enough for a histogram, and blind to a mirror."""
-    return np.moveaxis(patches[:, ::2], -1, 0).astype(np.int32, order="C").reshape(3, -1)
+    return np.ascontiguousarray(np.moveaxis(patches[:, ::2], -1, 0)).reshape(3, -1)
 
 
-def _grey(patches: Patches) -> NDArray[np.uint16]:
+def _grey(patches: Patches) -> Levels:
     red, green, blue = np.moveaxis(patches, -1, 0).astype(np.uint16, order="C")
-    return (77 * red + 150 * green + 29 * blue) >> 8
+    return ((77 * red + 150 * green + 29 * blue) >> 8).astype(np.uint8)
 
 
-def _saturation(channels: NDArray[np.int32]) -> NDArray[np.int32]:
+def _saturation(channels: Levels) -> Levels:
     """HSV saturation, from 0 to 255."""
     brightest = channels.max(axis=0)
     spread = (brightest - channels.min(axis=0)).astype(np.float32)
-    return (255 * spread / np.maximum(brightest, 1).astype(np.float32)).astype(np.int32)
+    return (255 * spread / np.maximum(brightest, 1)).astype(np.uint8)
 
 
-def _shares(codes: NDArray[np.integer], count: int) -> Floats:
-    return np.bincount(codes.ravel(), minlength=count) / codes.size
+def _shares(planes: Sequence[Levels], count: int) -> Floats:
+    """The joint histogram of levels from 0 to `count`, with one axis for each plane. Sums to 1."""
+    import cv2  # its histograms take a third of NumPy's time
+
+    axes = len(planes)
+    rows = [np.atleast_2d(plane) for plane in planes]
+    counts = cv2.calcHist(rows, range(axes), None, [count] * axes, [0, count] * axes)
+    return np.asarray(counts, np.float64).reshape([count] * axes) / planes[0].size
 
 
-def _major_colours(channels: NDArray[np.int32]) -> Floats:
+def _major_colours(channels: Levels) -> Floats:
     """Logs of how many colours, and how many tints whatever their lightness, pass each share."""
-    red, green, blue = channels
-    colours = _shares((red >> 4) << 8 | (green >> 4) << 4 | blue >> 4, 16**3)
+    colours = _shares(list(channels >> 4), 16)
     # Offset by half a cell, so that grey lies in the middle of one and its noise adds no tints.
-    tints = _shares((red - green + 264) >> 4 << 6 | (blue - green + 264) >> 4, 64**2)
+    from_green = channels[::2].astype(np.int16) - channels[1] + 264
+    tints = _shares(list((from_green >> 4).astype(np.uint8)), 64)
     return np.log1p(
         [(found > share).sum() for found in (colours, tints) for share in _MAJOR_SHARES]
     )
 
 
-def _histogram(levels: NDArray[np.int32]) -> Floats:
-    return np.add.reduceat(_shares(levels, 256), _BIN_STARTS)
-
-
-def _rgb_differences(channels: NDArray[np.int32]) -> Floats:
+def _rgb_differences(channels: Levels) -> Floats:
     """Roots of the histograms of |R - G|, |G - B| and |B - R|."""
-    differences = (np.abs(channels[index - 1] - channels[index]) for index in (1, 2, 0))
-    return np.sqrt(np.concatenate([_histogram(levels) for levels in differences]))
+    following = channels[[1, 2, 0]]
+    differences = np.maximum(channels, following) - np.minimum(channels, following)
+    histograms = [np.add.reduceat(_shares([levels], 256), _BIN_STARTS) for levels in differences]
+    return np.sqrt(np.concatenate(histograms))
 
 
-def _saturation_ratios(channels: NDArray[np.int32]) -> Floats:
+def _saturation_ratios(channels: Levels) -> Floats:
     """Logs of each saturation bin's count over the least saturated bin's."""
-    shares = _shares(_saturation(channels) // (256 // _BINS), _BINS) + _RARE
+    shares = _shares([_saturation(channels) // (256 // _BINS)], _BINS) + _RARE
     return np.log(shares[1:] / shares[0])
 
 
-def _glcm(levels: NDArray[np.uint16]) -> Floats:
+def _glcm(levels: Levels) -> Floats:
     """Five statistics in four directions at each distance."""
     rows = []
     for step in _GLCM_DISTANCES:
@@ -134,9 +144,9 @@ def _glcm(levels: NDArray[np.uint16]) -> Floats:
     return np.concatenate(rows)
 
 
-def _co_occurrence(first: NDArray[np.uint16], second: NDArray[np.uint16]) -> Floats:
+def _co_occurrence(first: Levels, second: Levels) -> Floats:
     """Log contrast, homogeneity, energy, entropy and correlation (Haralick, 1973)."""
-    matrix = _shares(first * _GREY_LEVELS + second, _GREY_LEVELS**2).reshape(_GREY_LEVELS, -1)
+    matrix = np.mean([_shares(pair, _GREY_LEVELS) for pair in zip(first, second, strict=True)], 0)
     matrix = (matrix + matrix.T) / 2
     level = np.arange(_GREY_LEVELS)
     squared_steps = np.subtract.outer(level, level) ** 2
@@ -155,8 +165,8 @@ def _co_occurrence(first: NDArray[np.uint16], second: NDArray[np.uint16]) -> Flo
     )
 
 
-def _colour_temperature(channels: NDArray[np.int32]) -> float:
-    mean = np.array([_shares(channel, 256) @ _LINEAR for channel in channels])
+def _colour_temperature(channels: Levels) -> float:
+    mean = np.array([_shares([channel], 256) @ _LINEAR for channel in channels])
     x, y, z = _TO_XYZ @ (mean + 1e-6)  # so that black is neutral
     colour = np.array([4 * x, 6 * y]) / (x + 15 * y + 3 * z)
     return float(_KELVINS[np.linalg.norm(_PLANCKIAN_LOCUS - colour, axis=1).argmin()])

@@ -74,6 +74,8 @@ def cut_patches(
 
 def most_textured(patches: Patches, count: int) -> list[int]:
     """Indices, in order, of the `count` patches with the largest steps between their pixels."""
+    if count in (0, len(patches.pixels)):
+        return list(range(count))
     green = patches.pixels[..., 1].astype(np.float32)
     steps = sum(np.sqrt(np.abs(np.diff(green, axis=axis))).mean(axis=(1, 2)) for axis in (1, 2))
     return sorted(np.argsort(-steps, kind="stable")[:count].tolist())

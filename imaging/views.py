@@ -73,16 +73,18 @@ class Views:
         PNG would score far below its own JPEG. The whole view is too small to show the difference.
         """
         top, bottom, left, right = self._bounds
-        image, side = Image.fromarray(self.pixels), min(bottom - top, right - left)
-        factor = (_JPEG_PIXELS / (image.width * image.height)) ** 0.5
-        factor = max(factor, self.sizes.working / side)
+        (height, width), side = self.pixels.shape[:2], min(bottom - top, right - left)
+        factor = max((_JPEG_PIXELS / (width * height)) ** 0.5, self.sizes.working / side)
+        given = self.pixels
         if factor < 1:
-            image = image.resize([round(n * factor) for n in image.size], Image.Resampling.LANCZOS)
-        if max(image.size) > _LONGEST_JPEG:
+            size = round(width * factor), round(height * factor)
+            given = np.asarray(Image.fromarray(given).resize(size, Image.Resampling.LANCZOS))
+        if max(given.shape) > _LONGEST_JPEG:
             return self
-        image.save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+        Image.fromarray(given).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
         stored = np.asarray(Image.open(file))
-        if factor >= 1 and np.abs(stored.astype(np.int16) - self.pixels).mean() < _UNCHANGED:
+        change = np.abs(stored[::3].astype(np.int16) - given[::3]).mean()
+        if factor >= 1 and change < _UNCHANGED:
             return self
         bounds = tuple(round(edge * min(factor, 1)) for edge in self._bounds)
         views = copy(self)

@@ -26,6 +26,8 @@ from artjudge.recognizer.designs import Column
 
 _MOST_PIXELS = 16_000_000
 _SSIM_WINDOW = 7
+_SSIM_C1, _SSIM_C2 = (0.01 * 255) ** 2, (0.03 * 255) ** 2
+_SSIM_ROWS = 64  # at a time, which stay in the processor's cache
 _GRID = 16
 _WORST_SHARE = 0.1
 _STRETCH_TOLERANCE = 0.02
@@ -37,20 +39,39 @@ def pixel_fidelity(painting: Pixels, source: Pixels) -> dict[str, float]:
     Local MSE is the MSE of the worst tenth of a 16 by 16 grid of cells: it shows a lost face that
     a well-painted sky hides from the plain mean. PSNR stops at 100 dB, for equal pictures.
     """
-    from skimage.metrics import structural_similarity  # slow to import, and only this needs it
-
-    first, second = (pixels / np.float32(255) for pixels in at_source_size(painting, source))
-    errors = np.square(first - second).mean(axis=2)
+    first, second = at_source_size(painting, source)
+    squares = np.square(first.astype(np.float32) - second)
+    errors = squares @ np.full(3, 1 / (3 * 255**2), np.float32)
     mse = float(errors.mean(dtype=np.float64))
     grid = Image.fromarray(errors).resize((_GRID, _GRID), Image.Resampling.BOX)
     cells = np.sort(np.ravel(np.asarray(grid)))
-    ssim = structural_similarity(first, second, win_size=_SSIM_WINDOW, data_range=1, channel_axis=2)
     return {
         "mse": mse,
         "local_mse": float(cells[-round(_WORST_SHARE * len(cells)) :].mean()),
         "psnr": 10 * math.log10(1 / max(mse, 1e-10)),
-        "ssim": float(ssim),
+        "ssim": _ssim(first, second),
     }
+
+
+def _ssim(first: Pixels, second: Pixels) -> float:
+    """scikit-image's `structural_similarity` at its defaults, in a fifth of its time."""
+    import cv2  # slow to import, and a cached run does without it
+
+    window, edge, count = (_SSIM_WINDOW,) * 2, _SSIM_WINDOW // 2, _SSIM_WINDOW**2
+    total = 0.0
+    for top in range(0, len(first) - 2 * edge, _SSIM_ROWS):
+        rows = slice(top, top + _SSIM_ROWS + 2 * edge)
+        one, other = first[rows].astype(np.float32), second[rows].astype(np.float32)
+        # The formula, in terms of the pictures' sum and difference, needs four filters for five.
+        both, gap = one + other, one - other
+        both_mean, gap_mean = cv2.blur(both, window) ** 2, cv2.blur(gap, window) ** 2
+        both_spread = (cv2.blur(both**2, window) - both_mean) * (count / (count - 1)) + 2 * _SSIM_C2
+        gap_spread = (cv2.blur(gap**2, window) - gap_mean) * (count / (count - 1))
+        both_mean += 2 * _SSIM_C1
+        agreement = (both_mean - gap_mean) * (both_spread - gap_spread)
+        agreement /= (both_mean + gap_mean) * (both_spread + gap_spread)
+        total += agreement[edge:-edge, edge:-edge].sum(dtype=np.float64)
+    return float(total / first[edge:-edge, edge:-edge].size)
 
 
 @dataclass(frozen=True)
@@ -90,6 +111,8 @@ def at_source_size(
     size = (max(int(width * scale), least_side), max(int(height * scale), least_side))
 
     def resized(pixels: Pixels) -> Pixels:
+        if pixels.shape[1::-1] == size:
+            return pixels
         image = Image.fromarray(pixels)
         averaged = image.width >= size[0] and image.height >= size[1]
         method = Image.Resampling.BOX if averaged else Image.Resampling.BICUBIC
