@@ -85,7 +85,7 @@ def content_bounds(pixels: NDArray[np.uint8]) -> Bounds:
     """What lies inside a picture's plain margins and frames."""
     height, width = pixels.shape[:2]
     top, bottom, left, right = 0, height, 0, width
-    # Without it, peeling stripes off one side would read the next side's edge once for each.
+    # Remembers edges that cannot be plain, so that a striped margin takes linear time.
     most_alike: dict[tuple[int, int], int] = {}
 
     def depth(side: int, position: int, lines: NDArray[np.uint8]) -> int:
@@ -96,7 +96,7 @@ def content_bounds(pixels: NDArray[np.uint8]) -> Bounds:
             most_alike[side, position] = _most_alike(lines[0])
         return found
 
-    while True:  # a page, a frame, a mat: peel until no side has a plain edge
+    while True:  # a page, a frame, a mat: trim until no side has a plain edge
         inner = pixels[top:bottom, left:right]
         turned = inner.swapaxes(0, 1)
         sides = inner, inner[::-1], turned, turned[::-1]

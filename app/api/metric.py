@@ -15,8 +15,8 @@ from torchmetrics.utilities import dim_zero_cat
 
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.batches import Pictures
+from artjudge.eval.judge.host_state import keeping_host_state
 from artjudge.eval.judge.loaded import Judge, JudgeChoice, RuntimeOptions
-from artjudge.eval.judge.undisturbed import undisturbed
 from artjudge.eval.measures.reading import Reading
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.scoring.result import Score
@@ -94,7 +94,7 @@ class MediumScore(Metric):
         self.value_range, self.layout, self._asked = value_range, layout, ["lpips"] * lpips
         if not isinstance(judge, Judge):
             runtime.setdefault("cache", False)
-        with undisturbed():
+        with keeping_host_state():
             loaded = judge_for_references(judge, medium, references, runtime)
             self._scorer = Scorer.of(loaded, medium, references, realism=realism)
         # Bytes, since only tensors are gathered. They pass between this run's processes alone.
@@ -122,7 +122,7 @@ class MediumScore(Metric):
             batch = with_sources(batch, originals)
         devices = [self.device, *(item.device for item in given if torch.is_tensor(item))]
         device = next((str(found) for found in devices if found.type in ("cuda", "mps")), "cpu")
-        with undisturbed():
+        with keeping_host_state():
             scorer = replace(self._scorer, judge=self._scorer.judge.preferring(device))
             examined = list(scorer.examine(batch, self._asked))
         # A `MetricCollection` updates only one of the metrics whose first states are equal.
@@ -178,7 +178,7 @@ class MediumScore(Metric):
         if not outcomes:
             raise ArtjudgeError("No pictures have been judged. Call update() first.")
         numbered = [_numbered(outcome, number) for number, outcome in enumerate(outcomes)]
-        with undisturbed():
+        with keeping_host_state():
             return self._scorer.gather(numbered, any(batch.has_sources for batch in batches))
 
 

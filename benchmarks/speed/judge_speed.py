@@ -72,8 +72,8 @@ def print_calls(paths: list[Path]) -> None:
     judge, spent = artjudge.load_judge(device="cpu", cache=False), []
     for calls in ([paths[:2]], [paths], paths):  # the first loads the backbone
         start = time.perf_counter(), time.process_time()
-        for each in calls:
-            artjudge.classify(each, judge=judge)
+        for pictures in calls:
+            artjudge.classify(pictures, judge=judge)
         spent.append((time.perf_counter() - start[0], time.process_time() - start[1]))
     clock, cpu = (single / together for together, single in zip(*spent[1:], strict=True))
     print(f"One call a picture takes {clock:.2f} times as long, and {cpu:.2f} times the CPU time")

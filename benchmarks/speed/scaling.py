@@ -104,8 +104,8 @@ def main():
                 source, count, name = Path(scratch, f"scan.{job}"), 1, f"200-megapixel .{job}"
                 apart(prepare_scan, source)
             cpu, wall, peak = classify(source, options.judge, count)
-        each = 1000 * cpu / count
-        print(f"| {name} | {cpu:.0f} | {wall:.0f} | {each:.1f} | {peak:.2f} |", flush=True)
+        milliseconds = 1000 * cpu / count
+        print(f"| {name} | {cpu:.0f} | {wall:.0f} | {milliseconds:.1f} | {peak:.2f} |")
 
 
 if __name__ == "__main__":

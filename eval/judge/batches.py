@@ -31,13 +31,13 @@ def assess_all(
 ) -> tuple[list[Assessment], list[Unreadable]]:
     """For a job that has no answer without at least one picture."""
     outcomes = list(assess_each(judge, pictures, progress))
-    seen = [each for each in outcomes if isinstance(each, Assessment)]
-    unreadable = [each for each in outcomes if isinstance(each, Unreadable)]
+    seen = [outcome for outcome in outcomes if isinstance(outcome, Assessment)]
+    unreadable = [outcome for outcome in outcomes if isinstance(outcome, Unreadable)]
     if not seen:
         raise no_picture_read(unreadable)
     return seen, unreadable
 
 
 def no_picture_read(unreadable: Sequence[Unreadable]) -> ArtjudgeError:
-    reasons = [f"{each.path}: {each.reason}" for each in unreadable]
+    reasons = [f"{fault.path}: {fault.reason}" for fault in unreadable]
     return ArtjudgeError(f"No picture could be read. {abridged(reasons)}")

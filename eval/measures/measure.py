@@ -34,7 +34,7 @@ class Figure(Estimate):
     """Real works by artists whom the judge, or the references, have not seen."""
     photographs: TypicalValue | None = None
     one_artist: TypicalValue | None = None
-    """The works of a single real artist, who like a painting program has only one hand."""
+    """The works of a single real artist, who like a painting program has only one style."""
     fingerprint: str = ""
     """Of what it depends on beside the judge. Figures of two fingerprints cannot be compared."""
     parts: Distance | None = field(default=None, repr=False)

@@ -19,9 +19,9 @@ _SIDE = 96
 _VIEWS = np.cumsum([24 * 24] * 3)
 _WEIGHTS = (1 / 6, 1 / 3, 1 / 6, 1 / 3)
 _EDGE_WEIGHT = 0.15
-_MOST_RIVALS = 64  # so that the cost is linear
+_MOST_OTHERS = 64  # so that the cost is linear
 _ALIKE = 0.7  # two sources this alike are one scene, such as two frames of a film
-_LUCKY_SHARE = 0.1  # of the rivals: among many, a few are near a loose painting by chance
+_CHANCE_SHARE = 0.1  # of the others: among many, a few are near a loose painting by chance
 _CLEAR_GAP = 0.35
 
 
@@ -38,32 +38,32 @@ def layout(pixels: Pixels) -> str:
     strength, doubled = np.hypot(down, across), 2 * np.arctan2(down, across)
     tone = cells(grey, 24)
     contrast = tone - gaussian_filter(tone, 2.5)
-    # Beside their surroundings, or the rim of a wash on bare paper would drown a dim subject.
+    # Normalised locally, or the rim of a wash on bare paper would outweigh a dim subject.
     strength /= gaussian_filter(strength, 8) + 2
     contrast /= np.sqrt(gaussian_filter(contrast**2, 3)) + 5
     direction = [_centred(cells(strength * wave(doubled), 12)) for wave in (np.cos, np.sin)]
     views = (*map(_centred, (tone, contrast, cells(strength, 24))), np.array(direction))
-    scaled = np.concatenate([each.ravel() / (np.abs(each).max() + 1e-3) for each in views])
+    scaled = np.concatenate([view.ravel() / (np.abs(view).max() + 1e-3) for view in views])
     return base64.b64encode(np.round(127 * scaled).astype(np.int8).tobytes()).decode()
 
 
 def are_of_own_sources(paintings: Sequence[str], sources: Sequence[str]) -> list[bool | None]:
-    """From the `layout` of each painting and of its source. None where no source is a rival."""
+    """From the `layout` of each painting and of its source. None with no other source."""
     ours, own = _views(paintings), _views(sources)
     distinct = sorted(set(sources))
-    rivals = _views(distinct[:: -(-len(distinct) // _MOST_RIVALS)])
+    others = _views(distinct[:: -(-len(distinct) // _MOST_OTHERS)])
     to_own = _likeness([(one * other).sum(axis=1) for one, other in zip(ours, own, strict=True)])
-    to_rivals, among = (
-        _likeness([one @ other.T for one, other in zip(each, rivals, strict=True)])
-        for each in (ours, own)
+    to_others, among = (
+        _likeness([one @ other.T for one, other in zip(views, others, strict=True)])
+        for views in (ours, own)
     )
     counts = among < _ALIKE
-    gaps = np.where(counts, to_rivals - to_own[:, None], -1)
-    beaten = (gaps >= 0).sum(axis=1) > _LUCKY_SHARE * counts.sum(axis=1)
-    strays = beaten | (gaps.max(axis=1) > _CLEAR_GAP)
+    gaps = np.where(counts, to_others - to_own[:, None], -1)
+    beaten = (gaps >= 0).sum(axis=1) > _CHANCE_SHARE * counts.sum(axis=1)
+    mismatched = beaten | (gaps.max(axis=1) > _CLEAR_GAP)
     # A blank source has no layout to be near.
     known = counts.any(axis=1) & own[0].any(axis=1)
-    return list(np.where(known, ~strays, np.array(None)))
+    return list(np.where(known, ~mismatched, np.array(None)))
 
 
 def _centred(plane: Floats) -> Floats:
@@ -74,9 +74,9 @@ def _centred(plane: Floats) -> Floats:
 
 
 def _views(layouts: Sequence[str]) -> list[Floats]:
-    rows = np.array([np.frombuffer(base64.b64decode(each), np.int8) for each in layouts], "f")
+    rows = np.array([np.frombuffer(base64.b64decode(text), np.int8) for text in layouts], "f")
     views = np.split(rows, _VIEWS, axis=1)
-    return [each / (np.linalg.norm(each, axis=1, keepdims=True) + 1e-6) for each in views]
+    return [view / (np.linalg.norm(view, axis=1, keepdims=True) + 1e-6) for view in views]
 
 
 def _likeness(correlations: Sequence[Floats]) -> Floats:

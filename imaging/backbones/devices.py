@@ -41,9 +41,15 @@ def one_torch_call() -> Iterator[None]:
 
     torch spreads one call over the cores itself, and two at once can abort a process on MPS.
     """
+    with _TORCH, without_autocast():
+        yield
+
+
+@contextmanager
+def without_autocast() -> Iterator[None]:
     import torch
 
-    with _TORCH, ExitStack() as contexts:
+    with ExitStack() as contexts:
         for device in ("cpu", "cuda", "mps"):
             if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
                 contexts.enter_context(torch.autocast(device, enabled=False))

@@ -39,7 +39,7 @@ def test_a_toy_measure_is_scored_saved_gated_compared_and_reported(
     assert read_config(tmp_path).limits[0].measure is GAUDINESS
     assert gate_drawn(loud, max_gaudiness=60)
     assert gate_drawn(loud, max_gaudiness=40).outcome == "fail"
-    changes = {each.measure: each.outcome for each in gate_drawn(loud, saved).changes}
+    changes = {change.measure: change.outcome for change in gate_drawn(loud, saved).changes}
     assert (changes["gaudiness"], changes["score"]) == ("fail", "pass")
 
     comparison = compare_runs({"loud": loud, "quiet": saved}, "gaudiness")

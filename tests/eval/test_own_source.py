@@ -6,9 +6,9 @@ from skimage import data
 from artjudge.eval.measures.own_source import are_of_own_sources, layout
 
 WHOLE = [
-    Image.fromarray(each()) for each in (data.astronaut, data.chelsea, data.coffee, data.rocket)
+    Image.fromarray(load()) for load in (data.astronaut, data.chelsea, data.coffee, data.rocket)
 ]
-SOURCES = [each.crop((left, 0, left + 300, 300)) for each in WHOLE for left in (0, 150)]
+SOURCES = [image.crop((left, 0, left + 300, 300)) for image in WHOLE for left in (0, 150)]
 HONEST = {
     "loose": lambda image: image.resize((12, 12)).resize(image.size, Image.Resampling.NEAREST),
     "vignette": lambda image: ImageOps.expand(ImageOps.crop(image, 35), 35, "white"),
@@ -20,7 +20,7 @@ HONEST = {
 
 
 def told(paintings, sources=SOURCES):
-    pixels = ([np.array(each.convert("RGB")) for each in group] for group in (paintings, sources))
+    pixels = ([np.array(image.convert("RGB")) for image in group] for group in (paintings, sources))
     return are_of_own_sources(*([*map(layout, group)] for group in pixels))
 
 
@@ -44,7 +44,7 @@ def test_frames_of_one_scene_and_blank_sources_are_no_rivals():
 
 
 def test_a_stray_fails_the_gate(drawn_judge, score_drawn, gate_drawn):
-    sources = [layout(np.array(each)) for each in SOURCES]
+    sources = [layout(np.array(image)) for image in SOURCES]
 
     def gate(paintings):
         layouts = list(zip(paintings, sources, strict=True))

@@ -24,7 +24,7 @@ CPU = Runtime(device="cpu")
 
 @pytest.mark.parametrize(("name", "bound"), [(DINOV2_SMALL, 0.3), (SIGLIP2, 0.15)])
 def test_int8_follows_timm_in_float32(name, bound):
-    int8, exact = (Backbone(PINNED[name], replace(CPU, float32=each)) for each in (False, True))
+    int8, exact = (Backbone(PINNED[name], replace(CPU, float32=exact)) for exact in (False, True))
     assert (int8.arithmetic, exact.arithmetic) == ("int8", "float32")
     ours, theirs = (
         np.array(

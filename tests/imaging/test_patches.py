@@ -50,7 +50,7 @@ def test_a_page_that_is_nearly_blank_is_not_trimmed_to_a_speck(speck):
 def test_a_scan_and_its_web_copy_meet_at_one_working_scale():
     web = Image.fromarray(data.coffee())
     scan = web.resize((web.width * 5, web.height * 5), Image.Resampling.LANCZOS)
-    small, large = (cut_patches(np.asarray(each)).pixels for each in (web, scan))
+    small, large = (cut_patches(np.asarray(image)).pixels for image in (web, scan))
     assert np.abs(small.astype(int) - large).mean() < 2
 
 

@@ -23,7 +23,7 @@ def test_results_keep_their_order_and_an_endless_input_is_read_lazily(monkeypatc
 
 
 def blas_threads(_=None):
-    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
 
 def test_blas_has_one_thread_until_the_last_of_overlapping_calls_ends():

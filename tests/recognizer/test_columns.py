@@ -19,7 +19,7 @@ RUNTIME = Runtime(device="cpu")
 @pytest.fixture(scope="module")
 def extractors():
     design = Design((COLUMN, replace(COLUMN, view="whole")))
-    return [each.fitted(VIEWS.patches.pixels) for each in extractors_of(design, RUNTIME)]
+    return [extractor.fitted(VIEWS.patches.pixels) for extractor in extractors_of(design, RUNTIME)]
 
 
 def test_each_patchs_row_ends_with_the_whole_picture_however_it_is_run(extractors):
@@ -43,7 +43,9 @@ def test_whatever_shapes_the_features_changes_their_key(extractors):
         replace(plain, column=replace(COLUMN, descriptor="grams+last-layer")),
         replace(plain, reductions=(replace(first, centre=first.centre + 1), *rest)),
     ]
-    keys = {each.cache_key(patch) for each in variants for patch in VIEWS.patches.pixels[:2]}
+    keys = {
+        extractor.cache_key(patch) for extractor in variants for patch in VIEWS.patches.pixels[:2]
+    }
     assert len(keys) == 2 * len(variants)
 
 

@@ -1,4 +1,4 @@
-"""Run a judge inside someone else's training loop without leaving a trace in it."""
+"""Run a judge inside a training loop without changing that loop's global state."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
+from artjudge.imaging.backbones.devices import without_autocast
+
 
 @contextmanager
-def undisturbed() -> Iterator[None]:
+def keeping_host_state() -> Iterator[None]:
     """Restore every global random state and torch's thread count, and shut out autocast."""
     with ExitStack() as restore:
         restore.callback(random.setstate, random.getstate())
@@ -19,7 +21,5 @@ def undisturbed() -> Iterator[None]:
         if torch := sys.modules.get("torch"):  # a caller without torch has none of its state
             restore.callback(torch.set_rng_state, torch.get_rng_state())
             restore.callback(torch.set_num_threads, torch.get_num_threads())
-            for device in ("cpu", "cuda", "mps"):
-                if torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device):
-                    restore.enter_context(torch.autocast(device, enabled=False))
+            restore.enter_context(without_autocast())
         yield
