@@ -16,6 +16,7 @@ from artjudge.imaging.backbones.checkpoints import (
     DINOV2_SMALL,
     PINNED,
     SIGLIP,
+    SIGLIP2,
     Pretrained,
     pretrained,
 )
@@ -63,14 +64,16 @@ class Design:
     def with_backbone(self, source: Pretrained) -> Design:
         """With other weights in every column that has a backbone of that name."""
         columns = (
-            replace(each, backbone=source) if each.backbone.name == source.name else each
-            for each in self.columns
+            replace(column, backbone=source) if column.backbone.name == source.name else column
+            for column in self.columns
         )
         return replace(self, columns=tuple(columns))
 
 
 _WHOLE = Column(PINNED[SIGLIP], "whole", "grams+means+embedding", (8, 10, 12), 80)
 _PATCHES = replace(_WHOLE, view="patches", blocks=(4, 6, 8, 10), weight=3)
+_WHOLE_2 = replace(_WHOLE, backbone=PINNED[SIGLIP2])
+_PATCH_2 = replace(_PATCHES, backbone=PINNED[SIGLIP2])
 # What every judge that is fitted today has.
 _CURRENT = Design((), preparation=(FIND_WORK, "trim", JPEG_PATCHES), names_non_artworks=True)
 
@@ -81,6 +84,7 @@ def _papers_design(source: Pretrained) -> Design:
 
 
 DESIGNS = {
+    "siglip2": replace(_CURRENT, columns=(_WHOLE_2, _PATCH_2), patches=1),
     "siglip": replace(_CURRENT, columns=(_WHOLE, _PATCHES), patches=2),
     "siglip-small": replace(_CURRENT, columns=(_WHOLE,), patches=0),
     "dinov2": Design((Column(PINNED[DINOV2_BASE], "patches", "grams+moments", (6, 8), 112),)),
@@ -95,5 +99,7 @@ def design_for(backbone: str, folder: Path | None = None) -> Design:
     """By a shipped judge's name or a timm name. Any other backbone is read the paper's way."""
     name = backbone.removeprefix("timm/")
     source = pretrained(DESIGNS[name].columns[0].backbone.name if name in DESIGNS else name, folder)
-    alike = (each for each in DESIGNS.values() if each.columns[0].backbone.name == source.name)
+    alike = (
+        design for design in DESIGNS.values() if design.columns[0].backbone.name == source.name
+    )
     return (DESIGNS.get(name) or next(alike, _papers_design(source))).with_backbone(source)

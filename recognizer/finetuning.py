@@ -102,8 +102,10 @@ def finetune(
             patches = map_in_order(lambda job: _patch(*job), [(works[i], epoch, i) for i in batch])
             with torch.enable_grad(), torch.autocast(device.type, torch.bfloat16, enabled=half):
                 logits = module(torch.tensor(np.stack(list(patches))))
-                each = torch.nn.functional.cross_entropy(logits, labels[batch], reduction="none")
-                loss = each @ weights[batch]
+                by_patch = torch.nn.functional.cross_entropy(
+                    logits, labels[batch], reduction="none"
+                )
+                loss = by_patch @ weights[batch]
                 mean = loss / len(batch)
             optimiser.zero_grad()
             mean.backward()
@@ -133,6 +135,6 @@ def _optimiser(module: RecognizingModule) -> torch.optim.Adam:
     rate = _TRANSFORMER_RATE if module.network.is_transformer else _RATE
     groups = [
         {"params": list(module.network.parameters()), "lr": rate},
-        {"params": [each for head in heads for each in head.parameters()], "lr": _HEAD_RATE},
+        {"params": [weights for head in heads for weights in head.parameters()], "lr": _HEAD_RATE},
     ]
     return torch.optim.Adam(groups)

@@ -21,7 +21,7 @@ EMBEDDING_SIZE = 256
 PHOTO = "photo"
 """The class, if a judge has it, that a filtered picture still belongs to."""
 NOT_ARTWORK = "not_artwork"
-"""The verdict on a letter, a chart or a blank page. It is no class of any judge."""
+"""The verdict on a chart, a screenshot or a blank page. It is no class of any judge."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class Prediction:
     other_medium: float
     """The probability that it is in a medium that the judge has no class for."""
     embedding: NDArray[np.float32]
+    process: Floats
+    """(processes,), given that it is a print. Empty for a judge that does not know them."""
+    likeliest_other: int
+    """Which of the text prior's concepts that other medium would be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,27 +64,39 @@ class Recognizer:
     text: TextPrior | None = None
     space: Floats | None = None
     """(768 + 1, 768): from SigLIP's embedding of the whole picture to the judge's own."""
+    process_head: Floats | None = None
+    """(features + 1, processes): from the patches' mean to calibrated logits."""
 
     def predict(self, features: Floats, vote: Vote) -> Prediction:
+        """From one picture's (patches, features). Each patch is scored, and then they vote."""
         standard = (features - self.centre) * self.scale
         scores = affine(standard, self.head)
         sketch = embedding = embed(standard.mean(axis=0))
         artwork = _complement(np.polyval(self.ood_calibration, scores[:, -1].mean()))
         usual = np.interp(np.linalg.norm(sketch @ self.whitening), self.novelty_ramp, (1, 0))
-        scores, known = scores[:, :-1], 1.0
+        scores, reading = scores[:, :-1], None
         if self.text:
             scores = np.hstack([scores, self.text.scores(features)])
-            known, by_text = map(_complement, self.text.log_odds(features))
-            artwork *= by_text
+            reading = self.text.read(features)
+            artwork *= _complement(reading.no_artwork)
+        probabilities = softmax(affine(voted(scores, vote), self.calibration))
+        if self.text and self.text.document is not None and reading and reading.is_document:
+            probabilities = artwork * probabilities + (1 - artwork) * self.text.document
+            artwork = 1.0
         if self.text and self.space is not None:
             embedding = affine(self.text.embeddings(features)[0, 0], self.space).astype(np.float32)
+        process = np.empty(0)
+        if self.process_head is not None:
+            process = softmax(affine(standard.mean(axis=0), self.process_head))
         return Prediction(
-            probabilities=softmax(affine(voted(scores, vote), self.calibration)),
+            probabilities=probabilities,
             patch_probabilities=softmax(affine(scores, self.calibration)),
             familiarity=float(artwork * usual),
             not_artwork=1 - artwork,
-            other_medium=1 - known,
+            other_medium=1 - _complement(reading.other_medium) if reading else 0.0,
             embedding=embedding,
+            process=process,
+            likeliest_other=reading.likeliest_other if reading else 0,
         )
 
 
@@ -90,7 +106,10 @@ def _complement(log_odds: Any) -> float:
 
 
 def voted(scores: Floats, vote: Vote) -> Floats:
-    """(media,) from (patches, media). The most confident patch has the widest lead for its best."""
+    """The vote: (media,) scores from (patches, media).
+
+    It is their mean or, as in the paper, those of the patch with the widest lead for its best.
+    """
     if vote == "mean":
         return np.asarray(scores.mean(axis=0))
     ranked = np.sort(scores, axis=1)

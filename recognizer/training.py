@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +18,16 @@ from artjudge.imaging.support.names import plain_name
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import fit_calibration, fit_ood_calibration
 from artjudge.recognizer.model import Floats, Recognizer, Vote, affine, embed, voted
-from artjudge.recognizer.prompts import read_prompts
+from artjudge.recognizer.processes import (
+    can_learn_processes,
+    fit_process_heads,
+    process_weights,
+)
+from artjudge.recognizer.prompts import Prompts
 from artjudge.recognizer.ridge import Rows, fit_heads
 from artjudge.recognizer.space import fit_space
-from artjudge.recognizer.text_prior import WIDTH, TextPrior, fit_text_prior
+from artjudge.recognizer.taxonomy import DOCUMENT, PROCESSES, has_process
+from artjudge.recognizer.text_prior import WIDTH, TextPrior, fit_text_prior, prompt_directions
 
 ALWAYS_FITTED = 0
 """The fold of pictures that every head learns from, and that nothing is measured on."""
@@ -36,9 +41,10 @@ _PRIOR_BALANCE = 0.3
 # Each as a multiple of its picture's own weight.
 _DRIFT_WEIGHT = 2.0
 _FILTERED_WEIGHT = 2.5
+_OTHER_VIEW_WEIGHT = 0.5
 _NON_ARTWORK_WEIGHT = 0.5
 # Solving takes cubic time, so more pictures than this are fitted in parts, and the heads averaged.
-_MOST_AT_ONCE = 2500
+_MOST_AT_ONCE = 3000
 _NOVELTY_QUANTILE, _NOVELTY_REACH = 0.995, 1.5
 
 
@@ -54,6 +60,7 @@ class ColumnLayout:
 
 
 Layout = Sequence[ColumnLayout]
+_Row = tuple[Floats, Floats, float, int]  # values, targets, weight and fold
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,9 @@ class Example:
     """How some of its patches change in a poorer reproduction."""
     filtered: Floats
     """A photograph's patches under filters."""
+    other_view: Floats | None = None
+    """Where a rectangle was found in it: the patches of the crop, or of the whole, whichever
+    `patches` are not. Judging may meet either."""
 
 
 @dataclass(frozen=True)
@@ -87,18 +97,30 @@ def fit_recognizer(
     media: Sequence[str],
     layout: Layout,
     vote: Vote,
+    prompts: Prompts | None = None,
     fresh_drift: Floats | None = None,
 ) -> FittedRecognizer:
-    """Every example has a fold. `fresh_drift` is of the first column, for `fit_space`."""
+    """Fit the head, its calibration, the text prior and the measure of novelty.
+
+    Args:
+        examples: Each has a fold.
+        non_artworks: (n, features), of made-up charts, screens, noise and the like.
+        media: The classes, in the order of the probabilities.
+        layout: Of a row of features.
+        vote: How a picture's patches come to one verdict.
+        prompts: For a design with SigLIP's embeddings.
+        fresh_drift: (n, first column's features), for `fit_space`.
+    """
     problem = _Problem(examples, non_artworks, media, layout, vote)
     heads = problem.heads()
     unseen = problem.folds != ALWAYS_FITTED
     measured = list(compress(examples, unseen))
-    text = _fit_text(examples, media, layout)
+    text = _fit_text(examples, media, layout, prompts) if prompts else None
+    process_heads = problem.process_heads(text, prompts)
     space = None
     if text and fresh_drift is not None:
-        means = np.array([text.embeddings(each.patches)[0, 0] for each in examples])
-        drift = np.concatenate([text.embeddings(each.drift)[:, 0] for each in examples])
+        means = np.array([text.embeddings(example.patches)[0, 0] for example in examples])
+        drift = np.concatenate([text.embeddings(example.drift)[:, 0] for example in examples])
         space = fit_space(means, drift, fresh_drift[:, -WIDTH:].astype(np.float32))
 
     def held_out(example: Example, features: Floats) -> tuple[Floats, float]:
@@ -109,15 +131,15 @@ def fit_recognizer(
 
     # The text takes a filtered photograph for a painting, so calibration must meet those too.
     priors = balanced_weights([example.work for example in measured], _PRIOR_BALANCE)
-    rows = [(each, each.patches, prior) for each, prior in zip(measured, priors, strict=True)]
+    rows = [(one, one.patches, prior) for one, prior in zip(measured, priors, strict=True)]
     rows += [
-        (each, row[None], _FILTERED_WEIGHT * prior / len(each.filtered))
-        for each, _, prior in (rows if text else ())
-        for row in each.filtered
+        (photo, row[None], _FILTERED_WEIGHT * prior / len(photo.filtered))
+        for photo, _, prior in (rows if text else ())
+        for row in photo.filtered
     ]
     votes, of_works = map(np.array, zip(*(held_out(*row[:2]) for row in rows), strict=True))
-    labels = np.array([media.index(each.work.label) for each, _, _ in rows])
-    folds, weights = np.array([(_fold(each), weight) for each, _, weight in rows]).T
+    labels = np.array([media.index(example.work.label) for example, _, _ in rows])
+    folds, weights = np.array([(_fold(example), weight) for example, _, weight in rows]).T
     of_negatives = [
         affine(problem.standard(patch), heads[fold])[-1]
         for patch, fold in zip(non_artworks, problem.non_artwork_folds, strict=True)
@@ -138,23 +160,21 @@ def fit_recognizer(
             ramp,
             text,
             space,
+            process_heads.get(fold),
         )
 
     return FittedRecognizer(without(_NO_FOLD), {f: without(f) for f in heads if f != _NO_FOLD})
 
 
 def _fit_text(
-    examples: Sequence[Example], media: Sequence[str], layout: Layout
-) -> TextPrior | None:
-    """For a design that has SigLIP's embeddings."""
+    examples: Sequence[Example], media: Sequence[str], layout: Layout, prompts: Prompts
+) -> TextPrior:
     ends = np.cumsum([sum(column.sizes) for column in layout])
     starts = [end - WIDTH for end, column in zip(ends, layout, strict=True) if column.pooled]
-    if not starts:
-        return None
-    means = np.array([each.patches.mean(axis=0, dtype=np.float32) for each in examples])
-    drift = np.concatenate([each.drift for each in examples])
-    names = [plain_name(name) for name in media]
-    return fit_text_prior(starts, means, drift, names, *read_prompts())
+    works = [example for example in examples if example.work.label != DOCUMENT]
+    means = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in works])
+    drift = np.concatenate([example.drift for example in examples])
+    return fit_text_prior(starts, means, drift, [plain_name(name) for name in media], prompts)
 
 
 class _Problem:
@@ -179,6 +199,7 @@ class _Problem:
         self.centre = means.mean(axis=0)
         self.scale = feature_scale(means.std(axis=0), layout)
         self.means = self.standard(means)
+        self.drift_share = np.mean([len(example.drift) > 0 for example in examples]) or 1
 
     def standard(self, features: Floats) -> Floats:
         return np.asarray((features - self.centre) * self.scale)
@@ -188,30 +209,61 @@ class _Problem:
         left_out = [*self.held_folds, _NO_FOLD]
         count = -(-len(self.examples) // _MOST_AT_ONCE)
         by_class = np.argsort(self.labels, kind="stable")
-        parts = (self._rows(by_class[start::count]) for start in range(count))
-        heads = np.asarray(sum(fit_heads(rows, _PENALTY, left_out) for rows in parts)) / count
-        return dict(zip(left_out, heads, strict=True))
+        total = np.zeros((len(left_out), len(self.centre) + 1, len(self.targets)), np.float32)
+        for members in (by_class[start::count] for start in range(count)):
+            rows = self._rows_of(members, self.targets[self.labels[members]], self.weights[members])
+            total += fit_heads(_stacked([*rows, *self._non_artwork_rows()]), _PENALTY, left_out)
+        return dict(zip(left_out, total / count, strict=True))
 
-    def _rows(self, members: NDArray[np.int_]) -> Rows:
-        values, targets, weights, folds = zip(*self._each_row(members), strict=True)
-        return Rows(np.array(values), np.array(targets), np.array(weights), np.array(folds))
+    def process_heads(self, text: TextPrior | None, prompts: Prompts | None) -> dict[int, Floats]:
+        """As `heads`, or none if too few prints have a process."""
+        members = np.flatnonzero([has_process(example.work) for example in self.examples])
+        members = members[:: max(1, -(-len(members) // _MOST_AT_ONCE))]
+        prints = [self.examples[index].work for index in members]
+        if not can_learn_processes(prints):
+            return {}
+        targets = np.float32([np.equal(PROCESSES, work.process) for work in prints])
+        rows = _stacked([*self._rows_of(members, targets, process_weights(prints))])
+        by_text = []
+        if text and prompts:
+            drift = np.concatenate([text.embeddings(example.drift) for example in self.examples])
+            directions = prompt_directions(PROCESSES, prompts.processes, drift)
+            for start, column in zip(text.starts, directions, strict=True):
+                by_text.append(np.zeros((len(self.scale) + 1, len(PROCESSES)), np.float32))
+                by_text[-1][start : start + WIDTH] = column / self.scale[start:][:WIDTH, None]
+        left_out = [*self.held_folds, _NO_FOLD]
+        return fit_process_heads(prints, self.means[members], rows, by_text, left_out)
 
-    def _each_row(self, members: NDArray[np.int_]) -> Iterator[tuple[Any, ...]]:
+    def _rows_of(
+        self, members: NDArray[np.int_], targets: Floats, weights: Floats
+    ) -> Iterator[_Row]:
         one, zero = np.float32(1), np.float32(0)
-        for index in members:
-            example, target = self.examples[index], self.targets[self.labels[index]]
-            # A head that votes by its surest patch must learn from single patches.
-            own = self.means[[index]] if self.vote == "mean" else self.standard(example.patches)
-            for group, bias, share in (
-                (own, one, 1.0),
+        for index, target, weight in zip(members, targets, weights, strict=True):
+            example = self.examples[index]
+            groups = [
+                (self._as_voted(example.patches), one, 1.0),
                 (self.standard(example.filtered), one, _FILTERED_WEIGHT),
-                (example.drift * self.scale, zero, _DRIFT_WEIGHT),
-            ):
+                (example.drift * self.scale, zero, _DRIFT_WEIGHT / self.drift_share),
+            ]
+            if example.other_view is not None:
+                groups.append((self._as_voted(example.other_view), one, _OTHER_VIEW_WEIGHT))
+            for group, bias, share in groups:
                 for row in group:
-                    weight = share * self.weights[index] / len(group)
-                    yield np.append(row, bias), bias * target, weight, self.folds[index]
+                    row_weight = share * weight / len(group)
+                    yield np.append(row, bias), bias * target, row_weight, self.folds[index]
+
+    def _as_voted(self, patches: Floats) -> Floats:
+        """A head that votes by its surest patch must learn from single patches."""
+        rows = self.standard(patches)
+        return rows.mean(axis=0, keepdims=True) if self.vote == "mean" else rows
+
+    def _non_artwork_rows(self) -> Iterator[_Row]:
         for row, fold in zip(self.standard(self.non_artworks), self.non_artwork_folds, strict=True):
-            yield np.append(row, one), self.targets[-1], _NON_ARTWORK_WEIGHT, fold
+            yield np.append(row, np.float32(1)), self.targets[-1], _NON_ARTWORK_WEIGHT, fold
+
+
+def _stacked(rows: Sequence[_Row]) -> Rows:
+    return Rows(*map(np.array, zip(*rows, strict=True)))
 
 
 def _fold(example: Example) -> int:
@@ -224,7 +276,7 @@ def feature_scale(deviations: Floats, layout: Layout) -> Floats:
     shares = []
     for column in layout:
         stages = stage_weights(len(column.sizes) - 1) ** 2
-        weight = column.weight / sum(each.weight for each in layout)
+        weight = column.weight / sum(other.weight for other in layout)
         shares += [*weight * _GRAM_SHARE * stages / stages.sum(), weight * (1 - _GRAM_SHARE)]
     sizes = np.concatenate([column.sizes for column in layout])
     parts = np.split(deviations, np.cumsum(sizes)[:-1])

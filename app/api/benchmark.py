@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -23,6 +24,7 @@ def benchmark(
     classes: Sequence[str] | None = None,
     label_column: str | None = None,
     artist_column: str | None = None,
+    pictures: PathLike | None = None,
     judge: JudgeChoice = None,
     progress: Progress | None = None,
     **runtime: Unpack[RuntimeOptions],
@@ -30,12 +32,13 @@ def benchmark(
     """Measure a judge on class folders or a CSV: on its `test` split, if it has one.
 
     Args:
-        data: A folder of class folders, or a CSV of labels.
+        data: A folder of class folders, a CSV of labels, or a catalogue.
         output: A folder for `confusion.png` and `calibration.png`.
         split: Which split to measure on, or `all`.
         classes: Measure only these, and choose each verdict among them.
         label_column: The CSV's column of classes, if it has no usual name.
         artist_column: The CSV's column of artists, if it has no usual name.
+        pictures: The folder of a catalogue's pictures, if it is not the catalogue's own.
         judge: A shipped judge's name, a judge's folder, or a loaded judge.
         progress: Called with the pictures done and the pictures in all.
         **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
@@ -44,7 +47,10 @@ def benchmark(
         >>> result = artjudge.benchmark("works/labels.csv", judge="fast")
         >>> print(result.medium.macro_f1, result.sure.accuracy)
     """
-    rows = read_labels(data, label_column=label_column, artist_column=artist_column)
+    notes: list[str] = []
+    rows = read_labels(
+        data, label_column=label_column, artist_column=artist_column, pictures=pictures, notes=notes
+    )
     if output is not None:
         folder = Path(output).resolve()
         if folder.is_file() or any(
@@ -60,4 +66,4 @@ def benchmark(
         from artjudge.eval.benchmark.plots import write_plots
 
         write_plots(result.medium, Path(output))
-    return result
+    return replace(result, remarks=(*notes, *result.remarks))

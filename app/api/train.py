@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,7 @@ def train(
     classes: Sequence[str] | None = None,
     label_column: str | None = None,
     artist_column: str | None = None,
+    pictures: PathLike | None = None,
     finetune: bool = False,
     epochs: int | None = None,
     planner: str | None = None,
@@ -49,12 +51,13 @@ def train(
     A run that is cut off at any moment finishes when it is run again.
 
     Args:
-        data: A folder of class folders, or a CSV of labels.
+        data: A folder of class folders, a CSV of labels, or a catalogue.
         output: A new or empty folder, which `judge=` or `paint(agent=)` then takes.
         backbone: A shipped judge whose design to take, or a timm name.
         classes: Learn only these.
         label_column: The CSV's column of classes, if it has no usual name.
         artist_column: The CSV's column of artists, if it has no usual name.
+        pictures: The folder of a catalogue's pictures, if it is not the catalogue's own.
         finetune: Train the backbone too. For an agent, start from the shipped one.
         epochs: Of fine-tuning; 20 by default.
         planner: `ddpg` fits the painting agent in place of a judge.
@@ -85,7 +88,11 @@ def train(
         reward = choose(reward or "l2", REWARDS, "reward")
         check_training_folder(Path(output) / ACTOR_FILE, "an agent", overwrite)
         rows = read_labels(
-            data, label_column=label_column, artist_column=artist_column, need_labels=False
+            data,
+            label_column=label_column,
+            artist_column=artist_column,
+            need_labels=False,
+            pictures=pictures,
         )
         return train_agent(
             rows, Path(output), steps or _STEPS, reward, finetune, resolve_device(device), progress
@@ -96,8 +103,12 @@ def train(
         raise UsageError("--epochs is a number from 1, and goes with --finetune.")
     folder, weights = Path(output), Path(backbone_dir) if backbone_dir else None
     check_training_folder(folder / MODEL_FILE, "a judge", overwrite)
-    rows = read_labels(data, label_column=label_column, artist_column=artist_column)
+    notes: list[str] = []
+    rows = read_labels(
+        data, label_column=label_column, artist_column=artist_column, pictures=pictures, notes=notes
+    )
     runtime = Runtime(weights, resolve_device(device), cache)
     design = design_for(backbone or DEFAULT_JUDGE, weights)
     epochs = finetune * (epochs or _EPOCHS)
-    return run_training(rows, classes, design, runtime, folder, epochs, progress)
+    training = run_training(rows, classes, design, runtime, folder, epochs, progress)
+    return replace(training, label_notes=tuple(notes))

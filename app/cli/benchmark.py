@@ -26,6 +26,7 @@ def command(
     classes: label_options.ClassesOption = None,
     label_column: label_options.LabelColumnOption = None,
     artist_column: label_options.ArtistColumnOption = None,
+    pictures: label_options.PicturesOption = None,
     as_json: JsonOption = False,
     **judging: Any,
 ) -> None:
@@ -38,6 +39,7 @@ def command(
             classes=label_options.class_list(classes),
             label_column=label_column,
             artist_column=artist_column,
+            pictures=pictures,
             progress=progress,
             **judging,
         )

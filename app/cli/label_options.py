@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 DataArgument = Annotated[
-    Path, typer.Argument(metavar="DATA", help="A folder of class folders, or a CSV of labels.")
+    Path, typer.Argument(metavar="DATA", help="A folder of class folders, a CSV, or a catalogue.")
 ]
 ClassesOption = Annotated[
     str | None, typer.Option("--classes", metavar="A,B,...", help="Only these classes.")
@@ -18,6 +18,10 @@ LabelColumnOption = Annotated[
 ]
 ArtistColumnOption = Annotated[
     str | None, typer.Option("--artist-column", help="The CSV's column of artists.")
+]
+PicturesOption = Annotated[
+    Path | None,
+    typer.Option("--in", metavar="DIR", help="A catalogue's pictures, if they are not beside it."),
 ]
 
 

@@ -31,6 +31,7 @@ def command(
     classes: label_options.ClassesOption = None,
     label_column: label_options.LabelColumnOption = None,
     artist_column: label_options.ArtistColumnOption = None,
+    pictures: label_options.PicturesOption = None,
     finetune: Annotated[
         bool,
         typer.Option(
@@ -59,6 +60,7 @@ def command(
             classes=label_options.class_list(classes),
             label_column=label_column,
             artist_column=artist_column,
+            pictures=pictures,
             finetune=finetune,
             epochs=epochs,
             planner=planner,

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import f1_score
 
-from artjudge.eval.training.fitting import feature_layout
+from artjudge.eval.training.features import feature_layout
 from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.imaging.views import squashed

@@ -6,7 +6,9 @@ from pathlib import Path
 from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.loaded import Judge, load_judge
 from artjudge.eval.training.dataset import choose_training_set
-from artjudge.eval.training.fitting import HeldOut, Measured, measure
+from artjudge.eval.training.features import Measured, measure
+from artjudge.eval.training.fitting import HeldOut
+from artjudge.eval.training.shipped import shipped_rows
 from artjudge.imaging.labels.reading import Labelled, read_labels
 
 FOUR = ("oil", "watercolor", "pastel", "pencil")
@@ -20,7 +22,7 @@ def caching_judge(name: str) -> Judge:
 
 
 def training_features(corpus: Path, judge: Judge) -> list[Measured]:
-    works = choose_training_set(read_labels(corpus), judge.media, None).works
+    works = choose_training_set(shipped_rows(corpus), judge.media, None).works
     return measure(works, judge.model.design, judge.extractors, None)
 
 

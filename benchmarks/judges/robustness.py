@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from artjudge.eval.training.fitting import feature_layout, negative_features
+from artjudge.eval.training.features import feature_layout, negative_features
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.recognizer.augmentation import reproductions

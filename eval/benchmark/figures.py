@@ -12,6 +12,7 @@ from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.stats.accuracy import Accuracy, measure_accuracy
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.results import Result, Table, counted
+from artjudge.recognizer.taxonomy import has_process, kind_of
 
 Judged = Sequence[tuple[Labelled, Assessment]]
 
@@ -29,6 +30,17 @@ class CandidateSets:
     coverage: float
     """The share of pictures whose label is among their `candidates`."""
     mean_size: float
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Shares of right answers, above and below the medium. None where no label tells."""
+
+    kind: float | None
+    process: float | None
+    """Of the prints whose process is labelled. A null `process` is wrong."""
+    sure_of_kind: ConfidentVerdicts
+    """The pictures that are sure of their kind, or of more."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,7 @@ class Benchmark(Result):
     others: tuple[OtherClass, ...]
     unreadable: tuple[Unreadable, ...]
     remarks: tuple[str, ...]
+    levels: Levels
 
     def tables(self) -> list[Table]:
         tables = [_class_table("Medium", self.medium)]
@@ -58,12 +71,14 @@ class Benchmark(Result):
             tables.append(_class_table("Brushwork", self.brushwork))
         if self.by_era:
             rows = [
-                (era, str(each.count), f"{each.macro_f1}", most_confused(each))
-                for era, each in self.by_era.items()
+                (era, str(accuracy.count), f"{accuracy.macro_f1}", most_confused(accuracy))
+                for era, accuracy in self.by_era.items()
             ]
             tables.append(Table("By era", ("Era", "Pictures", "Macro-F1", "Most confused"), rows))
         if self.others:
-            shares = [(each.name, str(each.count), f"{each.uncertain:.0%}") for each in self.others]
+            shares = [
+                (other.name, str(other.count), f"{other.uncertain:.0%}") for other in self.others
+            ]
             tables.append(Table("Labels not measured", ("Label", "Pictures", "Uncertain"), shares))
         sure = "none" if self.sure.accuracy is None else f"{self.sure.accuracy:.2f}"
         figures = [
@@ -74,10 +89,15 @@ class Benchmark(Result):
             ("Candidates a picture", f"{self.candidates.mean_size:.2f}"),
             ("Calibration error", f"{self.medium.calibration_error:.3f}"),
         ]
+        levels = (
+            ("Accuracy of kind", self.levels.kind),
+            ("Accuracy of process", self.levels.process),
+        )
+        figures += [(name, f"{share:.2f}") for name, share in levels if share is not None]
         return [*tables, Table("", ("Medium verdicts", ""), figures)]
 
     def notes(self) -> list[str]:
-        lost = [f"Unreadable: {each.path}: {each.reason}" for each in self.unreadable]
+        lost = [f"Unreadable: {file.path}: {file.reason}" for file in self.unreadable]
         return [*self.remarks, *lost]
 
 
@@ -103,7 +123,7 @@ def summarise(
         judge,
         medium_accuracy(known, names),
         brushwork_accuracy(known, [n for n in known[0][1].brushwork_probabilities if n in names]),
-        ConfidentVerdicts(len(sure) / len(known), sum(sure) / len(sure) if sure else None),
+        ConfidentVerdicts(len(sure) / len(known), _share(sure)),
         CandidateSets(
             fmean(row.label in seen.candidates for row, seen in known),
             fmean(len(seen.candidates) for _, seen in known),
@@ -112,7 +132,24 @@ def summarise(
         tuple(OtherClass(n, len(o), sum(o) / len(o)) for n, o in sorted(others.items())),
         tuple(unreadable),
         tuple(remarks),
+        _levels(known),
     )
+
+
+def _levels(judged: Judged) -> Levels:
+    kinds = [(seen, seen.kind == kind) for row, seen in judged if (kind := kind_of(row.label))]
+    sure = [right for seen, right in kinds if seen.sure_of]
+    processes = [seen.process == row.process for row, seen in judged if has_process(row)]
+    knows_processes = any(seen.process for _, seen in judged)
+    return Levels(
+        _share([right for _, right in kinds]),
+        _share(processes) if knows_processes else None,
+        ConfidentVerdicts(len(sure) / len(judged), _share(sure)),
+    )
+
+
+def _share(outcomes: Sequence[bool]) -> float | None:
+    return fmean(outcomes) if outcomes else None
 
 
 _NO_ARTISTS = (

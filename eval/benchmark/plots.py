@@ -49,10 +49,10 @@ def _calibration(accuracy: Accuracy) -> Figure:
     figure = Figure((5, 5), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], "--", color="grey", label="Calibrated")
-    points = [(each.confidence, each.accuracy) for each in accuracy.calibration]
+    points = [(group.confidence, group.accuracy) for group in accuracy.calibration]
     axes.plot(*zip(*points, strict=True), "o-", color=_INK, label="Measured (pictures in the bin)")
-    for each, point in zip(accuracy.calibration, points, strict=True):
-        axes.annotate(str(each.count), point, (5, -12), textcoords="offset points", color=_INK)
+    for group, point in zip(accuracy.calibration, points, strict=True):
+        axes.annotate(str(group.count), point, (5, -12), textcoords="offset points", color=_INK)
     axes.set(xlim=(0, 1.05), ylim=(-0.05, 1.05), xlabel="Confidence", ylabel="Share right")
     axes.set_title(f"Calibration error {accuracy.calibration_error:.3f}")
     axes.legend(loc="upper left", frameon=False)

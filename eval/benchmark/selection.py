@@ -44,9 +44,9 @@ def run_benchmark(
         )
     outcomes = list(assess_each(judge, [row.picture for row in rows], progress))
     judged = [(r, o) for r, o in zip(rows, outcomes, strict=True) if isinstance(o, Assessment)]
-    unreadable = [each for each in outcomes if isinstance(each, Unreadable)]
+    unreadable = [outcome for outcome in outcomes if isinstance(outcome, Unreadable)]
     if not any(row.label in names for row, _ in judged):
-        reasons = abridged([f"{each.path}: {each.reason}" for each in unreadable])
+        reasons = abridged([f"{file.path}: {file.reason}" for file in unreadable])
         raise ArtjudgeError(f"No labelled picture could be read. {reasons}")
     remarks = [f"Measured on the {split} split."] if split != EVERY_SPLIT else []
     if split == "test" and (both := sorted({row.artist for row in rows} & trained_artists - {""})):
@@ -61,5 +61,5 @@ def run_benchmark(
 
 def _trained_on(judge: Judge, seen: Sequence[Assessment]) -> int:
     sets = filter(None, (own_set(judge, medium) for medium in judge.media))
-    trained = [row for each in sets for row in each.features.signature]
-    return int((matches([each.signature for each in seen], trained) >= 0).sum()) if trained else 0
+    trained = [row for stored in sets for row in stored.features.signature]
+    return int((matches([one.signature for one in seen], trained) >= 0).sum()) if trained else 0

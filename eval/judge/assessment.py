@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import Box
 from artjudge.recognizer.realism.model import Realism
+from artjudge.recognizer.taxonomy import PRINT, kind_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class Patch:
 Corners = tuple[tuple[float, float], ...]
 
 
+Level = Literal["kind", "medium", "process"]
+
+
 class MediumWords:
     """How an assessment or a verdict is shown."""
 
@@ -32,19 +37,39 @@ class MediumWords:
     probabilities: Mapping[str, float]
     candidates: tuple[str, ...]
     not_artwork: bool
+    kind: str | None
+    process: str | None
+    sure_of: Level | None
 
     @property
     def words(self) -> str:
-        """Such as "oil", "oil or acrylic" or "not an artwork"."""
+        """Such as "oil", "a painting: oil or tempera", "a relief print" or "not an artwork"."""
         if self.not_artwork:
             return "not an artwork"
-        *others, last = self.candidates or (self.medium,)
-        return f"{', '.join(others)} or {last}" if others else last
+        if self.sure_of == "process":
+            return _with_article(f"{self.process} print")
+        if self.sure_of == "medium" and self.medium == PRINT and self.process:
+            return "a print, process unclear"
+        if self.sure_of == "kind" and self.kind:
+            media = [name for name in self.candidates if kind_of(name) == self.kind]
+            if len(media) > 1:
+                return f"{_with_article(self.kind)}: {_either(media)}"
+            return f"{_with_article(self.kind)}, probably {self.medium}"
+        return _either(self.candidates or (self.medium,))
 
     @property
     def probability(self) -> float:
         """Of the likeliest medium."""
         return max(self.probabilities.values())
+
+
+def _with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _either(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 @dataclass(frozen=True)
@@ -79,7 +104,18 @@ class Assessment(MediumWords):
     candidates: tuple[str, ...] = ()
     """The media that it may be, likeliest first. They hold the truth nine times in ten."""
     not_artwork: bool = False
-    """A letter, a chart, a blank page. It has no candidates, and is `uncertain`."""
+    """A chart, a screenshot, a blank page. It has no candidates, and is `uncertain`."""
+    kind: str | None = None
+    """That of `medium`, such as `painting`. None for `not_artwork`, or a class of a user's own."""
+    kind_probabilities: Mapping[str, float] = field(default_factory=dict)
+    process: str | None = None
+    """The likeliest printing process, if it may be a print and the judge knows processes."""
+    process_probabilities: Mapping[str, float] = field(default_factory=dict)
+    """Given that it is a print. Empty where `process` is None."""
+    sure_of: Level | None = None
+    """The finest level that is sure. The verdict is `uncertain` if this is `kind` or None."""
+    suspected: str | None = None
+    """A medium that the judge has no class for, and that this may be in, such as `collage`."""
     region: Corners | None = None
     """The work's corners, as shares of the picture's width and height, if it was cut out."""
     realism: Realism | None = field(default=None, compare=False)
@@ -117,10 +153,10 @@ class Assessment(MediumWords):
     def score(self, medium: str) -> float:
         """Probability that the picture is `medium` or a lookalike of it, from 0 to 1."""
         counted = self.lookalikes if medium in self.lookalikes else (medium,)
-        share = sum(self.probabilities[each] for each in counted)
-        if self.set_aside and medium not in self.set_aside:
-            rest = sum(p for each, p in self.probabilities.items() if each not in self.set_aside)
-            share /= rest or 1
+        share = sum(self.probabilities[name] for name in counted)
+        if self.set_aside and (medium in self.lookalikes or medium not in self.set_aside):
+            ignored = set(self.set_aside) - set(counted)
+            share /= sum(p for name, p in self.probabilities.items() if name not in ignored) or 1
         return min(share, 1.0) * self.familiarity
 
 
@@ -133,4 +169,4 @@ class Unreadable:
 
 
 def unreadable_notes(unreadable: Sequence[Unreadable]) -> list[str]:
-    return [f"Could not read {each.path}: {each.reason}" for each in unreadable]
+    return [f"Could not read {file.path}: {file.reason}" for file in unreadable]

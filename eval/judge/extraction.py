@@ -26,7 +26,7 @@ from artjudge.recognizer.columns import (
     pooled_column,
 )
 from artjudge.recognizer.designs import FIND_WORK, JPEG_PATCHES, Design
-from artjudge.recognizer.model import PHOTO
+from artjudge.recognizer.taxonomy import is_cropped
 from artjudge.weights.store import Arrays
 
 TRAIT_NAMES = ("saturation", "colour_temperature", "texture")
@@ -53,14 +53,17 @@ class PictureFeatures:
         return np.asarray(self.learned[:, self.stem :].mean(axis=0, dtype=np.float32))
 
 
+def prepared_views(views: Views, design: Design) -> Views:
+    return views.with_jpeg_patches() if JPEG_PATCHES in design.preparation else views
+
+
 def extract(
     views: Views,
     design: Design,
     extractors: Sequence[Extractor],
     passes: ForwardPasses | None = None,
 ) -> PictureFeatures:
-    if JPEG_PATCHES in design.preparation:
-        views = views.with_jpeg_patches()
+    views = prepared_views(views, design)
     patches, shape = views.patches, views.pixels.shape[:2]
     numbers = most_textured(patches, design.patches)
     measured = traits(patches.pixels)
@@ -101,6 +104,12 @@ def find_work(design: Design, picture: Picture, pixels: Pixels) -> tuple[Corners
     return None
 
 
+def reads_as_work(model: JudgeModel, outputs: Arrays) -> bool:
+    """Of a crop. By its outline alone, a window or a screen cannot be told from a painting."""
+    medium = model.media[outputs["probabilities"].argmax()]
+    return is_cropped(medium) and outputs["not_artwork"].item() <= 0.5
+
+
 def judge_sample(model: JudgeModel, extractors: Sequence[Extractor], sample: Sample) -> Arrays:
     """`predict` for the work that a picture shows, or for all of a generated picture."""
     whole = sample.views()
@@ -115,11 +124,7 @@ def judge_sample(model: JudgeModel, extractors: Sequence[Extractor], sample: Sam
 
         corners, crop = found
         outputs = outputs_of(Views(crop, sizes=sample.sizes))
-        # By its outline alone, a window or a screen cannot be told from a painting.
-        if (
-            model.media[outputs["probabilities"].argmax()] != PHOTO
-            and outputs["not_artwork"] <= 0.5
-        ):
+        if reads_as_work(model, outputs):
             return outputs | {
                 "region": np.array(corners),
                 "boxes": np.array([box_in_picture(box, corners) for box in outputs["boxes"]]),

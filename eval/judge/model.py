@@ -41,6 +41,10 @@ class Limits:
     """Beyond it, four patches see an eighth of the picture or less."""
     candidate: float = 0.1
     """The least probability of a medium among the `candidates`."""
+    kind: float | None = None
+    """The confidence from which a kind is sure though its medium is not. None for never."""
+    process: float = 1.0
+    """The probability from which a print's process is sure."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,20 +62,20 @@ class JudgeModel:
     recognizer: Recognizer
     colour_scale: ProbabilityNormalisation
     tree: BrushworkTree | None
+    concepts: tuple[str, ...] = ()
+    """The names of the text prior's leading concepts, by which it says what it suspects."""
 
     @property
     def brushworks(self) -> tuple[str, ...]:
         return self.tree.classes if self.tree else ()
 
     def write(self, folder: Path) -> None:
-        plain = ("name", "version", "tuned", "media", "brushworks")
+        plain = ("name", "version", "tuned", "media", "brushworks", "concepts")
         header = {name: getattr(self, name) for name in plain}
         header |= {"design": asdict(self.design), "limits": asdict(self.limits)}
         parts = {
-            "recognizer": {
-                k: a for k, a in vars(self.recognizer).items() if isinstance(a, np.ndarray)
-            },
-            "text": vars(self.recognizer.text) if self.recognizer.text else {},
+            "recognizer": _arrays_of(self.recognizer),
+            "text": _arrays_of(self.recognizer.text) if self.recognizer.text else {},
             "colour_scale": vars(self.colour_scale),
             "tree": self.tree.to_arrays() if self.tree else {},
             **{f"reductions/{n}": reduction_arrays(r) for n, r in enumerate(self.reductions)},
@@ -90,6 +94,7 @@ class JudgeModel:
             return cls(
                 design=design,
                 media=tuple(header.pop("media")),
+                concepts=tuple(header.pop("concepts", ())),
                 limits=Limits(**header.pop("limits")),
                 reductions=tuple(map(reductions_from, columns)),
                 recognizer=Recognizer(
@@ -123,6 +128,10 @@ def _design(stored: Mapping[str, Any]) -> Design:
     if unknown := names - {*HANDCRAFTED, *PREPARATIONS, *DESCRIPTORS}:
         raise KeyError(*unknown)
     return design
+
+
+def _arrays_of(part: object) -> Arrays:
+    return {name: value for name, value in vars(part).items() if isinstance(value, np.ndarray)}
 
 
 def _part(arrays: Arrays, name: str) -> Arrays:

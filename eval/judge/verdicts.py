@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from artjudge.eval.judge.assessment import Assessment, Corners, MediumWords, Patch
+from artjudge.eval.judge.assessment import Assessment, Corners, Level, MediumWords, Patch
 
 
 class _Extract:
     @classmethod
     def of(cls, source: object, **further: Any) -> Self:
         """With each field taken from the attribute of its name, unless it is in `further`."""
-        names = [each.name for each in fields(cls) if each.name not in further]  # type: ignore[arg-type]
+        names = [part.name for part in fields(cls) if part.name not in further]  # type: ignore[arg-type]
         return cls(**{name: getattr(source, name) for name in names}, **further)
 
 
@@ -32,7 +32,7 @@ class JudgeId(_Extract):
 
 @dataclass(frozen=True)
 class Verdict(_Extract, MediumWords):
-    """Medium and brushwork of one picture."""
+    """Kind, medium and brushwork of one picture. `Assessment` describes the fields."""
 
     path: str
     relative: str
@@ -50,6 +50,12 @@ class Verdict(_Extract, MediumWords):
     patches: tuple[Patch, ...] = field(repr=False)
     candidates: tuple[str, ...] = field(default=(), kw_only=True)
     not_artwork: bool = field(default=False, kw_only=True)
+    kind: str | None = field(default=None, kw_only=True)
+    kind_probabilities: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    process: str | None = field(default=None, kw_only=True)
+    process_probabilities: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    sure_of: Level | None = field(default=None, kw_only=True)
+    suspected: str | None = field(default=None, kw_only=True)
     region: Corners | None = field(default=None, kw_only=True)
 
     @property

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from artjudge.eval.judge.assessment import Patch, Unreadable
+from artjudge.eval.judge.assessment import Level, Patch, Unreadable
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import FIDELITY, Figure, SetMeasure
 from artjudge.eval.measures.realism import RealismMap
@@ -52,6 +52,12 @@ class _Picture(_Part):
     patches: tuple[Patch, ...]
     candidates: tuple[str, ...] = ()
     not_artwork: bool = False
+    kind: str | None = None
+    kind_probabilities: dict[str, float] = {}
+    process: str | None = None
+    process_probabilities: dict[str, float] = {}
+    sure_of: Level | None = None
+    suspected: str | None = None
     region: tuple[tuple[float, float], ...] | None = None
     measures: dict[str, float]
     influences: dict[str, float]

@@ -47,7 +47,7 @@ def beside_shipped(
     chosen = [
         pair
         for name in (shared if shared[1:] else media)
-        for pair in [each for each in by_content if each[0].label == name][:_MOST_IN_CLASS]
+        for pair in [pair for pair in by_content if pair[0].label == name][:_MOST_IN_CLASS]
     ]
     outcomes = assess_each(shipped, [row.picture for row, _ in chosen], progress)
     both = [
@@ -57,7 +57,7 @@ def beside_shipped(
     labels = [row.label if row.label in shared else _REST for row in rows]
 
     def macro_f1(tables: list[dict[str, float]]) -> Estimate:
-        tables = [each | {_REST: 1 - sum(each.values())} for each in tables]
+        tables = [table | {_REST: 1 - sum(table.values())} for table in tables]
         names = shared if shared[1:] else (*shared, _REST)
         return measure_accuracy(labels, tables, [row.artist for row in rows], names).macro_f1
 
@@ -65,8 +65,8 @@ def beside_shipped(
         shipped.name,
         shared,
         len(rows),
-        macro_f1([{name: each.probabilities[name] for name in shared} for each in ours]),
+        macro_f1([{name: seen.probabilities[name] for name in shared} for seen in ours]),
         macro_f1(
-            [{name: each.probabilities[plain_name(name)] for name in shared} for each in theirs]
+            [{name: seen.probabilities[plain_name(name)] for name in shared} for seen in theirs]
         ),
     )

@@ -51,7 +51,7 @@ class AgentTraining(Result):
 
     def notes(self) -> list[str]:
         return [
-            *(f"Could not read {each.path}: {each.reason}" for each in self.unreadable),
+            *(f"Could not read {file.path}: {file.reason}" for file in self.unreadable),
             f"Trained on {counted(self.pictures)}, and measured on {self.held_out} more.",
             f"The curve is plotted in {Path(self.folder) / CURVE_FILE}",
             f"Paint with --planner ddpg --agent {self.folder}",
@@ -92,9 +92,9 @@ def _practice_pictures(rows: Sequence[Labelled]) -> tuple[dict[str, Pixels], lis
     usable = [row.picture for row in rows if row.split in ("", *splits)]
     chosen = np.linspace(0, len(usable), min(len(usable), _MOST_PICTURES), endpoint=False)
     outcomes = list(map_in_order(_reduced, (usable[int(index)] for index in chosen)))
-    unreadable = [each for each in outcomes if isinstance(each, Unreadable)]
-    read = (each for each in outcomes if not isinstance(each, Unreadable))
-    pictures = {hashlib.sha256(each.tobytes()).hexdigest(): each for each in read}
+    unreadable = [outcome for outcome in outcomes if isinstance(outcome, Unreadable)]
+    read = (outcome for outcome in outcomes if not isinstance(outcome, Unreadable))
+    pictures = {hashlib.sha256(pixels.tobytes()).hexdigest(): pixels for pixels in read}
     if len(pictures) < 2:
         raise ArtjudgeError(
             f"Found {counted(len(pictures))} to train on, leaving out copies and every split but "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -63,15 +63,18 @@ def with_folds(works: Sequence[Labelled]) -> list[Labelled]:
     teach the calibration nonsense.
     """
     single = single_artist_classes(works)
-    groups: dict[object, list[int]] = defaultdict(list)
-    for index, work in enumerate(works):
-        groups[index if work.label in single else work.artist or index].append(index)
-    if _has_sound_folds(works, groups.values()):
+    keys = [i if work.label in single else work.artist or i for i, work in enumerate(works)]
+    if _has_sound_folds(works, _groups(keys)):
         given = sorted({work.fold or 0 for work in works})
         return [replace(work, fold=1 + given.index(work.fold or 0)) for work in works]
+    return deal_folds(works, keys)
+
+
+def deal_folds(works: Sequence[Labelled], keys: Sequence[Hashable]) -> list[Labelled]:
+    """Works with one key share a fold, and each class is spread over the folds."""
     counts: list[Counter[str]] = [Counter() for _ in range(FOLDS)]
     folds = [0] * len(works)
-    for members in sorted(groups.values(), key=len, reverse=True):
+    for members in sorted(_groups(keys), key=len, reverse=True):
         labels = Counter(works[index].label for index in members)
         crowding = [
             (all(name in c for name in labels), sum(c[k] * n for k, n in labels.items()), c.total())
@@ -82,6 +85,13 @@ def with_folds(works: Sequence[Labelled]) -> list[Labelled]:
         for index in members:
             folds[index] = fold + 1
     return [replace(work, fold=fold) for work, fold in zip(works, folds, strict=True)]
+
+
+def _groups(keys: Sequence[Hashable]) -> list[list[int]]:
+    members = defaultdict(list)
+    for index, key in enumerate(keys):
+        members[key].append(index)
+    return [*members.values()]
 
 
 def single_artist_classes(works: Sequence[Labelled]) -> set[str]:
@@ -96,7 +106,7 @@ def _has_sound_folds(works: Sequence[Labelled], groups: Iterable[list[int]]) -> 
     folds = {work.fold for work in works}
     spread = Counter(label for label, _ in {(work.label, work.fold) for work in works})
     apart = all(
-        len({works[i].fold for i in each if works[i].label != PHOTO}) < 2 for each in groups
+        len({works[i].fold for i in group if works[i].label != PHOTO}) < 2 for group in groups
     )
     return None not in folds and len(folds) <= _MOST_FOLDS and min(spread.values()) > 1 and apart
 
@@ -163,7 +173,7 @@ def check_sizes(
 ) -> None:
     sizes = Counter(work.label for work in works)
     if small := [f"{name} has {sizes[name]}" for name in media if sizes[name] < FEWEST_IN_CLASS]:
-        lost = abridged([f"{each.path}: {each.reason}" for each in unreadable])
+        lost = abridged([f"{file.path}: {file.reason}" for file in unreadable])
         raise ArtjudgeError(
             f"{who} needs {FEWEST_IN_CLASS} different, readable pictures, but {abridged(small)}. "
             f"Add pictures, or name the classes to keep with --classes. {lost}".strip()

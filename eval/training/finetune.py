@@ -44,8 +44,8 @@ def tune_backbone(
     backbone = Backbone(column.backbone, runtime)
     network = TimmNetwork(column.backbone, backbone.checkpoint()).to(backbone.runtime.device)
     blocks = column.blocks or network.stages
-    network.cut(max(max(each.blocks or blocks) for each in design.columns))
-    run = [column, data.media, [(each.picture.digest(), each.label) for each in seen]]
+    network.cut(max(max(other.blocks or blocks) for other in design.columns))
+    run = [column, data.media, [(work.picture.digest(), work.label) for work in seen]]
     schedule = Schedule(
         epochs, folder / _CHECKPOINT_FILE, hashlib.sha256(repr(run).encode()).hexdigest()
     )

@@ -44,6 +44,8 @@ class Training(Result):
     recommended: bool
     advice: str
     """Whether to use it, and why."""
+    label_notes: tuple[str, ...] = ()
+    """What of a catalogue could not be joined to a picture, or read as a class."""
 
     @property
     def unreadable(self) -> tuple[Unreadable, ...]:
@@ -61,6 +63,7 @@ class Training(Result):
         copies = f"Left out {counted(len(self.copies))} as copies: {abridged(self.copies)}"
         return [
             "The figures are cross-validated: each picture was judged without its fold.",
+            *self.label_notes,
             *self.cross_validation.notes(),
             *([copies] if self.copies else []),
             self.advice,

@@ -45,6 +45,8 @@ class Labelled:
     movement: str = ""
     accession: str = ""
     """As the catalogue writes it."""
+    process: str = ""
+    """Of a print, where a catalogue's wording tells it."""
 
 
 def read_labels(
@@ -142,7 +144,8 @@ def _from_catalogue(
             cells["label"] = record.wording.label if record.wording else ""
         for picture in record.pictures:
             row = _from_row(picture, cells, f"{file.path}, line {record.line}")
-            labelled[picture.name] = replace(row, accession=record.accession)
+            process = (record.wording and record.wording.process) or ""
+            labelled[picture.name] = replace(row, accession=record.accession, process=process)
     return list(labelled.values())
 
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +11,11 @@ from skimage import data
 
 import artjudge
 from artjudge.eval.judge.loaded import load_judge
-from artjudge.eval.training import fitting as training
+from artjudge.eval.training import features as training
 from artjudge.eval.training import run
 from artjudge.eval.training.shipped import fit_shipped_judge
 from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, find_checkpoint
+from artjudge.weights.store import SHIPPED
 
 STYLES = {"soft wash": ImageFilter.GaussianBlur(4), "outline": ImageFilter.CONTOUR}
 
@@ -106,9 +108,12 @@ def test_a_run_killed_between_its_files_finishes_when_run_again(
 
 
 def test_a_released_judge_is_never_refitted_in_place(tmp_path):
-    (tmp_path / "fast").mkdir()
-    with pytest.raises(artjudge.UsageError, match="released"):
-        fit_shipped_judge(tmp_path, tmp_path, "fast")
+    recorded = {path.stem for path in Path(__file__).parents[1].glob("released/*/verdicts/*.json")}
+    released = recorded & {path.name for path in (SHIPPED / "judges").iterdir()}
+    assert len(released) >= 6
+    for name in released:
+        with pytest.raises(artjudge.UsageError, match="released"):
+            fit_shipped_judge(tmp_path, tmp_path, name)
 
 
 def test_densenet_161_builds_at_full_size_from_a_local_file(tmp_path, few_non_artworks):

@@ -52,7 +52,7 @@ def test_the_work_is_found_inside_its_mount_and_straightened(mount, wall):
     crop = crop_work(*collect(pixels), pixels, region)
     assert crop.shape[1] / crop.shape[0] == pytest.approx(451 / 300, rel=0.05)
     small, expected = (
-        cv2.resize(each, (32, 32), None, 0, 0, cv2.INTER_AREA) for each in (crop, WORK)
+        cv2.resize(one, (32, 32), None, 0, 0, cv2.INTER_AREA) for one in (crop, WORK)
     )
     assert np.corrcoef(small.ravel(), expected.ravel())[0, 1] > 0.85
 
@@ -148,7 +148,7 @@ def test_a_large_file_is_decoded_again_for_the_works_detail(tmp_path):
 
 
 def test_real_frames_are_cut_off(shared):
-    """The left, top, right and bottom of each work are model-labelled."""
+    """The left, top, right and bottom of one work are model-labelled."""
     for name, (left, top, right, bottom) in REAL:
         region = find_work(collect(shared / "corpus" / name)[0].load())
         expected = SQUARE * (right - left, bottom - top) + (left, top)

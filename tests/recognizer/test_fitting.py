@@ -11,6 +11,7 @@ from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.calibration import candidate_floor, confidence_floor, fit_calibration
 from artjudge.recognizer.model import affine, embed, softmax, voted
 from artjudge.recognizer.ridge import Rows, fit_heads
+from artjudge.recognizer.taxonomy import PROCESSES
 from artjudge.recognizer.training import Example, fit_recognizer, stage_weights
 
 MEDIA = ("oil", "ink", "pencil")
@@ -40,8 +41,8 @@ def fit(made, vote="mean"):
 
 def out_of_fold(made, vote="mean"):
     fitted = fit(made, vote)
-    predictions = [fitted.without_fold[each.work.fold].predict(each.patches, vote) for each in made]
-    table = np.array([each.probabilities for each in predictions])
+    predictions = [fitted.without_fold[one.work.fold].predict(one.patches, vote) for one in made]
+    table = np.array([one.probabilities for one in predictions])
     return table, np.mean(table.argmax(axis=1) == np.arange(len(made)) % 3)
 
 
@@ -77,8 +78,8 @@ def test_the_head_learns_to_ignore_what_reproduction_changes():
     def sway(recognizer):
         return np.abs(drift * recognizer.scale @ recognizer.head[:-1]).max()
 
-    hardened = [replace(each, drift=drift) for each in made]
-    assert sway(fit(hardened).final) < 0.2 * sway(fit(made).final)
+    augmented = [replace(one, drift=drift) for one in made]
+    assert sway(fit(augmented).final) < 0.2 * sway(fit(made).final)
 
 
 def test_features_far_from_all_training_pictures_are_unfamiliar():
@@ -144,3 +145,17 @@ def test_the_embedding_keeps_distances():
     points = np.random.default_rng(0).normal(size=(30, 5000))
     ratios = np.linalg.norm(embed(points), axis=1) / np.linalg.norm(points, axis=1)
     assert np.all(np.abs(ratios - 1) < 0.15)
+
+
+def test_a_process_is_learned_from_prints_alone_and_only_if_there_are_enough():
+    made = examples(signal=0.4)
+    prints = [
+        replace(one, work=replace(one.work, label="print", process=PROCESSES[index % 3]))
+        for index, one in enumerate(made[:90])
+    ]
+    negatives, media = made[0].patches + 2, (*MEDIA, "print")
+    fitted = fit_recognizer(prints + made[90:], negatives, media, LAYOUT, "mean").without_fold
+    chances = np.array([fitted[p.work.fold].predict(p.patches, "mean").process for p in prints])
+    assert np.mean(chances.argmax(axis=1) == np.arange(90) % 3) > 0.95
+    few = fit_recognizer(prints[:12] + made[90:], negatives, media, LAYOUT, "mean")
+    assert few.final.process_head is None
