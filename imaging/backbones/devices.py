@@ -9,7 +9,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from artjudge.imaging.support.errors import UsageError
@@ -37,11 +37,17 @@ def resolve_device(device: str) -> str:
 
 @contextmanager
 def one_torch_call() -> Iterator[None]:
-    """Make threads take turns at torch, and shut out the calling thread's autocast.
+    """Make threads take turns at torch, without the host's autocast or lowered precision.
 
     torch spreads one call over the cores itself, and two at once can abort a process on MPS.
     """
-    with _TORCH, without_autocast():
+    import torch
+
+    with _TORCH, without_autocast(), ExitStack() as restore:
+        with suppress(RuntimeError):  # the host has used torch's newer, finer settings
+            if (precision := torch.get_float32_matmul_precision()) != "highest":
+                torch.set_float32_matmul_precision("highest")
+                restore.callback(torch.set_float32_matmul_precision, precision)
         yield
 
 

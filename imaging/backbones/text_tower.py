@@ -23,6 +23,7 @@ from artjudge.imaging.backbones.checkpoints import (
 )
 from artjudge.imaging.backbones.int8_vit import run_graph
 from artjudge.imaging.backbones.vit_weights import VitWeights
+from artjudge.imaging.support.cache import get_or_compute
 from artjudge.imaging.support.errors import ArtjudgeError
 
 _LENGTH = 64  # tokens: every text is padded to this, and the last place is the one that is read
@@ -89,12 +90,9 @@ class TextTower:
 
     def _embedding(self, text: str) -> Floats:
         key = f"text {self._source} {text!a}"
-        if stored := self._cache and self._cache.get(key):
-            return stored["embedding"]
-        embedding = self.load()(text)
-        if self._cache:
-            self._cache.put(key, {"embedding": embedding})
-        return embedding
+        return get_or_compute(self._cache, key, lambda: {"embedding": self.load()(text)})[
+            "embedding"
+        ]
 
 
 class _Network:

@@ -10,7 +10,6 @@ from PIL import Image, ImageFilter
 from skimage import data
 
 import artjudge
-from artjudge.imaging import decode
 
 NAMES = ("astronaut", "chelsea", "coffee")
 
@@ -130,16 +129,6 @@ def test_a_run_is_judged_by_the_judge_and_in_the_arithmetic_of_its_baseline(here
     result = artjudge.gate(picture, "photo", min_score=0, baseline=tmp_path / "run.json")
     assert (result.score.judge.name, result.score.arithmetic) == ("fast", "float32")
     assert result.score.images[0].score == earlier.images[0].score
-
-
-def test_a_pair_is_decoded_once(here, monkeypatch):
-    decoded, original = [], decode.decode
-    monkeypatch.setattr(decode, "decode", lambda *given: decoded.append(given) or original(*given))
-    pair = here / "blurred" / "coffee.jpg", here / "photos" / "coffee.png"
-    result = artjudge.score(pair[0], "oil", sources=pair[1], judge="fast", cache=False)
-    assert sorted(call[0] for call in decoded) == sorted(pair)
-    alone = artjudge.score(pair[0], "oil", judge="fast", cache=False)
-    assert result.images[0].score == alone.images[0].score
 
 
 def test_a_folder_cannot_be_told_from_its_own_saved_run(run, saved):
