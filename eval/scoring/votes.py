@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -277,10 +277,12 @@ def _sample_remarks(answers: Answers, sources: int) -> list[str]:
         remarks.append(
             f"With under {_FEW} participants or sources, the study says little about others."
         )
-    browsers = Counter(answer.browser for answer in answers.counted)
-    if shared := sum(count for count in browsers.values() if count > 1):
+    by_browser = defaultdict(list)
+    for name, answer in answers.counted.items():
+        by_browser[answer.browser].append(name)
+    if shared := [" and ".join(names) for names in by_browser.values() if len(names) > 1]:
         remarks.append(
-            f"{shared} of the answers share a browser with another, and are counted as different "
-            "people. If one person answered twice, remove the later answer."
+            "These answers come from one browser, and are counted as different people's. If one "
+            f"person answered twice, remove the later code: {abridged(shared)}"
         )
     return remarks

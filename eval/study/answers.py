@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -38,14 +38,15 @@ class Rejected:
 @dataclass(frozen=True)
 class Answers:
     key: Key
-    counted: tuple[Answer, ...]
+    counted: Mapping[str, Answer]
+    """By the name of its file."""
     rejected: tuple[Rejected, ...]
 
     def votes(self) -> PairedVotes:
         """The votes that count: neither practice nor attention pairs."""
         rows = [
             (participant, trial.source, trial.left, trial.right, side == LEFT)
-            for participant, answer in enumerate(self.counted)
+            for participant, answer in enumerate(self.counted.values())
             for trial, side in zip(_trials(self.key, answer), answer.sides, strict=True)
             if trial.instructed is None
         ]
@@ -76,7 +77,7 @@ def read_answers(given: Path) -> Answers:
             if reasons := _carelessness(key, answer):
                 rejected.append(Rejected(name, "careless", "; ".join(reasons)))
             else:
-                counted.append(answer)
+                counted.append(found)
     if not counted:
         why = abridged([f"{entry.name} ({entry.fault}: {entry.reason})" for entry in rejected])
         raise ArtjudgeError(
@@ -84,8 +85,8 @@ def read_answers(given: Path) -> Answers:
             "there." + f" Set aside: {why}." * bool(why)
         )
     # In an order of their own, so that no figure depends on the names of the files.
-    counted.sort(key=lambda answer: answer.participant)
-    return Answers(key, tuple(counted), tuple(rejected))
+    counted.sort(key=lambda named: named[1].participant)
+    return Answers(key, dict(counted), tuple(rejected))
 
 
 def answer_files(folder: Path) -> list[Path]:

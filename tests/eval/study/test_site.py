@@ -145,6 +145,14 @@ def test_a_participant_s_choices_come_back(open_page, runs, folders, tmp_path, p
         shutil.move(wait(lambda _: next(page.downloads.glob("answers-*.txt"), None)), made.votes)
     answers = read_answers(made.votes)
     votes = answers.votes()
-    assert answers.counted == tuple(find_answers(code.encode())) and not answers.rejected
+    [counted] = answers.counted.values()
+    assert [counted] == list(find_answers(code.encode())) and not answers.rejected
     assert len(votes.first) == 3 and list(votes.first_won) == list(votes.first < votes.second)
-    assert min(answers.counted[0].seconds) > 1.6
+    assert min(counted.seconds) > 1.6
+
+    find("summary").click()
+    find("#another").click()
+    page.execute_script("update({started: true, answers: 'G'.repeat(9)})")
+    first, second = find_answers(find("#code").get_property("value").encode())
+    assert first == counted and second.browser == first.browser
+    assert second.participant != first.participant
