@@ -94,6 +94,8 @@ class Classification(Result):
     """Files that may hold pictures, and were not read."""
     summary: Tally
     remarks: tuple[str, ...] = ()
+    arithmetic: str | None = None
+    """The backbone's: `int8`, `float32` or `float16`."""
 
     def tables(self) -> list[Table]:
         rows = [
@@ -166,7 +168,7 @@ def classify_pictures(
     keep: bool = True,
     progress: Progress | None = None,
 ) -> Classification:
-    images, unreadable = [], []
+    images, unreadable, arithmetic = [], [], None
     media: Counter[str] = Counter()
     counts = Counter(
         dict.fromkeys((field.name for field in fields(Tally) if field.name != "media"), 0)
@@ -184,6 +186,7 @@ def classify_pictures(
             unreadable.append(outcome)
             continue
         seen, verdict = outcome
+        arithmetic = seen.arithmetic
         media[verdict.medium] += not (verdict.uncertain or verdict.not_artwork)
         counts.update(
             count=1,
@@ -200,5 +203,11 @@ def classify_pictures(
     tally = Tally(media=dict((+media).most_common()), **counts)
     remarks = tuple(labelling.notes()) if labelling else ()
     return Classification(
-        JudgeId.of(judge), tuple(images), tuple(unreadable), tuple(skipped), tally, remarks
+        JudgeId.of(judge),
+        tuple(images),
+        tuple(unreadable),
+        tuple(skipped),
+        tally,
+        remarks,
+        arithmetic,
     )

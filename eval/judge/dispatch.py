@@ -6,6 +6,7 @@ its views go through the network in a batch with those of other pictures.
 
 from __future__ import annotations
 
+import atexit
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -107,6 +108,7 @@ class _Pool:
 
 
 POOL = _Pool()
+atexit.register(POOL.close)
 
 
 def _start(judge: Judge, count: int) -> WorkerProcesses:
