@@ -21,7 +21,7 @@ from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.formats import heif
 from artjudge.imaging.formats.animation import ANIMATED_FORMATS, frame_order
 from artjudge.imaging.formats.containers import CONTAINERS
-from artjudge.imaging.formats.jpeg import check_jpeg
+from artjudge.imaging.formats.jpeg import check_jpeg, strict_rgb
 from artjudge.imaging.formats.pdf import PDF_START, PdfScan
 from artjudge.imaging.formats.png import open_png
 from artjudge.imaging.formats.tiff import TIFF_STARTS, open_tiff
@@ -83,6 +83,13 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
                 return srgb_pixels(_upright(image), min_side)
             finally:
                 image.close()
+
+
+def is_animated(path: Path) -> bool:
+    """False for a file that cannot be read."""
+    with suppress(UnreadablePictureError), _opened(path) as (image, _):
+        return image.format in ANIMATED_FORMATS and getattr(image, "is_animated", False)
+    return False
 
 
 def process_order(source: str | os.PathLike[str] | bytes) -> list[int]:
@@ -225,7 +232,14 @@ def _frame_count(image: Image.Image, file: _WholeFile) -> int:
 def _load(image: Image.Image, file: _WholeFile, min_side: int | None) -> None:
     if image.format in ("JPEG", "MPO"):
         file.seek(0)
-        check_jpeg(file.read())
+        data = file.read()
+        is_reduced = min_side and min(image.size) >= 2 * min_side
+        is_small = image.width * image.height <= _LARGE_PIXELS  # it is held twice for a moment
+        pixels = strict_rgb(data) if image.mode == "RGB" and is_small and not is_reduced else None
+        if pixels is not None:
+            image.im, image.tile = Image.fromarray(pixels).im, []  # type: ignore[attr-defined]
+            return
+        check_jpeg(data)
         if min_side:  # only here: a HEIC's draft is its embedded thumbnail
             image.draft(None, (min_side, min_side))
     if tags := getattr(image, "tag_v2", None):

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
+import numpy as np
 import simplejpeg
+from numpy.typing import NDArray
 
 _START, _END = b"\xff\xd8", b"\xff\xd9"
 _SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)
@@ -29,6 +32,13 @@ def check_jpeg(data: bytes) -> None:
         warning = str(error)
         if warning.startswith(("Corrupt JPEG", "Premature end")) and not _is_padding(data, warning):
             raise OSError(warning) from error
+
+
+def strict_rgb(data: bytes) -> NDArray[np.uint8] | None:
+    """The pixels that Pillow would give, if libjpeg has no warning. It spares `check_jpeg`."""
+    with suppress(ValueError):
+        return simplejpeg.decode_jpeg(data, "RGB", fastdct=False, fastupsample=False, strict=True)
+    return None
 
 
 def _without_metadata(data: bytes) -> bytes:

@@ -187,6 +187,7 @@ def test_a_jpeg_damaged_inside_is_refused_whatever_its_header_holds(options):
 @pytest.mark.parametrize("options", JPEGS)
 def test_stray_bytes_in_a_jpeg_are_no_damage(options):
     file = saved(PHOTO, "JPEG", **options)
+    assert_decodes_to(file, np.array(Image.open(io.BytesIO(file))), 0)
     for padded in (
         file.replace(b"\xff\xdb", bytes(range(1, 99)) + b"\xff\xdb", 1),
         file.replace(b"\xff\xda", bytes(40) + b"\xff\xda"),
