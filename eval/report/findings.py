@@ -15,7 +15,11 @@ from artjudge.imaging.support.results import counted
 
 # Each question, with the measures that answer it from the best down: made by hand, of the medium,
 # and true to the source or, without sources, like real works.
-_HEADLINES = (("realism",), ("score",), ("lpips", "feature_distance", "reference_distance"))
+_HEADLINES = (
+    ("realism",),
+    ("score",),
+    ("lpips", "edge_recall", "feature_distance", "reference_distance"),
+)
 _REALISM_WORDS = (
     (0.15, "no more hand-made than photographs"),
     (0.5, "machine-made"),

@@ -2,9 +2,10 @@ import pickle
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from skimage import data, metrics
 
+from artjudge.eval.measures.edges import edge_recall
 from artjudge.eval.measures.fidelity import pixel_fidelity
 from artjudge.eval.scoring.sources import with_sources
 from artjudge.imaging.inputs import collect
@@ -48,3 +49,17 @@ def test_a_pair_travels_whole_to_a_machine_that_cannot_see_its_files(tmp_path):
         path.unlink()
     pair = pickle.loads(sent)
     assert (pair.load() == SOURCE[::-1]).all() and (pair.source.load() == SOURCE).all()
+
+
+def test_edge_recall_ignores_texture_and_does_not_reward_blur_as_ssim_does():
+    def blurred(pixels, radius):
+        return np.array(Image.fromarray(pixels).filter(ImageFilter.GaussianBlur(radius)))
+
+    grain = np.random.default_rng(0).normal(0, 30, SOURCE.shape)
+    textured, blobs = (SOURCE + grain).clip(0, 255).astype("u1"), blurred(SOURCE, 6)
+    assert pixel_fidelity(blobs, SOURCE)["ssim"] > pixel_fidelity(textured, SOURCE)["ssim"]
+    falling = [SOURCE, textured, blurred(textured, 1), blurred(textured, 3), blobs]
+    values = [edge_recall(painting, SOURCE) for painting in falling]
+    assert values == sorted(values, reverse=True) and values[0] == pytest.approx(1)
+    for junk in (np.full_like(SOURCE, 99), (128 + grain).clip(0, 255).astype("u1"), data.coffee()):
+        assert abs(edge_recall(junk, SOURCE)) < 0.08
