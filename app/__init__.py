@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from artjudge.api.benchmark import benchmark
     from artjudge.api.classify import classify
     from artjudge.api.compare import compare
+    from artjudge.api.curves import curves
     from artjudge.api.demo import demo
     from artjudge.api.gate import gate
     from artjudge.api.metric import MediumScore
@@ -31,6 +32,7 @@ __all__ = [
     "benchmark",
     "classify",
     "compare",
+    "curves",
     "demo",
     "gate",
     "load_judge",

@@ -21,6 +21,7 @@ from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.formats.containers import CONTAINERS
 from artjudge.imaging.formats.pdf import PDF_START
 from artjudge.imaging.formats.tiff import TIFF_STARTS
+from artjudge.imaging.support.affixes import without_affixes
 from artjudge.imaging.support.errors import (
     ArtjudgeError,
     NotOneScanError,
@@ -45,6 +46,7 @@ else:
 
 STILL_SUFFIXES = (".png", ".jpg", ".jpeg")
 """Of a painting itself, which counts before any export that lies beside it."""
+ANIMATION_SUFFIXES = (".gif", ".apng", ".webp", ".avif")
 PICTURE_SUFFIXES = decode.READABLE_SUFFIXES | decode.RAW_SUFFIXES | decode.FOREIGN_SUFFIXES
 SORTED_RECORD = ".artjudge-sorted.jsonl"
 """Marks a tree that `classify --sort-into` made."""
@@ -180,8 +182,14 @@ def collect(
 
 
 def pair(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]]:
-    """Indices of the `relative` names that are equal but for their suffixes, in `first`'s order."""
-    ours, theirs = _by_key(first), _by_key(second)
+    """Indices of the `relative` names that are equal but for their suffixes, in `first`'s order.
+
+    If none are equal, words that start or end all the names of one side are left out too.
+    """
+    keys = [pairing_key(name) for name in first], [pairing_key(name) for name in second]
+    if first and second and set(keys[0]).isdisjoint(keys[1]):
+        keys = without_affixes(*keys)
+    ours, theirs = map(_by_key, keys)
     pairs = []
     for key in (key for key in ours if key in theirs):
         for names, indices in ((first, ours[key]), (second, theirs[key])):
@@ -216,10 +224,10 @@ def file_picture(path: Path, relative: str) -> Picture:
     return picture
 
 
-def _by_key(names: Sequence[str]) -> dict[str, list[int]]:
+def _by_key(keys: Sequence[str]) -> dict[str, list[int]]:
     indices = defaultdict(list)
-    for index, name in enumerate(names):
-        indices[pairing_key(name)].append(index)
+    for index, key in enumerate(keys):
+        indices[key].append(index)
     return indices
 
 
@@ -296,7 +304,11 @@ def _file_in_folder(path: Path, relative: str) -> Picture | Skipped | None:
             return replace(scan, fault=str(error))
         return scan
     if suffix in PICTURE_SUFFIXES:
-        return None if _is_export(path) else file_picture(path, relative)
+        if _is_export(path):
+            return None
+        if suffix in ANIMATION_SUFFIXES and _has_still(path) and decode.is_animated(path):
+            return Skipped(shown(path), "it is an animation beside a picture of the same name")
+        return file_picture(path, relative)
     if not (start.startswith(_SIGNATURES) or start[8:] in (b"WEBP", b"avif", b"heic")):
         return None
     if suffix:  # a backup, a sidecar's preview or an unfinished download, as often as not

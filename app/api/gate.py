@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -17,10 +16,10 @@ from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.report.reports import write_gate
 from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.run_input import RunInput
 from artjudge.eval.scoring.runs import check_run, check_run_file, judge_for_run, open_run, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
-from artjudge.imaging.inputs import Skipped, collect
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 
@@ -114,8 +113,8 @@ def gate(
         earlier = None if baseline is None else open_run(baseline)
         loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
         scorer = Scorer.of(loaded, medium, references, progress, realism)
-        skipped: list[Skipped] = []
-        found = collect(pictures, skipped=skipped)
+        run = RunInput.of(pictures)
+        found = run.pictures
         originals = collect_sources(config.get("sources", sources), found)
         stored = None if earlier is baseline else baseline
         check_outputs(outputs, [*found, *originals, stored, config.path])
@@ -127,8 +126,7 @@ def gate(
             asked += earlier.summary.measures
 
         store = preview_store(loaded.runtime.cache, report, save)
-        scored = scorer.score(found, originals, asked, progress, store)
-        scored = replace(scored, skipped=tuple(skipped))
+        scored = run.added_to(scorer.score(found, originals, asked, progress, store))
         result = decide(scored, checked, earlier, str(config.path) if config.path else None)
         if save is not None:
             save_run(scored, save)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Unpack
 
 from artjudge.eval.judge.batches import Pictures, Progress
@@ -13,10 +12,10 @@ from artjudge.eval.report.reports import write_score
 from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.comparison import compare_runs
 from artjudge.eval.scoring.result import Score
+from artjudge.eval.scoring.run_input import RunInput
 from artjudge.eval.scoring.runs import check_run_file, run_name, save_run
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
-from artjudge.imaging.inputs import Skipped, collect
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 
@@ -70,13 +69,13 @@ def score(
     check_table(table)
     loaded = judge_for_references(judge, medium, references, runtime)
     scorer = Scorer.of(loaded, medium, references, progress, realism)
-    skipped: list[Skipped] = []
-    found = collect(pictures, skipped=skipped)
+    run = RunInput.of(pictures)
+    found = run.pictures
     originals = collect_sources(sources, found)
     check_outputs({"--save": save, "--report": report, "--table": table}, [*found, *originals])
     check_run_file(save)
     store = preview_store(loaded.runtime.cache, report, save)
-    result = replace(scorer.score(found, originals, asked, progress, store), skipped=tuple(skipped))
+    result = run.added_to(scorer.score(found, originals, asked, progress, store))
     if save is not None:
         save_run(result, save)
     if report is not None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from artjudge.eval.judge.batches import Pictures, Progress
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import named_runs, stored_run
+from artjudge.eval.scoring.seeds import runs_by_method
 from artjudge.eval.scoring.sources import collect_sources
 from artjudge.eval.study.key import votes_folder
 from artjudge.eval.study.pairing import line_up
@@ -30,6 +31,7 @@ def study(
     output: PathLike,
     *,
     sources: Pictures | None = None,
+    seeds: bool = False,
     question: str = QUESTION,
     intro: str = "",
     send_to: str = "",
@@ -47,6 +49,7 @@ def study(
             names them. Their pictures are paired by name.
         output: A new folder for the site. It names no method, and may be published whole.
         sources: The photographs that were painted. Each is shown above its pair.
+        seeds: Take each folder's subfolders as seeds of one method. Sources use them in turn.
         question: What participants are asked of each pair. The picture chosen wins.
         intro: Text for the first page, such as a statement of consent.
         send_to: Where participants send their code, such as an address.
@@ -74,7 +77,9 @@ def study(
     site = Path(output)
     answers = votes_folder(site) if votes is None else Path(votes)
     check_folders(site, answers, overwrite)
-    pictures = {name: [_pictures_of(name, run)] for name, run in named.items()}
+    pictures: dict[str, list[list[Picture]]] = {name: [] for name in named}
+    for (method, seed), run in runs_by_method(named, seeds).items():
+        pictures[method].append(_pictures_of(seed, run))
     rows, notes = line_up(pictures, collect_sources(sources))
     wording = Wording(question, intro, send_to)
     made = write_study(site, answers, list(named), rows, pairs, wording, progress)

@@ -11,7 +11,14 @@ import artjudge
 from artjudge.cli import options
 from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.results import note_written, show
-from artjudge.cli.score_options import LpipsOption, RealismOption, TableOption
+from artjudge.cli.score_options import (
+    AgainstOption,
+    ByOption,
+    LpipsOption,
+    RealismOption,
+    SeedsOption,
+    TableOption,
+)
 
 
 @options.with_judge_options
@@ -21,13 +28,9 @@ def command(
         typer.Argument(metavar="RUN RUN...", help="Folders of pictures, or files from --save."),
     ],
     medium: options.MediumOption,
-    by: Annotated[
-        str | None,
-        typer.Option(metavar="MEASURE", help="Rank by realism (default), score, psnr, lpips..."),
-    ] = None,
-    against: Annotated[
-        str | None, typer.Option(metavar="RUN", help="Test each run against this control alone.")
-    ] = None,
+    seeds: SeedsOption = False,
+    by: ByOption = None,
+    against: AgainstOption = None,
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
     lpips: LpipsOption = False,
@@ -38,6 +41,18 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Plot realism against fidelity: .pdf, .svg or .png."),
     ] = None,
+    figure: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw sources by methods, with details: .pdf or .png."),
+    ] = None,
+    rows: Annotated[
+        list[str] | None,
+        typer.Option("--show", metavar="SOURCE", help="A row of --figure. Give it once for each."),
+    ] = None,
+    votes: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Add the result of `artjudge study`: its votes folder."),
+    ] = None,
     as_json: JsonOption = False,
     **judging: Any,
 ) -> None:
@@ -46,6 +61,7 @@ def command(
         result = artjudge.compare(
             runs,
             medium,
+            seeds=seeds,
             by=by,
             against=against,
             references=references,
@@ -55,9 +71,12 @@ def command(
             report=report,
             table=table,
             plot=plot,
+            figure=figure,
+            show=rows or (),
+            votes=votes,
             progress=progress,
             **judging,
         )
     show(result, as_json, wrap=True)
-    note_written(report, table, plot)
+    note_written(report, table, plot, figure)
     raise typer.Exit(0 if result.complete else INCOMPLETE)

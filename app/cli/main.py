@@ -31,6 +31,7 @@ COMMANDS = (
     "score",
     "gate",
     "compare",
+    "curves",
     "study",
     "paint",
     "similar",

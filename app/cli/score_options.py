@@ -1,4 +1,4 @@
-"""Options that `score`, `gate` and `compare` share."""
+"""Options that `score`, `gate`, `compare` and `curves` share."""
 
 from __future__ import annotations
 
@@ -16,4 +16,14 @@ RealismOption = Annotated[
 TableOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Write a .csv, .md or .tex table, with one row a run."),
+]
+SeedsOption = Annotated[
+    bool, typer.Option("--seeds", help="Each folder's subfolders are seeds of one method.")
+]
+ByOption = Annotated[
+    str | None,
+    typer.Option(metavar="MEASURE", help="Rank by realism (default), score, psnr, lpips..."),
+]
+AgainstOption = Annotated[
+    str | None, typer.Option(metavar="RUN", help="Test each run against this control alone.")
 ]

@@ -10,6 +10,7 @@ import typer
 import artjudge
 from artjudge.cli.console import JsonOption, note, progress_bar
 from artjudge.cli.results import show
+from artjudge.cli.score_options import SeedsOption
 
 
 def _text(words: str) -> Any:
@@ -27,6 +28,7 @@ def command(
     sources: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The photographs, shown above each pair.")
     ] = None,
+    seeds: SeedsOption = False,
     question: Annotated[
         str | None, _text("Asked of each pair. By default: which looks more made by hand?")
     ] = None,
@@ -54,6 +56,7 @@ def command(
             runs,
             output,
             sources=sources,
+            seeds=seeds,
             intro=intro,
             send_to=send_to,
             votes=votes,

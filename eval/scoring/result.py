@@ -14,6 +14,7 @@ from artjudge.eval.references.sets import SetInfo
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distance import FEWEST_PICTURES
 from artjudge.eval.stats.distributions import Distribution
+from artjudge.eval.stats.intervals import Estimate
 from artjudge.imaging.inputs import Skipped
 from artjudge.imaging.support.results import SCHEMA, Result, Table, abridged, counted
 
@@ -21,6 +22,7 @@ RUN_FORMAT = 2
 """Of the document as a saved run. `run_file.py` has its schema, and reads the earlier ones."""
 
 _MOST_LISTED = 10
+_STEADY_SIDE = 300  # pixels, from which size hardly moves realism
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Score(Result):
     """Where a judge that is not shipped was read from."""
     skipped: tuple[Skipped, ...] = ()
     """Files among the pictures that may hold more, such as an archive, and were not read."""
+    strokes: float | None = None
+    """The mean number of strokes in a picture, where plans or a table give it."""
+    short_side: int | None = None
+    """The pictures' median short side, in pixels. None in a run saved by 0.2.0 or earlier."""
 
     @property
     def complete(self) -> bool:
@@ -87,6 +93,8 @@ class Score(Result):
             "images": [_picture_document(picture) for picture in self.images],
             "unreadable": [asdict(file) for file in self.unreadable],
             "skipped": [asdict(file) for file in self.skipped],
+            "strokes": self.strokes,
+            "short_side": self.short_side,
             "without_source": self.without_source,
             "summary": summary_document(self.summary),
             "distributions": [asdict(chart) for chart in self.distributions],
@@ -120,6 +128,11 @@ class Score(Result):
             notes.append(f"Skipped ({len(skipped)}): {abridged(skipped)}")
         for why, count in self.summary.illegible.items():
             notes.append(f"Do not trust these figures: {counted(count)} of this set, each {why}.")
+        if self.short_side and self.short_side < _STEADY_SIDE and self.summary.realism:
+            notes.append(
+                f"Most pictures are under {_STEADY_SIDE} pixels on the short side, where size "
+                "alone moves realism. Paint them larger."
+            )
         copies = [
             f"{picture.path} = {picture.copy_of}" for picture in self.images if picture.copy_of
         ]
@@ -140,6 +153,8 @@ class Score(Result):
         ):
             if names:
                 notes.append(f"{words} ({len(names)}): {abridged(names)}")
+        if not self.summary.score:  # areas under curves, which have no distances
+            return notes
         if not self.references:
             notes.append(f"The judge has no references for {self.medium}: give --references.")
         elif not self.summary.reference_distance:
@@ -196,7 +211,7 @@ def cell(value: object, measure: Measure) -> str:
     return "" if value is None else format(value, measure.spec)
 
 
-def figure_columns(name: str, figure: Figure | None) -> dict[str, float | None]:
+def figure_columns(name: str, figure: Estimate | None) -> dict[str, float | None]:
     ends = {name: "value", f"{name}_low": "low", f"{name}_high": "high"}
     return {column: getattr(figure, end, None) for column, end in ends.items()}
 

@@ -19,6 +19,7 @@ from artjudge.eval.measures.realism import RealismMap
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.measures.traits import TraitGap
 from artjudge.eval.references.sets import SetInfo
+from artjudge.eval.scoring.relocation import relocated
 from artjudge.eval.scoring.result import RUN_FORMAT, Score
 from artjudge.eval.scoring.summary import ScoredPicture, Summary
 from artjudge.eval.stats.distributions import Distribution
@@ -117,6 +118,9 @@ class _Run(_Part):
     summary: _Summary
     distributions: tuple[Distribution, ...]
     skipped: tuple[Skipped, ...] = ()
+    strokes: float | None = None
+    short_side: int | None = None
+    scored_in: str | None = None
 
 
 def load_run(path: PathLike) -> Score:
@@ -132,7 +136,8 @@ def load_run(path: PathLike) -> Score:
         version = _OBJECT.validate_python(document).get("format", 1)
         if document.get("schema", 1) > SCHEMA or version > RUN_FORMAT:
             raise ArtjudgeError(f"{path} was saved by a newer version. Upgrade artjudge.")
-        return _score(_Run.model_validate(_from_format_1(document) if version == 1 else document))
+        run = _Run.model_validate(_from_format_1(document) if version == 1 else document)
+        return relocated(_score(run), Path(path), run.scored_in)
     except ValidationError as error:
         first = error.errors()[0]
         fault = f"{'.'.join(map(str, first['loc'])) or 'the document'}: {first['msg']}"
@@ -183,4 +188,5 @@ def _score(run: _Run) -> Score:
             raise KeyError(unknown.pop())
     summary = Summary.of(images, figures, run.summary.traits)
     parts: dict[str, Any] = {**dict(run), "images": images, "summary": summary}
+    del parts["scored_in"]
     return Score(**parts)

@@ -16,11 +16,12 @@ from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import Measure, SetMeasure
 from artjudge.eval.references.folders import judge_for_references
 from artjudge.eval.references.named_judge import named_judge
+from artjudge.eval.scoring.relocation import working_folder
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.summary import ScoredPicture
 from artjudge.eval.stats.distance import Floats
 from artjudge.eval.stats.intervals import effective_count
-from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, shown
+from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, pairing_key, shown
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
@@ -45,7 +46,10 @@ def check_run_file(path: PathLike | None) -> None:
 
 
 def save_run(score: Score, path: PathLike) -> None:
-    write_text(path, json.dumps(score.to_dict(), indent=1, allow_nan=False) + "\n")
+    document = score.to_dict()
+    if scored_in := working_folder(score, Path(path)):
+        document["scored_in"] = scored_in
+    write_text(path, json.dumps(document, indent=1, allow_nan=False) + "\n")
 
 
 def open_run(run: PathLike | Score) -> Score:
@@ -61,11 +65,11 @@ def run_name(run: object, number: int = 1) -> str:
     return shown(Path(run)) if isinstance(run, (str, os.PathLike)) else f"run {number}"
 
 
-def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
-    """Two or more runs, each under a name of its own: its path, where it has one."""
+def named_runs(runs: Sequence[Any] | Mapping[str, Any], fewest: int = 2) -> dict[str, Any]:
+    """The runs, each under a name of its own: its path, where it has one."""
     if isinstance(runs, (list, tuple)):  # `runs/*` also lists what an earlier comparison wrote
-        runs = [run for run in runs if not _is_own_output(run)]
-    if isinstance(runs, (str, os.PathLike, Score)) or len(runs) < 2:
+        runs = [run for run in runs if not is_own_output(run)]
+    if isinstance(runs, (str, os.PathLike, Score)) or len(runs) < fewest:
         raise UsageError("Give two or more runs to compare. For one, use `artjudge score`.")
     if isinstance(runs, Mapping):
         return dict(runs)
@@ -76,7 +80,8 @@ def named_runs(runs: Sequence[Any] | Mapping[str, Any]) -> dict[str, Any]:
     return named
 
 
-def _is_own_output(run: object) -> bool:
+def is_own_output(run: object) -> bool:
+    """Whether it is the path of a report, a table, a plot or a study's folder."""
     if not isinstance(run, (str, os.PathLike)):
         return False
     return bool(output_kind(Path(run)) or output_folder_kind(Path(run)))
@@ -147,8 +152,31 @@ def judge_for_run(
 
 
 def pair_runs(first: Score, second: Score) -> Pairs:
+    """By name. If no names pair, by the source that each picture was measured against."""
     names = ([picture.relative for picture in run.images] for run in (first, second))
-    return [(first.images[ours], second.images[theirs]) for ours, theirs in pair(*names)]
+    if pairs := pair(*names):
+        return [(first.images[ours], second.images[theirs]) for ours, theirs in pairs]
+    ours, theirs = ({seen.source_digest: seen for seen in run.images} for run in (first, second))
+    return [(ours[digest], theirs[digest]) for digest in ours if digest and digest in theirs]
+
+
+def by_source(runs: Sequence[Score]) -> list[dict[str, ScoredPicture]]:
+    """Each run's pictures, under the names of their partners in the largest run, if any."""
+    largest = max(runs, key=lambda run: len(run.images))
+    lined_up = []
+    for run in runs:
+        pairs = () if run is largest else pair_runs(run, largest)
+        partners = {id(picture): partner for picture, partner in pairs}
+        pictures: dict[str, ScoredPicture] = {}
+        for number, picture in enumerate(run.images):
+            key = pairing_key(partners.get(id(picture), picture).relative)
+            pictures[f"{key} ({number})" if key in pictures else key] = picture
+        lined_up.append(pictures)
+    return lined_up
+
+
+def without_rounding(changes: Floats, measure: Measure) -> Floats:
+    return np.where(abs(changes) < _ROUNDING * measure.margin, 0, changes)
 
 
 @dataclass(frozen=True)
@@ -177,8 +205,7 @@ class PairedValues:
             return None
         kept = [pairs[row] for row in rows.tolist()]
         count = effective_count((one.original, other.original) for one, other in kept)
-        changes = both[rows, 0] - both[rows, 1]
-        return cls(kept, np.where(abs(changes) < _ROUNDING * measure.margin, 0, changes), count)
+        return cls(kept, without_rounding(both[rows, 0] - both[rows, 1], measure), count)
 
 
 def comparable(runs: Sequence[Score], measure: Measure) -> bool:

@@ -6,7 +6,6 @@ It may be the last frame, the first of a process that runs backward, or a cover 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from artjudge.imaging.colour import Pixels, srgb_pixels
 
 ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
 
-_THUMBNAIL = (96, 96)
+THUMBNAIL_SIZE = (96, 96)
 _BLANK_SHARE = 0.5  # of the detail of the most detailed frame
 _FLAT = 2  # standard deviation of an unpainted canvas, in levels of 255
 _CELLS = 8
@@ -27,7 +26,7 @@ _CLEAR_LEAD = 0.2  # in correlation
 
 def thumbnail(pixels: Pixels) -> Pixels:
     """What `painting_order` needs of a frame."""
-    return np.asarray(Image.fromarray(pixels).resize(_THUMBNAIL, Image.Resampling.BOX))
+    return np.asarray(Image.fromarray(pixels).resize(THUMBNAIL_SIZE, Image.Resampling.BOX))
 
 
 def frame_order(image: Image.Image, count: int) -> list[int]:
@@ -36,7 +35,7 @@ def frame_order(image: Image.Image, count: int) -> list[int]:
     for index in range(count):
         image.seek(index)
         image.load()
-        thumbnails.append(thumbnail(srgb_pixels(image, max(_THUMBNAIL))))
+        thumbnails.append(thumbnail(srgb_pixels(image, max(THUMBNAIL_SIZE))))
         durations.append(image.info.get("duration") or 0)
     return painting_order(thumbnails, durations)
 
@@ -53,13 +52,13 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
     first, last = thumbnails[0], thumbnails[-1]
     # A cover is followed by the start of the process, and is more like its end than that start.
     has_cover = len(forward) > 2 and _error(first, last) < _error(first, thumbnails[1]) / 2
-    has_cover &= not _is_unpainted(first)
+    has_cover &= not is_unpainted(first)
     if not has_cover and max(details[0], details[-1]) < _BLANK_SHARE * details.max():
         return forward[: int(details.argmax()) + 1]  # it paints, and then clears the canvas
-    if _is_unpainted(first):
+    if is_unpainted(first):
         return forward
     from_first = [*forward[1:], 0] if has_cover else forward[::-1]
-    if _is_unpainted(last):
+    if is_unpainted(last):
         return from_first
     if durations[-1] > _HELD * durations[0]:
         return forward
@@ -73,17 +72,23 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
     return forward if last_is_finished else from_first
 
 
-def _is_unpainted(frame: Pixels) -> bool:
+def is_unpainted(frame: Pixels) -> bool:
     """One colour, or noise."""
     cells = frame.reshape(_CELLS, len(frame) // _CELLS, _CELLS, -1, 3).mean(axis=(1, 3))
     fine, coarse = (values.std(axis=(0, 1)).max() for values in (frame, cells))
     return bool(fine < _FLAT or coarse < _NOISE * fine)
 
 
+def _edges(frame: Pixels) -> NDArray[np.float32]:
+    """Signed steps between neighbours. The root makes many faint ones outweigh a few strong."""
+    steps = np.concatenate(
+        [np.diff(frame.astype(np.float32), axis=axis).ravel() for axis in (0, 1)]
+    )
+    return np.copysign(np.sqrt(np.abs(steps)), steps)
+
+
 def _detail(frame: Pixels) -> float:
-    """The root makes many faint edges count for more than a few strong ones."""
-    values = frame.astype(np.float32)
-    return sum(float(np.sqrt(np.abs(np.diff(values, axis=axis))).mean()) for axis in (0, 1))
+    return float(np.abs(_edges(frame)).mean())
 
 
 def _error(first: Pixels, second: Pixels) -> float:
@@ -91,8 +96,6 @@ def _error(first: Pixels, second: Pixels) -> float:
 
 
 def _correlation(first: Pixels, second: Pixels) -> float:
-    def unit(frame: Pixels) -> NDArray[Any]:
-        centred = (frame - frame.mean(axis=(0, 1), dtype=np.float32)).ravel()
-        return centred / (np.linalg.norm(centred) + 1)
-
-    return float(unit(first) @ unit(second))
+    """Of their edges, since two frames' bare canvas would make their tones agree."""
+    ours, theirs = _edges(first), _edges(second)
+    return float(ours @ theirs / (np.linalg.norm(ours) * np.linalg.norm(theirs) + 1))

@@ -16,7 +16,7 @@ def blocks(language):
 
 
 @pytest.fixture(scope="module")
-def followed(tmp_path_factory, cli_path):
+def followed(tmp_path_factory, cli_path, answer_code):
     """The reader's folder, and what each command printed."""
     folder, printed = tmp_path_factory.mktemp("tutorial"), []
     (folder / "painter.py").write_text(*blocks("python"))
@@ -25,25 +25,36 @@ def followed(tmp_path_factory, cli_path):
         "COLUMNS": "110",
     }
     for line in "".join(blocks("sh")).splitlines():
+        if "--votes" in line:  # eight participants, who like the methods in the order of names
+            for number in range(8):
+                code = answer_code(folder / "study-votes", number, lambda source, method: -method)
+                (folder / "study-votes" / f"{number}.txt").write_text(code)
         done = subprocess.run(line, shell=True, cwd=folder, env=env, capture_output=True, text=True)
         assert done.returncode == line.endswith("# exits 1"), done.stdout + done.stderr
         printed.append(done.stdout + done.stderr)
     return folder, printed
 
 
-def test_the_ablations_reach_the_table_the_plot_and_the_report(followed):
+def test_the_ablations_reach_the_table_the_figures_and_the_report(followed):
     folder, printed = followed
-    assert "best realism first" in printed[1] and "3 comparisons (Holm)" in printed[1]
-    rows = re.findall(r"^runs/(\S+) & 6 & ", (folder / "ablations.tex").read_text(), re.M)
-    assert sorted(rows) == ["full", r"no\_detail", r"no\_direction", r"no\_texture"]
+    assert "best realism first" in printed[1] and "over seeds and sources" in printed[1]
+    rows = re.findall(r"^runs/(\S+) & 18 & 3 & ", (folder / "ablations.tex").read_text(), re.M)
+    assert sorted(rows) == ["full", r"no\_detail", r"no\_direction"]
     assert rows.index("full") < rows.index(r"no\_detail")
-    # With six pictures the verdict on realism is near its limit, where the kind of CPU decides it.
-    assert re.search(r"no_detail - runs/full +-0\.[1-9]", printed[1])
-    assert re.search(r"no_detail +6 .* 15\.\d \*", printed[1])
-    assert (folder / "ablations.pdf").read_bytes().startswith(b"%PDF")
+    assert re.search(r"no_detail +18 +0\.\d\d \*", printed[1])  # edge recall
+    for name in ("ablations.pdf", "paintings.pdf", "curves.pdf"):
+        assert (folder / name).read_bytes().startswith(b"%PDF")
     page = (folder / "ablations.html").read_text()
     assert all(part in page for part in ("Side by side", "What gives it away", 'class="map"'))
     assert "canvas gone" not in page
+
+
+def test_the_curves_and_the_study_reach_their_tables(followed):
+    folder, _ = followed
+    assert re.search(r"^frames/no\\_detail & 1 & 416 & ", (folder / "areas.tex").read_text(), re.M)
+    table = (folder / "study.tex").read_text()
+    assert re.search(r"^runs/full & 18 & 3 & \\textbf\{\+", table, re.M)
+    assert "by 8 participants" in table and "Agreement" in table
 
 
 def test_the_gate_names_the_bug_in_lines_that_fit_the_terminal(followed):

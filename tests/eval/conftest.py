@@ -102,14 +102,14 @@ def drawn_judge(tmp_path_factory):
 def score_drawn(drawn_judge):
     def score(seen, medium="oil", references=None, unreadable=(), **by_source):
         """`by_source` gives each picture's value of some measures of fidelity."""
-        layouts = by_source.pop("layouts", None)
+        fields = {"layouts", "source_digest", "source_traits"}
         readings = {
             one.path: Reading(
-                {name: values[n] for name, values in by_source.items()},
-                layouts=layouts and layouts[n],
+                {name: values[n] for name, values in by_source.items() if name not in fields},
                 source="a.jpg",
+                **{name: values[n] for name, values in by_source.items() if name in fields},
             )
-            for n, one in enumerate(seen if by_source or layouts else ())
+            for n, one in enumerate(seen if by_source else ())
         }
         return Scorer.of(drawn_judge, medium, references).summarise(seen, unreadable, readings)
 

@@ -43,7 +43,7 @@ def test_a_toy_measure_is_scored_saved_gated_compared_and_reported(
     assert (changes["gaudiness"], changes["score"]) == ("fail", "pass")
 
     comparison = compare_runs({"loud": loud, "quiet": saved}, "gaudiness")
-    assert comparison.differences[0].verdict == "quiet beats loud"
+    assert comparison.differences[0].winner == "quiet"
 
     write_score(tmp_path / "score.html", loud, Previews())
     write_comparison(tmp_path / "compare.html", comparison, Previews())

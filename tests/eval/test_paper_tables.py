@@ -1,6 +1,7 @@
 import csv
 import shutil
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,10 +12,13 @@ from PIL import Image
 from artjudge import UsageError
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.plot import write_plot
+from artjudge.eval.report.qualitative import differing_region
 from artjudge.eval.scoring.comparison import compare_runs
 from artjudge.eval.scoring.runs import check_run_file, named_runs, save_run
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.figures import check_figure
+
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph 27700")
 
 NAMES = ["full", "_no_depth & 50% $x^$", '[=1+1] \\input{x} <b>|~#"é水', "=SUM(A1)"]
 
@@ -26,6 +30,9 @@ def comparison(drawn_judge, score_drawn):
         seen = drawn_judge.draw("oil", 12, step, realism=np.linspace(0.5, 0.7, 12) - step / 5)
         psnr = np.linspace(20, 24, 12) + step
         runs[name] = score_drawn(seen, psnr=psnr, ssim=psnr / 40, mse=[0.01] * 12)
+    runs["full"] = replace(runs["full"], strokes=1200.4)
+    small = replace(runs[NAMES[1]].summary, doubts={"too small to show its marks": 12})
+    runs[NAMES[1]] = replace(runs[NAMES[1]], summary=small)
     return compare_runs(runs, against="full")
 
 
@@ -42,13 +49,16 @@ def test_csv_and_pandas_have_one_row_a_run_in_full_precision(comparison, tmp_pat
     assert [float(row["psnr_low"]) for row in rows] == frame["psnr_low"].tolist()
     assert frame["psnr_differs"].tolist() == [False, True, True, True]
     assert not frame["mse_differs"].any()
+    assert frame["psnr_difference"].tolist()[1:] == pytest.approx([1, 2, 3])
     pictures = comparison.runs["full"].to_frame()
     assert len(pictures) == 12 and pictures["realism"].mean() == pytest.approx(frame["realism"][0])
 
 
 def test_markdown_keeps_names_as_text_and_marks_the_best(comparison, tmp_path):
     page = MarkdownIt().enable("table").render(written(comparison, tmp_path / "t.md"))
-    header, *rows = ElementTree.fromstring(f"<div>{page}</div>").iter("tr")
+    figures, differences = ElementTree.fromstring(f"<div>{page}</div>").iter("table")
+    assert [row[1].text for row in differences.iter("tr")][1].startswith("-0.200 (-0.2")
+    header, *rows = figures.iter("tr")
     columns = [cell.text for cell in header]
     assert [row[0].text for row in rows] == NAMES
     for label, best in (("Realism ↑", 0), ("PSNR, dB ↑", 3)):
@@ -63,6 +73,22 @@ def test_latex_is_escaped_and_cites_the_fingerprints(comparison, tmp_path):
     assert r"MSE$\downarrow$" in table and r"\textbf{0.60}" in table
     full = comparison.runs["full"]
     assert full.judge.fingerprint in table and full.summary.realism.fingerprint in table
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.md", "t.tex"])
+def test_every_table_has_strokes_differences_and_warnings(comparison, tmp_path, name):
+    table = written(comparison, tmp_path / name).replace("$-$", "-").replace("1,200", "1200")
+    for part in ("1200", "-0.2", "Do not trust these figures", "about these runs"):
+        assert part in table
+
+
+def test_the_figures_detail_lies_where_the_paintings_differ():
+    plain = Image.new("RGB", (400, 300), "grey")
+    tinted = Image.new("RGB", (200, 150), "teal")
+    tinted.paste("white", (150, 20, 165, 35))
+    left, top, right, bottom = differing_region([plain, tinted], 0.75)
+    assert left < 150 / 200 < 165 / 200 < right and top < 20 / 150 < 35 / 150 < bottom
+    assert right - left == 0.25
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

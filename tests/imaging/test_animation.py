@@ -27,9 +27,11 @@ def dabs(ground, counts=(0, 10, 30, 100, 300, 1000, 3000)):
     return frames
 
 
-def revealed():
+def revealed(ground):
     rows = np.arange(HEIGHT)[:, None, None]
-    return [PHOTO * (rows < HEIGHT * share) for share in (0.1, 0.3, 0.5, 0.7, 0.9, 1)]
+    return [
+        np.where(rows < HEIGHT * share, PHOTO, ground) for share in (0.1, 0.3, 0.5, 0.7, 0.9, 1)
+    ]
 
 
 def denoised():
@@ -42,7 +44,9 @@ PROCESSES = {
     "on white, begun already": dabs("white")[1:],
     "well under way": dabs("white")[3:],
     "two frames": dabs("black")[2::4],
-    "row by row": revealed(),
+    "row by row": revealed(0),
+    "row by row, on white": revealed(255)[1:],
+    "out of random strokes": [dabs("black")[-1][::-1], *dabs("black")[4:]],
     "out of noise": denoised(),
 }
 

@@ -150,3 +150,22 @@ def test_pairs_ignore_suffix_and_unicode_form_and_refuse_ambiguity():
     assert pair(first, ["v1.3.jpg", "é.jpg", "a/x.JPG", "x.jpg"]) == [(0, 2), (2, 1), (4, 0)]
     with pytest.raises(UsageError, match=r"x\.jpg or x\.png"):
         pair(["x.tif"], ["x.jpg", "x.png"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "pairs"),
+    [
+        ("A2-painted B1-painted", "B1 A2 C3", [(0, 1), (1, 0)]),
+        ("out_IMG_1_(final) out_IMG_2_(final)", "IMG_1 IMG_2 cat", [(0, 0), (1, 1)]),
+        ("a/oil.1 b/oil.1", "b/1 a/1", [(0, 1), (1, 0)]),
+        ("A2 B1", "A2_input B1_input", [(0, 0), (1, 1)]),
+        ("A2_fake_B B1_fake_B", "A2_real_A B1_real_A", [(0, 0), (1, 1)]),
+        ("A2-painted", "A2 B1", [(0, 0)]),
+        ("A2-painted B1-sketched", "A2 B1", []),
+        ("cat_1 cat_2", "dog_1 dog_2", []),
+        ("A21 A31", "A2 A3", []),
+        ("cat-dog", "cat dog", []),
+    ],
+)
+def test_names_pair_without_an_affix_that_a_whole_side_shares(first, second, pairs):
+    assert pair(*([f"{name}.jpg" for name in side.split()] for side in (first, second))) == pairs

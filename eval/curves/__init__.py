@@ -1,0 +1,1 @@
+"""Realism and fidelity against the number of strokes."""
