@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 if TYPE_CHECKING:
+    from artjudge.api.audit import audit
     from artjudge.api.benchmark import benchmark
     from artjudge.api.classify import classify
     from artjudge.api.compare import compare
@@ -29,6 +30,7 @@ __all__ = [
     "ArtjudgeError",
     "MediumScore",
     "UsageError",
+    "audit",
     "benchmark",
     "classify",
     "compare",

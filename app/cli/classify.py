@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -11,8 +10,8 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import options
-from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
+from artjudge.cli import label_options, options
+from artjudge.cli.console import INCOMPLETE, JsonOption, csv_output, note, progress_bar
 from artjudge.cli.results import note_written, show, show_notes
 
 
@@ -30,6 +29,15 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Decisions from `review`, which win over the judge."),
     ] = None,
+    catalogue: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add a catalogue's own columns, and Getty AAT terms."),
+    ] = None,
+    id_column: label_options.IdColumnOption = None,
+    xmp: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write an XMP sidecar for each sure or decided artwork."),
+    ] = None,
     sort_into: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Link each picture into DIR/<medium> or DIR/uncertain."),
@@ -39,7 +47,9 @@ def command(
     **judging: Any,
 ) -> None:
     """Name the medium and the brushwork of each picture."""
+    from artjudge.eval.collection.catalogued import AAT_COLUMNS, catalogue_cells
     from artjudge.eval.collection.streams import CsvRows, JsonLines
+    from artjudge.imaging.labels.catalogue import CatalogueFile
 
     if as_json + as_jsonl + as_csv > 1:
         raise artjudge.UsageError("Choose one of --json, --jsonl and --csv.")
@@ -49,14 +59,19 @@ def command(
             raise artjudge.UsageError(
                 f"{option} prints its rows. For a file: {option} > {paths[-1]}"
             )
-    if as_csv and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    stream = CsvRows(sys.stdout) if as_csv else JsonLines(sys.stdout) if as_jsonl else None
+    file = catalogue and CatalogueFile(catalogue, id_column=id_column, need_wording=False)
+    stream: CsvRows | JsonLines | None = JsonLines(sys.stdout) if as_jsonl else None
+    if as_csv:
+        columns = dict.fromkeys([*AAT_COLUMNS, *file.headings] if file else ())
+        stream = CsvRows(csv_output(), list(columns), catalogue_cells)
     rows_show_progress = stream and sys.stdout.isatty()
     with nullcontext() if rows_show_progress else progress_bar("Judging") as progress:
         result = artjudge.classify(
             paths,
             labels=labels,
+            catalogue=file,
+            id_column=id_column,
+            xmp=xmp,
             sort_into=sort_into,
             copy=copy,
             report=report,

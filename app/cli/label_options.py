@@ -14,10 +14,14 @@ ClassesOption = Annotated[
     str | None, typer.Option("--classes", metavar="A,B,...", help="Only these classes.")
 ]
 LabelColumnOption = Annotated[
-    str | None, typer.Option("--label-column", help="The CSV's column of classes.")
+    str | None, typer.Option("--label-column", help="The table's column of media or classes.")
 ]
 ArtistColumnOption = Annotated[
     str | None, typer.Option("--artist-column", help="The CSV's column of artists.")
+]
+IdColumnOption = Annotated[
+    str | None,
+    typer.Option("--id-column", help="The catalogue's column of accession numbers or paths."),
 ]
 PicturesOption = Annotated[
     Path | None,

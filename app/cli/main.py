@@ -26,6 +26,7 @@ from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 COMMANDS = (
     "demo",
     "classify",
+    "audit",
     "review",
     "teach",
     "score",

@@ -12,7 +12,7 @@ from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels import headings
 from artjudge.imaging.labels.joining import join_by_accession, join_by_path
 from artjudge.imaging.labels.layout import normal_name
-from artjudge.imaging.labels.table import NO_VALUE, Sheet, read_sheet
+from artjudge.imaging.labels.table import NO_VALUE, read_sheet
 from artjudge.imaging.labels.wording import WORDINGS_FILE, Wording, WordingTable
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.results import abridged, counted
@@ -44,17 +44,19 @@ class Record:
 @dataclass(frozen=True)
 class Catalogue:
     path: Path
-    headings: tuple[str, ...]
-    """As written. One that is empty or repeated has its column's number added."""
     records: tuple[Record, ...]
     without_record: tuple[Picture, ...]
 
     def record_of(self, picture_name: str) -> Record | None:
-        return self._by_picture.get(picture_name)
+        return next(iter(self.records_of(picture_name)), None)
+
+    def records_of(self, picture_name: str) -> list[Record]:
+        """Several only if they agree on its medium."""
+        return self._by_picture.get(picture_name, [])
 
     def accession_of(self, picture: Picture) -> str | None:
         record = self.record_of(picture.name)
-        return normal_name(record.accession) or None if record else None
+        return record.accession or None if record else None
 
     def unread(self) -> dict[str, int]:
         """How many records have each wording that could not be read, the commonest first."""
@@ -77,8 +79,8 @@ class Catalogue:
         return notes
 
     @cached_property
-    def _by_picture(self) -> dict[str, Record]:
-        return {p.name: record for record in reversed(self.records) for p in record.pictures}
+    def _by_picture(self) -> dict[str, list[Record]]:
+        return _claims(self.records)
 
 
 class CatalogueFile:
@@ -118,6 +120,17 @@ class CatalogueFile:
             or sheet.find(media)[:1]
             or [column for names in parts for column in sheet.find(names)[:1]]
             or sheet.find(others)[:1]
+        )
+
+    @cached_property
+    def headings(self) -> tuple[str, ...]:
+        """As written. One that is empty or repeated has its column's number added."""
+        names = [heading.strip() for heading in self.sheet.header]
+        while not names[-1] and not any("".join(row[len(names) - 1 :]) for _, row in self.rows):
+            names.pop()
+        return tuple(
+            name if name and name not in names[:index] else f"{name} (column {index + 1})".strip()
+            for index, name in enumerate(names)
         )
 
     @property
@@ -164,25 +177,28 @@ class CatalogueFile:
                 f"{abridged(keys[:3]) or 'no names'}, and the files are {files or 'none'}. "
                 "Give the pictures' folder, and a column of their paths or accession numbers."
             )
-        names = _distinct(self.sheet)
+        names = self.headings
         columns = numbers, self.column(headings.TITLES), self.column(headings.ARTISTS), self.texts
         records = [
             Record(
                 line,
-                *cells,
+                number,
+                title,
+                artist,
+                text,
                 wording,
                 dict(zip(names, row + [""] * len(names), strict=False)),
                 tuple(pictures[index] for index in indices),
                 "" if indices else f"no one file is {path}" if path else "no file has its number",
             )
-            for (line, row), wording, indices, path, *cells in zip(
+            for (line, row), wording, indices, path, number, title, artist, text in zip(
                 self.rows, self.wordings, joined, paths, *columns, strict=True
             )
             if indices or not _is_remark(row)
         ]
         taken = {index for indices in joined for index in indices}
         extra = tuple(p for index, p in enumerate(pictures) if index not in taken)
-        return Catalogue(self.path, names, _without_conflicts(records), extra)
+        return Catalogue(self.path, _without_conflicts(records), extra)
 
     def _best_join(
         self, names: Sequence[str], pictures: Sequence[Picture], by_path: bool
@@ -213,14 +229,19 @@ def read_catalogue(
     return CatalogueFile(path, label_column, id_column, need_wording).join(pictures)
 
 
-def _without_conflicts(records: Sequence[Record]) -> tuple[Record, ...]:
-    """Records that claim one picture and disagree on its medium all lose it."""
+def _claims(records: Sequence[Record]) -> dict[str, list[Record]]:
+    """The records of each picture, by its name."""
     claims: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         for picture in record.pictures:
             claims[picture.name].append(record)
-    faults = {}
-    for name, rivals in claims.items():
+    return claims
+
+
+def _without_conflicts(records: Sequence[Record]) -> tuple[Record, ...]:
+    """Records that claim one picture and disagree on its medium all lose it."""
+    faults: dict[int, str] = {}
+    for name, rivals in _claims(records).items():
         if len({rival.wording or normal_name(rival.text) for rival in rivals}) > 1:
             lines = abridged([str(rival.line) for rival in rivals]).replace(";", ",")
             faults |= {rival.line: f"lines {lines} disagree about {name}" for rival in rivals}
@@ -231,16 +252,6 @@ def _without_conflicts(records: Sequence[Record]) -> tuple[Record, ...]:
 
 
 def _is_remark(row: Sequence[str]) -> bool:
-    """Whether it is a line of prose under the table, such as "Exported on Monday"."""
+    """Whether it is words under the table, such as "Total" or "Exported on Monday"."""
     filled = [cell for cell in row if cell.strip()]
-    return len(filled) == 1 and filled[0].count(" ") > 1
-
-
-def _distinct(sheet: Sheet) -> tuple[str, ...]:
-    names = [heading.strip() for heading in sheet.header]
-    while not names[-1] and not any("".join(row[len(names) - 1 :]) for _, row in sheet.rows):
-        names.pop()
-    return tuple(
-        name if name and name not in names[:index] else f"{name} (column {index + 1})".strip()
-        for index, name in enumerate(names)
-    )
+    return len(filled) == 1 and (filled[0].count(" ") > 1 or filled[0].strip(" :").isalpha())

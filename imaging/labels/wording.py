@@ -31,6 +31,7 @@ PROCESSES = ("intaglio", "relief", "planographic")
 _HEADINGS = {"wording": ("wording",), "medium": ("medium",), "role": ("role",)}
 _CLAUSE_ROLES = ("on", "with", "of", "for")
 _ROLES = ("", "general", "material", "support", "paint", *_CLAUSE_ROLES)
+_REPRODUCED = ("print", "photo", "digital")
 _KINDS_ONLY = ("painting", "drawing")
 # Of two media in one work, the one that covers more names it: "graphite and watercolor".
 _COVERAGE = {
@@ -62,6 +63,8 @@ class _Phrase:
     clause: str = ""
     """The last of `_CLAUSE_ROLES` before it in its clause, if any."""
     clause_number: int = 0
+    length: int = 0
+    """In words."""
 
     @property
     def by_hand(self) -> bool:
@@ -90,6 +93,13 @@ class WordingTable:
         phrases = _naming(list(self._phrases_in(text)))
         return _wording(phrases) if phrases else None
 
+    def named_in(self, query: str) -> Wording | None:
+        """As `read`, for words that may name a subject: "a stone bridge" is of no material."""
+        phrases = list(self._phrases_in(query))
+        if sum(phrase.length for phrase in phrases) < len(_words(query)):
+            phrases = [p for p in phrases if p.media and _is_picture(p) and p.clause != "with"]
+        return _wording(named) if (named := _naming(phrases)) else None
+
     def _phrases_in(self, text: str) -> Iterator[_Phrase]:
         """From left to right, the longest at each place."""
         for number, words in enumerate(map(_words, _CLAUSE_END.split(text))):
@@ -98,9 +108,15 @@ class WordingTable:
                 for end in range(min(len(words), start + self._longest), start, -1):
                     if phrase := self._phrases.get(words[start:end]):
                         clause = phrase.role if phrase.role in _CLAUSE_ROLES else clause
-                        yield replace(phrase, clause=clause, clause_number=number)
+                        yield replace(
+                            phrase, clause=clause, clause_number=number, length=end - start
+                        )
                         break
                 start = end
+
+
+def _is_picture(phrase: _Phrase) -> bool:
+    return phrase.role in ("", "general") and (phrase.by_hand or phrase.media[0] in _REPRODUCED)
 
 
 def _naming(phrases: Sequence[_Phrase]) -> list[_Phrase]:
@@ -124,7 +140,7 @@ def _naming(phrases: Sequence[_Phrase]) -> list[_Phrase]:
             return [main if main.media[0] in first.media else _Phrase(both, "")]
         named = [main, *techniques, *added]
         # A print's ink and hand colouring do not make it a drawing.
-        is_print = main.media[0] in ("print", "photo", "digital")
+        is_print = main.media[0] in _REPRODUCED
         return [phrase for phrase in named if not (is_print and phrase.by_hand)]
     if general := having(["general"], ""):
         exact = [phrase for phrase in added + subjects if phrase.by_hand and general[0].by_hand]
@@ -139,12 +155,12 @@ def _naming(phrases: Sequence[_Phrase]) -> list[_Phrase]:
 def _main_technique(techniques: Sequence[_Phrase]) -> _Phrase:
     first = techniques[0]
     if first.by_hand:
-        if made := [p for p in techniques if p.media[0] in ("print", "photo", "digital")]:
+        if made := [p for p in techniques if p.media[0] in _REPRODUCED]:
             return made[0]
         return max(techniques, key=lambda phrase: _COVERAGE.get(phrase.media[0], -1))
     # "Photo-etching" and "digital C-print" are what their second word says.
     exact = [p for p in techniques if p.process or p.media == ("photo",) != first.media]
-    return exact[0] if exact and first.media[0] in ("print", "photo", "digital") else first
+    return exact[0] if exact and first.media[0] in _REPRODUCED else first
 
 
 def _wording(phrases: Sequence[_Phrase]) -> Wording:

@@ -22,12 +22,12 @@ OUTPUT_FOLDERS = {
 }
 """The hidden file that marks each kind of folder that artjudge fills with pictures."""
 
-OutputKind: TypeAlias = Literal["report", "table", "plot", "summary"]
+OutputKind: TypeAlias = Literal["report", "table", "plot", "summary", "sidecar"]
 
 _DIGITS = 16
 _BLANK = "0" * _DIGITS
 _STAMP = re.compile(
-    rb"artjudge (?:paint (?P<source>[0-9a-f]{16})|(?P<kind>report|table|plot|summary))"
+    rb"artjudge (?:paint (?P<source>[0-9a-f]{16})|(?P<kind>report|table|plot|summary|sidecar))"
     rb" (?P<checksum>[0-9a-f]{16})"
 )
 # What 0.2.0 wrote, which had no stamps.

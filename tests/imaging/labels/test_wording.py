@@ -81,3 +81,19 @@ def test_the_users_table_adds_phrases_and_overrules_the_shipped_one(tmp_path):
     own.write_text("wording,medium,role\nbronze,sculpture,metal\n")
     with pytest.raises(ArtjudgeError, match="line 2: the role is 'metal'"):
         WordingTable(own)
+
+
+@pytest.mark.parametrize(
+    ("query", "medium"),
+    [
+        ("red chalk", "chalk"),
+        ("a harbour in watercolour", "watercolor"),
+        ("marble", "sculpture"),
+        ("a marble staircase", None),
+        ("woman reading a letter", None),
+        ("man with a pen", None),
+    ],
+)
+def test_a_query_names_a_medium_only_where_it_is_no_subject(query, medium):
+    wording = TABLE.named_in(query)
+    assert (wording and wording.label) == medium
