@@ -11,6 +11,7 @@ from artjudge.eval.measures.table import MEASURES, find_measure
 from artjudge.eval.scoring.comparison import Comparison
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.runs import comparable
+from artjudge.eval.scoring.votes import Votes
 from artjudge.imaging.support.results import counted
 
 # Each question, with the measures that answer it from the best down: made by hand, of the medium,
@@ -72,7 +73,25 @@ def comparison_findings(result: Comparison) -> list[str]:
             relation = f"is clearly {side}" if gap.winner else "cannot be told apart from"
             rivals.setdefault(relation, []).append(other)
     control = ", the control," * bool(result.against)
-    findings += [f"{subject}{control} {how} {_listed(names)}." for how, names in rivals.items()]
+    scope = "Allowing for seeds" if result.seeds else "In these runs"
+    findings += [
+        f"{scope}, {subject}{control} {relation} {_listed(names)}."
+        for relation, names in rivals.items()
+    ]
+    return findings + (_vote_findings(result.votes, measure) if result.votes else [])
+
+
+def _vote_findings(votes: Votes, measure: Measure) -> list[str]:
+    strongest = next(iter(votes.strengths))
+    beaten = [gap.second for gap in votes.differences if gap.winner == strongest]
+    lead = f"clearly ahead of {_listed(beaten)}" if beaten else "but not clearly ahead of any other"
+    participants = counted(votes.participants, "participant")
+    findings = [f"By the votes of {participants}, {strongest} comes first, {lead}."]
+    if share := votes.agreement.get(measure.name):
+        findings.append(
+            f"{share.value:.0%} of the votes agree with {_in_sentence(measure)}, where chance "
+            "gives 50%."
+        )
     return findings
 
 

@@ -92,18 +92,17 @@ def write_gate(
 
 
 def write_comparison(path: PathLike, result: Comparison, previews: Previews) -> None:
+    compared = "methods" if result.seeds else "runs"
     by, headline = find_measure(result.by), headline_measures(list(result.runs.values()))
     _write(
         path,
         "comparison.html",
         score_cards(result.runs, previews),
-        title=f"{len(result.runs)} runs compared as {result.medium}",
+        title=f"{len(result.runs)} {compared} compared as {result.medium}",
         subject=abridged(result.ranking),
         judge=result.judge,
         findings=comparison_findings(result),
         headline=[by, *(measure for measure in headline if measure is not by)],
-        # The page has its own table of the runs' figures.
-        tables=[table for table in result.tables(wide=True) if table.headers[1] != "n"],
         notes=result.notes(),
         distributions=_joint_distributions(result),
         comparison=result,

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,6 +68,13 @@ def test_the_command_says_how_many_to_ask_and_what_it_left_out(run_cli, folders,
     assert (document["sources"], document["pairs"], document["votes"]) == (7, 7, "site-votes")
     assert document["participants"] > 5 and document["needs"][0]["participants"] is None
     assert "scene0 (not in redwood)" in result.stderr and "stray.png" in result.stderr
+
+
+def test_sources_take_the_seeds_in_turn(runs, tmp_path):
+    methods = {"two seeds": [runs["redwood"], runs["greenery"]], "one": runs["bluebell"]}
+    key = read_key(artjudge.study(methods, tmp_path / "site", seeds=True).votes)
+    seeds = [Path(source.paintings[0].path).parent.name for source in key.sources]
+    assert key.methods == tuple(methods) and seeds == ["redwood", "greenery"] * 4
 
 
 def test_a_key_is_never_published_or_lost(made, runs, folders, tmp_path):

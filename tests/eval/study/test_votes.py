@@ -12,6 +12,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import artjudge
+from artjudge.eval.report.reports import write_comparison
+from artjudge.eval.report.thumbnails import Previews
+from artjudge.eval.scoring.comparison import compare_methods
 from artjudge.eval.scoring.votes import analyse_votes, check_votes
 from artjudge.eval.stats.bradley_terry import PairedVotes, fit_strengths, participants_needed
 from artjudge.eval.study.answers import read_answers
@@ -53,6 +56,17 @@ def test_strengths_and_agreement_follow_the_votes(made, scores, answer_code):
     assert votes.chosen == {"a": 1, "b": 0.5, "c": 0} and votes.between_participants == 1
     assert [votes.agreement[name].value for name in ("realism", "score", "mse")] == [1, 0.5, 0]
     assert not votes.notes() and json.dumps(votes.to_dict(), allow_nan=False)
+
+
+def test_a_report_of_seeds_and_votes_says_what_people_chose(made, scores, answer_code, tmp_path):
+    for number in range(8):
+        (made.votes / f"{number}.txt").write_text(answer_code(made.votes, number, first_is_best))
+    seeds = {name: {"1": run, "2": run} for name, [run] in scores.items()}
+    result = replace(compare_methods(seeds), votes=analyse_votes(made.votes, scores))
+    write_comparison(tmp_path / "report.html", result, Previews())
+    page = (tmp_path / "report.html").read_text()
+    assert "3 methods compared" in page and "· 2 seeds" in page and "Another participant" in page
+    assert "redwood comes first, clearly ahead of greenery and bluebell" in page
 
 
 def test_runs_that_are_not_the_study_s_are_named(
