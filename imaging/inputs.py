@@ -29,6 +29,7 @@ from artjudge.imaging.support.errors import (
     UsageError,
 )
 from artjudge.imaging.support.own_files import (
+    STUDY_SITE,
     is_painted,
     output_folder_kind,
     output_kind,
@@ -249,7 +250,7 @@ def _files_at(path: Path, named: set[Path]) -> Iterable[Picture | Skipped]:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises in a closed folder
         if kind := output_folder_kind(path):  # beside its own pictures, it would repeat them
             siblings = (other for other in named if other.parent == path.parent)
-            if not all(map(output_folder_kind, siblings)):
+            if kind == STUDY_SITE or not all(map(output_folder_kind, siblings)):
                 return [_skipped_folder(path, kind)]
         return _walk(path, "", (path.resolve(),))
     if kind := output_kind(path):
@@ -260,7 +261,8 @@ def _files_at(path: Path, named: set[Path]) -> Iterable[Picture | Skipped]:
 
 
 def _skipped_folder(folder: Path, kind: str) -> Skipped:
-    return Skipped(shown(folder), f"it is {kind}; to read it, give it by itself")
+    cure = "give the runs themselves" if kind == STUDY_SITE else "to read it, give it by itself"
+    return Skipped(shown(folder), f"it is {kind}; {cure}")
 
 
 def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Picture | Skipped]:

@@ -11,6 +11,7 @@ from artjudge.eval.gate.checks import Check, Outcome, worst
 from artjudge.eval.gate.limits import Limit, limit_check
 from artjudge.eval.measures.measure import Measure
 from artjudge.eval.measures.table import MEASURES, find_measure
+from artjudge.eval.scoring.caveats import size_caveats
 from artjudge.eval.scoring.result import Score
 from artjudge.imaging.support.results import Result, Table, abridged
 
@@ -131,6 +132,7 @@ def decide(
         margins = {limit.measure.name: limit.value for limit in limits if limit.kind == "margin"}
         check, changes = baseline_check(score, baseline, margins)
         checks.append(check)
+        caveats += size_caveats({"this run": score, "the baseline": baseline})
         if baseline.arithmetic not in (None, score.arithmetic):
             caveats.append(
                 f"The baseline was judged in {baseline.arithmetic}, which this machine lacks, and "

@@ -40,22 +40,24 @@ def seed_caveats(runs: Mapping[str, Score], seeds: Mapping[str, Mapping[str, Sco
     return notes
 
 
-def scale_caveats(runs: Mapping[str, Score]) -> list[str]:
-    """Differences between runs, other than their painters, that move the figures."""
-    notes = []
+def size_caveats(runs: Mapping[str, Score]) -> list[str]:
     sides = {name: run.short_side for name, run in runs.items() if run.short_side}
-    if sides and max(sides.values()) > _SAME_SIZE * min(sides.values()):
-        listed = abridged([f"{name} {side:,}" for name, side in sides.items()])
-        notes.append(
-            "The runs differ in size, which alone can move realism and the score. Paint them at "
-            f"one size. Their median short sides, in pixels: {listed}"
-        )
-    if len(kinds := {run.arithmetic for run in runs.values()} - {None}) > 1:
-        notes.append(
-            f"The runs were judged in {' and '.join(sorted(map(str, kinds)))}, which alone can "
-            "move a score by 0.02. Score them on one device."
-        )
-    return notes
+    if not sides or max(sides.values()) <= _SAME_SIZE * min(sides.values()):
+        return []
+    listed = abridged([f"{name} {side:,}" for name, side in sides.items()])
+    return [
+        "The runs differ in size, which alone can move realism and the score. Paint them at one "
+        f"size. Their median short sides, in pixels: {listed}"
+    ]
+
+
+def arithmetic_caveats(runs: Mapping[str, Score]) -> list[str]:
+    kinds = sorted({run.arithmetic for run in runs.values() if run.arithmetic})
+    note = (
+        f"The runs were judged in {' and '.join(kinds)}, which alone can move a score by 0.02. "
+        "Score them on one device."
+    )
+    return [note] * (len(kinds) > 1)
 
 
 def _repeats_names(run: Score) -> bool:

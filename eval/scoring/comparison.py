@@ -10,7 +10,7 @@ from typing import Any
 from artjudge.eval.judge.verdicts import JudgeId
 from artjudge.eval.measures.measure import FIDELITY, Measure
 from artjudge.eval.measures.table import MEASURES, find_measure
-from artjudge.eval.scoring.caveats import scale_caveats, seed_caveats
+from artjudge.eval.scoring.caveats import arithmetic_caveats, seed_caveats, size_caveats
 from artjudge.eval.scoring.differences import Difference, differences_in, shared_sources
 from artjudge.eval.scoring.result import (
     Score,
@@ -211,7 +211,8 @@ class Comparison(Result):
                 notes.append(f"{measure.label} is left out, {_OTHER_SCALES}.")
             elif name == "realism" and 0 < len(lacking) < len(self.runs):
                 notes.append(f"No realism for {abridged(lacking)}. Score the pictures again.")
-        notes += scale_caveats(self.runs) + seed_caveats(self.runs, self.seeds)
+        notes += size_caveats(self.runs) + arithmetic_caveats(self.runs)
+        notes += seed_caveats(self.runs, self.seeds)
         return notes + (self.votes.notes() if self.votes else [])
 
     def _table(self, title: str, group: str, wide: bool) -> Table:

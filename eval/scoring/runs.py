@@ -25,7 +25,7 @@ from artjudge.imaging.inputs import PICTURE_SUFFIXES, pair, pairing_key, shown
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
-from artjudge.imaging.support.own_files import output_folder_kind, output_kind
+from artjudge.imaging.support.own_files import SORTED_TREE, output_folder_kind, output_kind
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
 
@@ -68,7 +68,10 @@ def run_name(run: object, number: int = 1) -> str:
 def named_runs(runs: Sequence[Any] | Mapping[str, Any], fewest: int = 2) -> dict[str, Any]:
     """The runs, each under a name of its own: its path, where it has one."""
     if isinstance(runs, (list, tuple)):  # `runs/*` also lists what an earlier comparison wrote
+        outputs = [run_name(run) for run in runs if is_own_output(run)]
         runs = [run for run in runs if not is_own_output(run)]
+        if outputs and len(runs) < fewest:
+            raise UsageError(f"{outputs[0]} is an output of artjudge's, and no run. Give a run.")
     if isinstance(runs, (str, os.PathLike, Score)) or len(runs) < fewest:
         raise UsageError("Give two or more runs to compare. For one, use `artjudge score`.")
     if isinstance(runs, Mapping):
@@ -81,10 +84,14 @@ def named_runs(runs: Sequence[Any] | Mapping[str, Any], fewest: int = 2) -> dict
 
 
 def is_own_output(run: object) -> bool:
-    """Whether it is the path of a report, a table, a plot or a study's folder."""
+    """Whether it is the path of a report, a table, a plot, or a study's site or votes."""
     if not isinstance(run, (str, os.PathLike)):
         return False
-    return bool(output_kind(Path(run)) or output_folder_kind(Path(run)))
+    path = Path(run)
+    is_votes = path.name.endswith("-votes") and os.path.lexists(path / "key.json")
+    return (
+        bool(output_kind(path)) or is_votes or output_folder_kind(path) not in (None, SORTED_TREE)
+    )
 
 
 def control_among(runs: Mapping[str, object], against: PathLike) -> str:

@@ -50,9 +50,16 @@ def collect_sources(sources: Pictures | None, pictures: Sequence[Picture] = ()) 
 def with_sources(pictures: Sequence[Picture], sources: Sequence[Picture]) -> list[Picture]:
     """Each picture that has a source of the same name becomes a `Paired`."""
     paired = list(pictures)
-    names = ([picture.relative for picture in group] for group in (pictures, sources))
-    for ours, theirs in pair(*names):
-        paired[ours] = with_source(pictures[ours], sources[theirs])
+    # Paintings may lie among their sources, as A2-painted.jpg beside A2.jpg, and are not their own.
+    own = {picture.path.absolute() for picture in pictures if picture.path}
+    others = [source for source in sources if not source.path or source.path.absolute() not in own]
+    names = [picture.relative for picture in pictures]
+    for candidates in (others, sources) if len(others) < len(sources) else (sources,):
+        pairs = pair(names, [source.relative for source in candidates])
+        for ours, theirs in pairs:
+            paired[ours] = with_source(pictures[ours], candidates[theirs])
+        if pairs:
+            break
     return paired
 
 

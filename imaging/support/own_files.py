@@ -15,10 +15,11 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 SIGNATURE = "artjudge paint"
+SORTED_TREE, STUDY_SITE = "a sorted tree", "a study's site"
 OUTPUT_FOLDERS = {
-    ".artjudge-sorted.jsonl": "a sorted tree",
+    ".artjudge-sorted.jsonl": SORTED_TREE,
     ".artjudge-demo": "the demo's folder",
-    ".artjudge-study": "a study's site",
+    ".artjudge-study": STUDY_SITE,
 }
 """The hidden file that marks each kind of folder that artjudge fills with pictures."""
 

@@ -63,3 +63,10 @@ def test_edge_recall_ignores_texture_and_does_not_reward_blur_as_ssim_does():
     assert values == sorted(values, reverse=True) and values[0] == pytest.approx(1)
     for junk in (np.full_like(SOURCE, 99), (128 + grain).clip(0, 255).astype("u1"), data.coffee()):
         assert abs(edge_recall(junk, SOURCE)) < 0.08
+
+
+def test_a_painting_among_its_sources_is_not_taken_for_its_own(tmp_path):
+    for name in ("A2.jpg", "A2-painted.jpg", "L1.jpg", "L1-painted.jpg"):
+        (tmp_path / name).touch()
+    paired = with_sources(collect(sorted(tmp_path.glob("*-painted.jpg"))), collect(tmp_path))
+    assert [picture.source.relative for picture in paired] == ["A2.jpg", "L1.jpg"]

@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from artjudge import UsageError
+from artjudge import ArtjudgeError, UsageError
 from artjudge.eval.report.paper_tables import check_table, write_table
 from artjudge.eval.report.plot import write_plot
 from artjudge.eval.report.qualitative import differing_region
@@ -142,7 +142,11 @@ def test_our_outputs_are_never_pictures_or_runs(comparison, tmp_path):
     for name in ("a.png", "site/b.png"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         Image.new("RGB", (8, 8)).save(tmp_path / name)
-    (tmp_path / "site/.artjudge-study").touch()
+    (tmp_path / "site-votes").mkdir()
+    for name in ("site/.artjudge-study", "site-votes/key.json"):
+        (tmp_path / name).touch()
+    with pytest.raises(ArtjudgeError, match="a study's site"):
+        collect(tmp_path / "site")
     write_table(tmp_path / "table.tex", comparison)
     for name in ("plot.png", "plot.svg", "plot.pdf"):
         write_plot(tmp_path / name, comparison)
