@@ -10,8 +10,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
-from artjudge.api.paint_files import collect_sources, destinations, is_plan, objection, origin
-from artjudge.api.paint_result import Painting, Paintings
+from artjudge.api.painting.files import collect_sources, destinations, is_plan, objection, origin
+from artjudge.api.painting.result import Painting, Paintings
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode

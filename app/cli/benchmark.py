@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import label_options, options
-from artjudge.cli.console import INCOMPLETE, JsonOption, note, progress_bar
-from artjudge.cli.results import show
+from artjudge.cli.common import label_options, options
+from artjudge.cli.common.console import INCOMPLETE, JsonOption, note, progress_bar
+from artjudge.cli.common.results import show
 
 
 @options.with_judge_options

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import label_options, options
-from artjudge.cli.console import INCOMPLETE, JsonOption, csv_output, note, progress_bar
-from artjudge.cli.results import note_written, show, show_notes
+from artjudge.cli.common import label_options, options
+from artjudge.cli.common.console import INCOMPLETE, JsonOption, csv_output, note, progress_bar
+from artjudge.cli.common.results import note_written, show, show_notes
 
 
 @options.with_judge_options

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import options
-from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
-from artjudge.cli.results import note_written, show
-from artjudge.cli.score_options import AgainstOption, ByOption, SeedsOption, TableOption
+from artjudge.cli.common import options
+from artjudge.cli.common.console import INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.common.results import note_written, show
+from artjudge.cli.common.score_options import AgainstOption, ByOption, SeedsOption, TableOption
 
 
 @options.with_judge_options

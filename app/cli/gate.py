@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import options
-from artjudge.cli.console import GATE_FAILED, INCOMPLETE, JsonOption, progress_bar
-from artjudge.cli.results import note_written, show
-from artjudge.cli.score_options import RealismOption
+from artjudge.cli.common import options
+from artjudge.cli.common.console import GATE_FAILED, INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.common.results import note_written, show
+from artjudge.cli.common.score_options import RealismOption
 
 _STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
 

@@ -20,7 +20,7 @@ from typing import Annotated
 
 import typer
 
-from artjudge.cli.console import INCOMPLETE, INTERRUPTED, WRONG_USAGE, note
+from artjudge.cli.common.console import INCOMPLETE, INTERRUPTED, WRONG_USAGE, note
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 
 COMMANDS = (

@@ -9,8 +9,8 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
-from artjudge.cli.results import show
+from artjudge.cli.common.console import INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.common.results import show
 from artjudge.painter.settings import Settings
 
 

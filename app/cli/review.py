@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import options
-from artjudge.cli.console import JsonOption, note, print_json, say
+from artjudge.cli.common import options
+from artjudge.cli.common.console import JsonOption, note, print_json, say
 
 
 @options.with_judge_options

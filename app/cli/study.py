@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli.console import JsonOption, note, progress_bar
-from artjudge.cli.results import show
-from artjudge.cli.score_options import SeedsOption
+from artjudge.cli.common.console import JsonOption, note, progress_bar
+from artjudge.cli.common.results import show
+from artjudge.cli.common.score_options import SeedsOption
 
 
 def _text(words: str) -> Any:

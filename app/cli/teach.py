@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import artjudge
-from artjudge.cli import options
-from artjudge.cli.console import INCOMPLETE, JsonOption, progress_bar
-from artjudge.cli.results import show
+from artjudge.cli.common import options
+from artjudge.cli.common.console import INCOMPLETE, JsonOption, progress_bar
+from artjudge.cli.common.results import show
 
 
 @options.with_judge_options

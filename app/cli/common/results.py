@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from artjudge.cli.console import note, print_json, print_table, say
+from artjudge.cli.common.console import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from artjudge.imaging.support.results import Result

@@ -1,0 +1,1 @@
+"""The files that `paint` reads and writes, and the result that it returns."""
