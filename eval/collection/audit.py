@@ -8,24 +8,30 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TextIO
 
+import numpy as np
+
+from artjudge.eval.collection.contradiction import (
+    DOUBTFUL,
+    Agreement,
+    agreement,
+    main_kind,
+    with_other_records,
+)
 from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.verdicts import JudgeId, Verdict
+from artjudge.imaging.backbones.activations import Floats
 from artjudge.imaging.inputs import Skipped
 from artjudge.imaging.labels.catalogue import Catalogue, Record
 from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.labels.wording import Wording
 from artjudge.imaging.support.results import Result, Table, abridged, counted
-from artjudge.recognizer.taxonomy import KINDS, kind_of
 
 if TYPE_CHECKING:
     import pandas
 
-DOUBTFUL = 0.8
-"""The contradiction from which a record is worth a look."""
-
-_ON_PAPER = ("watercolor", "gouache", "pastel")  # which museums file as paintings or as drawings
 _OTHER_VIEW = re.compile(r"(?<![a-z])(back|verso|reverse|detail|label|frame)(?![a-z])")
 _MOST_SHOWN = 30
+_UNKNOWN_KIND = "the judge does not know its kind"
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Finding(Entry):
     """A record that was checked against its picture."""
 
     contradiction: float
-    """From 0, where the judge is sure that the record is right, to 1. See `check`."""
+    """From 0, where the judge is sure that the record is right, to 1."""
     doubtful: bool
     looks_like: str
     """The judge's answer in words."""
@@ -146,29 +152,19 @@ class Audit(Result):
             writer.writerow(["no record", "", as_text(path, "./"), *blanks])
 
 
-def check(wording: Wording, verdict: Assessment | Verdict) -> tuple[float, str] | None:
-    """How strongly a picture contradicts a wording, from 0 to 1, and in what.
+@dataclass(frozen=True)
+class _View:
+    """One picture of a record."""
 
-    It is 1 less the geometric mean of two probabilities: that the picture is of the record's kind,
-    and that it is in one of the record's media. So a wrong kind ranks above a wrong medium.
-    None if the judge knows neither the media nor any other of their kind.
-    """
-    chances = verdict.probabilities
-    kinds = {kind for name in wording.media for kind in _kinds(name)}
-    named = [name for name in chances if name in wording.media]
-    of_kind = [name for name in chances if name in named or kinds & _kinds(name)]
-    if not of_kind:
-        return None
-    if verdict.not_artwork:
-        return (0.0, "") if "document" in wording.media else (DOUBTFUL, "it may be no artwork")
-    kind = min(sum(chances[name] for name in of_kind), 1.0)
-    # A record that names only a kind, or a medium that the judge lacks, is held to its kind alone.
-    medium = sum(chances[name] for name in named) if wording.media[0] in chances else kind
-    process = verdict.process_probabilities.get(wording.process or "", 1.0)
-    contradiction = 1 - (kind * min(medium, 1.0) * process) ** 0.5
-    against = {"kind": kind, "medium": medium, "process": process}
-    level = next((level for level, chance in against.items() if chance < 0.5), None)
-    return round(contradiction, 4), f"the {level} is in doubt" if level else ""
+    record: Record
+    wording: Wording
+    agreement: Agreement
+    seen: Assessment | Verdict
+
+    def preference(self) -> tuple[bool, float]:
+        """Lower is better. The back of a canvas says nothing of its medium."""
+        name = self.seen.relative.rpartition("/")[2].lower()
+        return bool(_OTHER_VIEW.search(name)), self.agreement.contradiction
 
 
 def audit_catalogue(
@@ -176,22 +172,36 @@ def audit_catalogue(
     catalogue: Catalogue,
     outcomes: Iterable[Assessment | Verdict | Unreadable],
     skipped: Sequence[Skipped] = (),
+    pooled: Mapping[str, Floats] | None = None,
 ) -> Audit:
-    """`outcomes` are those of the pictures of every record whose wording was read."""
-    checked: dict[int, list[Finding]] = {}
+    """Check each record against the outcomes of its pictures.
+
+    `pooled` has `Assessment.pooled` by path, for outcomes that are verdicts and so lack it.
+    """
+    checked: dict[int, _View] = {}
     faults: dict[int, str] = {}
-    unreadable = []
+    unreadable, vectors = [], dict(pooled or {})
     for seen in outcomes:
+        if isinstance(seen, Unreadable):
+            unreadable.append(seen)
+        elif isinstance(seen, Assessment) and seen.pooled is not None:
+            vectors[seen.path] = seen.pooled
         for record in catalogue.records_of(seen.path):
             if isinstance(seen, Unreadable):
                 faults[record.line] = "its picture could not be read"
-            elif record.wording and (result := check(record.wording, seen)):
-                checked.setdefault(record.line, []).append(_finding(record, seen, *result))
-            else:
-                faults[record.line] = "the judge does not know its kind"
-        if isinstance(seen, Unreadable):
-            unreadable.append(seen)
-    findings = [min(views, key=_preference) for views in checked.values()]
+            elif record.wording and (found := agreement(record.wording, seen)):
+                view = _View(record, record.wording, found, seen)
+                checked[record.line] = min(
+                    checked.get(record.line, view), view, key=_View.preference
+                )
+            elif record.wording:
+                faults[record.line] = _UNKNOWN_KIND
+    views = list(checked.values())
+    agreements = [view.agreement for view in views]
+    if views and all(view.seen.path in vectors for view in views):
+        rows = np.array([vectors[view.seen.path] for view in views])
+        agreements = with_other_records(agreements, [view.wording for view in views], rows)
+    findings = map(_finding, views, agreements)
     unchecked, without_picture = [], []
     for record in catalogue.records:
         unread = "its wording could not be read" if record.text else "it names no medium"
@@ -200,7 +210,7 @@ def audit_catalogue(
         elif record.line not in checked:
             unchecked.append(Entry(**_fields(record), reason=faults.get(record.line, unread)))
     remarks = catalogue.notes()
-    if unknown := [entry.kind or entry.media[0] for entry in unchecked if "judge" in entry.reason]:
+    if unknown := [e.kind or e.media[0] for e in unchecked if e.reason == _UNKNOWN_KIND]:
         remarks.append(
             f"Did not check {counted(len(unknown), 'record')} of a kind that the judge "
             f"{judge.name} does not know: {abridged(sorted(set(unknown)))}."
@@ -219,16 +229,6 @@ def audit_catalogue(
     )
 
 
-def _kinds(name: str) -> set[str]:
-    if name in _ON_PAPER:
-        return {"painting", "drawing"}
-    return {kind} if (kind := _kind(name)) else set()
-
-
-def _kind(name: str) -> str | None:
-    return name if name in KINDS else kind_of(name)
-
-
 def _fields(record: Record) -> dict[str, Any]:
     media = record.wording.media if record.wording else ()
     paths = tuple(picture.name for picture in record.pictures)
@@ -237,7 +237,7 @@ def _fields(record: Record) -> dict[str, Any]:
         "accession": record.accession,
         "title": record.title,
         "wording": record.text,
-        "kind": _kind(media[0]) if media else None,
+        "kind": main_kind(record.wording) if record.wording else None,
         "media": media,
         "process": record.wording.process if record.wording else None,
         "path": paths[0] if paths else None,
@@ -246,24 +246,16 @@ def _fields(record: Record) -> dict[str, Any]:
     }
 
 
-def _finding(
-    record: Record, seen: Assessment | Verdict, contradiction: float, reason: str
-) -> Finding:
-    fields = _fields(record)
-    fields["path"] = seen.path
+def _finding(view: _View, found: Agreement) -> Finding:
+    fields = _fields(view.record)
+    fields["path"] = view.seen.path
     return Finding(
         **fields,
-        reason=reason,
-        contradiction=contradiction,
-        doubtful=contradiction >= DOUBTFUL,
-        looks_like=seen.words,
-        judged_kind=seen.kind,
-        judged_medium=seen.medium,
-        digest=seen.digest,
+        reason=found.reason,
+        contradiction=found.contradiction,
+        doubtful=found.contradiction >= DOUBTFUL,
+        looks_like=view.seen.words,
+        judged_kind=view.seen.kind,
+        judged_medium=view.seen.medium,
+        digest=view.seen.digest,
     )
-
-
-def _preference(finding: Finding) -> tuple[bool, float]:
-    """The back of a canvas says nothing of its medium."""
-    name = re.split(r"[/\\]", finding.path or "")[-1].lower()
-    return bool(_OTHER_VIEW.search(name)), finding.contradiction

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from artjudge.eval.collection.aat import Term, terms_for
-from artjudge.eval.collection.audit import DOUBTFUL, check
 from artjudge.eval.collection.classification import Classified
+from artjudge.eval.collection.contradiction import DOUBTFUL, agreement
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels.catalogue import CatalogueFile
@@ -83,8 +83,8 @@ class Records:
     def check(self, verdict: Classified) -> None:
         """Remember a catalogue's label that the judge contradicts, for `notes`."""
         if self._labels_catalogue and verdict.decided:
-            result = check(Wording((verdict.medium,), verdict.medium), verdict)
-            if result and result[0] >= DOUBTFUL:
+            found = agreement(Wording((verdict.medium,), verdict.medium), verdict)
+            if found and found.contradiction >= DOUBTFUL:
                 self._contradicted.append(verdict.path)
 
     def notes(self) -> list[str]:
