@@ -74,7 +74,7 @@ def traits(patches: Patches) -> dict[str, float]:
     return {
         "saturation": float(_saturation(channels).mean() * 100 / 255),
         "colour_temperature": _colour_temperature(channels),
-        "texture": sum(cv2.norm(*pair, cv2.NORM_L1) / pair[0].size for pair in pairs) / 2,
+        "texture": sum(cv2.norm(one, other, cv2.NORM_L1) / one.size for one, other in pairs) / 2,
     }
 
 

@@ -67,7 +67,7 @@ def _ssim(first: Pixels, second: Pixels) -> float:
         both_mean, gap_mean = cv2.blur(both, window) ** 2, cv2.blur(gap, window) ** 2
         both_spread = (cv2.blur(both**2, window) - both_mean) * (count / (count - 1)) + 2 * _SSIM_C2
         gap_spread = (cv2.blur(gap**2, window) - gap_mean) * (count / (count - 1))
-        both_mean += 2 * _SSIM_C1
+        both_mean = both_mean + 2 * _SSIM_C1
         agreement = (both_mean - gap_mean) * (both_spread - gap_spread)
         agreement /= (both_mean + gap_mean) * (both_spread + gap_spread)
         total += agreement[edge:-edge, edge:-edge].sum(dtype=np.float64)

@@ -29,7 +29,8 @@ class Reading:
 
     def __or__(self, other: Reading) -> Reading:
         filled: dict[str, Any] = {name: part for name, part in vars(other).items() if part}
-        return replace(self, **filled | {"values": {**self.values, **other.values}})
+        filled["values"] = {**self.values, **other.values}
+        return replace(self, **filled)
 
 
 def _decode(stored: bytes) -> Reading:

@@ -160,6 +160,8 @@ def _build(name: str, is_transformer: bool, side: int, checkpoint: Path | None) 
         options["img_size"] = side
     if name in _TIMM_SIGLIPS.values():
         options["act_layer"] = "gelu_tanh"
+    if checkpoint and is_model_in_modules(name, ("vision_transformer",)):
+        options["weight_init"] = "skip"  # drawing weights that are then replaced takes seconds
     if checkpoint:
         # Left alone, timm reads any file of a model first published as .npz as one.
         source: dict[str, Any] = {"file": str(checkpoint), "custom_load": False}

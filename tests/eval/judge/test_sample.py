@@ -9,6 +9,8 @@ from skimage import data
 
 import artjudge
 from artjudge.imaging import decode
+from artjudge.imaging.backbones.backbone import Backbone
+from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.inputs import Picture, collect
 from artjudge.imaging.sample import Sample
 
@@ -59,6 +61,26 @@ def test_score_with_sources_and_a_report_reads_each_file_once(tmp_path, monkeypa
         calls.clear()
         artjudge.score(tmp_path / "out", "oil", **options)
         assert calls == {"digest": 2}
+
+
+def test_each_view_is_run_once_and_under_200_kb_leave_the_network(monkeypatch):
+    views, sizes = [], []
+    run, read = Backbone.run, ForwardPasses.read
+
+    def recorded_run(backbone, batch, blocks):
+        views.extend((backbone.source, view.tobytes()) for view in batch)
+        return run(backbone, batch, blocks)
+
+    def recorded_read(passes, request):
+        sizes.append((features := read(passes, request)).nbytes)
+        return features
+
+    monkeypatch.setattr(Backbone, "run", recorded_run)
+    monkeypatch.setattr(ForwardPasses, "read", recorded_read)
+    source = data.rocket()[:250, :250]
+    artjudge.score(source // 2, "oil", sources=source)
+    assert len(views) == len(set(views)) > 2
+    assert 10_000 < sum(sizes) < 200_000
 
 
 @pytest.mark.parametrize("place", PLACES)
