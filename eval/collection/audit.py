@@ -130,7 +130,7 @@ class Audit(Result):
         """A row for each record, most doubtful first, then one for each picture without."""
         groups = {
             "doubtful": self.doubtful,
-            "consistent": self.records[len(self.doubtful) :],
+            "checked": self.records[len(self.doubtful) :],
             "not checked": self.unchecked,
             "no picture": self.records_without_picture,
         }

@@ -16,7 +16,7 @@ from artjudge.imaging.backbones.text_tower import TextTower
 from artjudge.imaging.labels.layout import normal_name
 from artjudge.imaging.labels.wording import PROCESSES, Wording, WordingTable
 from artjudge.imaging.support.errors import UsageError
-from artjudge.recognizer.taxonomy import KINDS, kind_of
+from artjudge.recognizer.taxonomy import kind_of
 
 _TEMPLATES = ("{}", "{}, a work in a museum collection")
 _ANY_WORK = "artwork"
@@ -88,8 +88,8 @@ class WordSearch:
         return Wording((name,), name) if name in self._media else self._table.named_in(words)
 
     def _columns(self, media: Sequence[str]) -> list[int]:
-        """The judge's classes for these media, or for one that it lacks, those of its kind."""
-        kinds = {n if n in KINDS else kind_of(n) for n in media if n not in self._media} - {None}
+        """The judge's classes for these media, or for a bare "painting" or "drawing"."""
+        kinds = {*media} - {*self._media}
         return [i for i, name in enumerate(self._media) if name in media or kind_of(name) in kinds]
 
 

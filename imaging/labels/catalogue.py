@@ -17,6 +17,8 @@ from artjudge.imaging.labels.wording import WORDINGS_FILE, Wording, WordingTable
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.results import abridged, counted
 
+_NO_FILE = "no file has its number"
+
 
 @dataclass(frozen=True)
 class Record:
@@ -66,8 +68,9 @@ class Catalogue:
     def notes(self, wording: bool = True) -> list[str]:
         """What could not be joined and, with `wording`, what could not be read."""
         notes = []
-        if lost := [f"{r.name} ({r.fault})" for r in self.records if r.fault]:
-            notes.append(f"No picture for {counted(len(lost), 'record')}: {abridged(lost)}.")
+        if lost := [record for record in self.records if record.fault]:
+            names = [r.name + f" ({r.fault})" * (r.fault != _NO_FILE) for r in lost]
+            notes.append(f"No picture for {counted(len(lost), 'record')}: {abridged(names)}.")
         if extra := [picture.name for picture in self.without_record]:
             notes.append(f"No record for {counted(len(extra))}: {abridged(extra)}.")
         if wording and (unread := self.unread()):
@@ -189,7 +192,7 @@ class CatalogueFile:
                 wording,
                 dict(zip(names, row + [""] * len(names), strict=False)),
                 tuple(pictures[index] for index in indices),
-                "" if indices else f"no one file is {path}" if path else "no file has its number",
+                "" if indices else f"no single file fits {path}" if path else _NO_FILE,
             )
             for (line, row), wording, indices, path, number, title, artist, text in zip(
                 self.rows, self.wordings, joined, paths, *columns, strict=True

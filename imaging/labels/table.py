@@ -23,6 +23,7 @@ NO_VALUE = frozenset({"na", "n/a", "#n/a", "nan", "null", "\\n", "-"})
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
+_NUMBER = re.compile(r"-[0-9]*(\.[0-9]+)?")  # or a dash, for no value
 _Fit = tuple[int, ...]
 
 
@@ -80,7 +81,8 @@ class Sheet:
 
 def as_text(cell: str, guard: str = "'") -> str:
     """The cell, with `guard` before it if a spreadsheet would run it as a formula."""
-    return guard + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell)
+    return guard + cell if is_formula else cell
 
 
 def read_rows(
@@ -110,6 +112,8 @@ def read_sheet(
         others: Where a misspelt heading would pass unnoticed, the only further headings to allow.
         first_of_several: Take the earliest of a field's headings, where two would be refused.
     """
+    if table.is_dir():
+        raise ArtjudgeError(f"{table} is a folder. Give a CSV or XLSX file.")
     if table.suffix.lower() in OTHER_WORKBOOK_SUFFIXES:
         raise ArtjudgeError(f'{table} cannot be read. Save it as XLSX, or as "CSV UTF-8".')
     read = _from_workbook if table.suffix.lower() in WORKBOOK_SUFFIXES else _from_text

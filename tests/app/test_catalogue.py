@@ -67,7 +67,7 @@ def test_the_audits_csv_has_every_record_with_its_own_columns(museum, judge):
     file = io.StringIO()
     (result := artjudge.audit(museum / "works.xlsx", judge=judge)).write_csv(file)
     rows = list(csv.DictReader(io.StringIO(file.getvalue())))
-    statuses = ["doubtful", *["consistent"] * 3, "not checked", "no picture", "no record"]
+    statuses = ["doubtful", *["checked"] * 3, "not checked", "no picture", "no record"]
     assert [row["status"] for row in rows] == statuses
     assert {row["Title"] for row in rows} == {"'=1+1", *(row[1] for row in ROWS[1:]), ""}
     assert (len(result.to_frame()), result.skipped) == (4, ())

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from artjudge.imaging.labels.reading import read_labels
+from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.support.errors import ArtjudgeError
 
 CLEAN = "path,medium,artist,fold\na/1.jpg,oil,Cézanne,1\na/2.jpg,ink,Anna Lee,\n"
@@ -124,3 +125,7 @@ def test_a_table_without_artists_takes_them_from_wikiart_names(tmp_path):
     touch(tmp_path, "titian_danae-1544.jpg")
     [item] = read_labels(table(tmp_path, "path,medium,split\ntitian_danae-1544.jpg,oil,Train.\n"))
     assert (item.artist, item.split) == ("titian", "train")
+
+
+def test_only_a_cell_that_could_be_a_formula_is_guarded():
+    assert [*map(as_text, ("-500", "-", "-1+2", " =A1"))] == ["-500", "-", "'-1+2", "' =A1"]
