@@ -25,7 +25,7 @@ SIDE = 512
 
 _LEAST_SIDE = 48
 _MOST_ASPECT = 4
-_PYRAMID = (48, 128, 320)  # short sides at which the alignment is refined
+_PYRAMID = (24, 48, 128, 320)  # short sides at which the alignment is refined
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
 _NO_MASK: Any = None  # which OpenCV takes, and its annotations do not
 _LEAST_FIT = 0.8
@@ -103,7 +103,7 @@ def _align(ours: Image, theirs: Image) -> Image | None:
             fit, found = cv2.findTransformECC(
                 fixed, moving, start, cv2.MOTION_AFFINE, _STOP, _NO_MASK, 3
             )
-            if fit < _LEAST_FIT:
+            if fit < _LEAST_FIT and side > _LEAST_SIDE:
                 return None
             warp = np.linalg.inv(to_level) @ np.vstack([found, [0, 0, 1]]) @ to_level
     return warp[:2]

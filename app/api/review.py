@@ -12,9 +12,11 @@ from threading import Thread
 from typing import Self, Unpack
 
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
-from artjudge.imaging.inputs import shown
+from artjudge.imaging.inputs import collect, shown
+from artjudge.imaging.labels.catalogue import read_catalogue
 from artjudge.imaging.labels.label_file import REVIEW_FILE
-from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.labels.reading import is_catalogue
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import PathLike, check_outputs
 from artjudge.imaging.support.results import Result, Table
 from artjudge.review_page.server import Server, listen
@@ -61,6 +63,7 @@ def review(
     folder: PathLike,
     *,
     labels: PathLike | None = None,
+    audit: PathLike | None = None,
     port: int = 0,
     browser: bool = True,
     wait: bool = True,
@@ -72,6 +75,7 @@ def review(
     Args:
         folder: The collection. No picture in it is ever changed.
         labels: The CSV that each decision is saved to at once. By default `review.csv` in `folder`.
+        audit: A catalogue, as for `audit`. The page then starts with its doubtful records.
         port: The port on 127.0.0.1. By default, any free one.
         browser: Open the page in the default browser.
         wait: Print the address, and return after Ctrl-C. If false, return at once, and serve
@@ -88,9 +92,16 @@ def review(
         raise ArtjudgeError(f"{folder} is no folder. Give the folder that holds the pictures.")
     collection = Path(folder).resolve()
     label_file = Path(labels or collection / REVIEW_FILE).absolute()
-    check_outputs({"--labels": label_file})
+    check_outputs({"--labels": label_file}, [audit])
+    if label_file.is_file() and is_catalogue(label_file):
+        raise UsageError(
+            f"{label_file} is a catalogue, and a review would write into it. Give it as --audit. "
+            "If it is a list of your own classes, head their column 'label'."
+        )
+    catalogue = None if audit is None else read_catalogue(Path(audit), collect(collection))
     with listen(port) as listener:
-        server = Server(Session(collection, label_file, load_judge(judge, **runtime)), listener)
+        session = Session(collection, label_file, load_judge(judge, **runtime), catalogue)
+        server = Server(session, listener)
     page = Review(server.url, shown(collection), shown(label_file), server)
     if browser:  # in a thread, since a text browser holds on to its caller
         Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()

@@ -20,6 +20,10 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Where to save decisions; FOLDER/review.csv by default."),
     ] = None,
+    audit: Annotated[
+        Path | None,
+        typer.Option(metavar="CATALOGUE", help="Start with the records that `audit` doubts."),
+    ] = None,
     port: Annotated[
         int, typer.Option(metavar="N", help="By default, any free port.", show_default=False)
     ] = 0,
@@ -31,7 +35,7 @@ def command(
 ) -> None:
     """Check and correct a folder's verdicts, on a local page."""
     page = artjudge.review(
-        folder, labels=labels, port=port, browser=not no_browser, wait=False, **judging
+        folder, labels=labels, audit=audit, port=port, browser=not no_browser, wait=False, **judging
     )
     if as_json:
         print_json(page.to_dict())

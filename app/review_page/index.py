@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from artjudge.eval.collection.classification import Classified
 from artjudge.eval.collection.copies import file_stamp
@@ -50,6 +49,7 @@ class Entry(NamedTuple):
     medium: str
     probability: float
     standing: str
+    unclear_kind: str | None
     original: str | None
     """`relative` of the best version, for a copy."""
     document: str
@@ -62,7 +62,14 @@ class Entry(NamedTuple):
     ) -> Entry:
         standing = NO_ARTWORK if verdict.not_artwork else DOUBTFUL if verdict.uncertain else SURE
         document = json.dumps(vars(verdict) | {"patches": ()})
-        facts = verdict.medium, verdict.probability, standing, original, document
+        facts = (
+            verdict.medium,
+            verdict.probability,
+            standing,
+            verdict.unclear_kind,
+            original,
+            document,
+        )
         return cls(verdict.relative, stamp, verdict.digest, picture_id, *facts)
 
     @classmethod
@@ -87,11 +94,12 @@ class Entry(NamedTuple):
 @dataclass
 class Index:
     judge: str = ""
-    """The fingerprint and arithmetic of the judge, and the version of artjudge."""
+    """The fingerprint and arithmetic of the judge, and all else that shapes the entries."""
     listing: str = ""
     """A hash of the files' names and stamps, once all are judged."""
     entries: list[Entry] = field(default_factory=list)
-    embeddings: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    arrays: Arrays = field(default_factory=dict)
+    """By name, a row for each entry."""
     unreadable: list[Unreadable] = field(default_factory=list)
 
     @classmethod
@@ -99,11 +107,9 @@ class Index:
         """It is part of the cache, so whatever cannot be read is made again."""
         with suppress(ArtjudgeError, ValueError, TypeError, KeyError):
             header, arrays = read_model(cache_file(folder), _KIND)
-            entries = [*map(Entry.from_json, json.loads(arrays["entries"].tobytes()))]
+            entries = [*map(Entry.from_json, json.loads(arrays.pop("entries").tobytes()))]
             unreadable = [Unreadable(*fields) for fields in header["unreadable"]]
-            return cls(
-                header["judge"], header["listing"], entries, arrays["embeddings"], unreadable
-            )
+            return cls(header["judge"], header["listing"], entries, arrays, unreadable)
         return cls()
 
     def write(self, folder: Path) -> None:
@@ -111,8 +117,7 @@ class Index:
         header = {"judge": self.judge, "listing": self.listing, "unreadable": unreadable}
         entries = np.frombuffer(json.dumps(self.entries).encode(), np.uint8)
         with suppress(OSError):
-            arrays: Arrays = {"entries": entries, "embeddings": self.embeddings}
-            write_model(cache_file(folder), _KIND, header, arrays)
+            write_model(cache_file(folder), _KIND, header, self.arrays | {"entries": entries})
 
 
 def cache_file(about: Path, suffix: str = ".safetensors") -> Path:

@@ -8,17 +8,20 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.eval.collection.classification import Classified, classify_each
 from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.loaded import Judge
 from artjudge.imaging.inputs import Picture, Skipped, collect
+from artjudge.imaging.labels.catalogue import Catalogue
 from artjudge.imaging.labels.identity import picture_id
+from artjudge.imaging.support.cache import code_digest
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.review_page.index import Entry, Index
 
@@ -33,12 +36,19 @@ class JudgedFolder:
     Args:
         base: The judge that `judge` was taught from, or `judge` itself.
         on_judged: Called from the judging thread once every picture has its verdict.
+        catalogue: Its accession numbers keep different works from being taken for copies.
     """
 
     def __init__(
-        self, folder: Path, judge: Judge, base: Judge, on_judged: Callable[[], None]
+        self,
+        folder: Path,
+        judge: Judge,
+        base: Judge,
+        on_judged: Callable[[], None],
+        catalogue: Catalogue | None = None,
     ) -> None:
         self.folder, self.judge, self._base, self._on_judged = folder, judge, base, on_judged
+        self._catalogue = catalogue
         self._starting = threading.Lock()
         index = Index.read(folder) if judge.cache else Index()
         self._earlier = {entry.relative: entry for entry in index.entries}
@@ -46,8 +56,8 @@ class JudgedFolder:
             index = Index()
         self.entries: list[Entry | None] = [*index.entries]
         self.numbers = {entry.relative: number for number, entry in enumerate(index.entries)}
-        self.embeddings = index.embeddings
-        """Of unit length, a row for each number."""
+        self.arrays = index.arrays
+        """A row for each number: `embeddings` of unit length, and what a search by words reads."""
         self.unreadable, self.skipped = index.unreadable, list[Skipped]()
         self.done = self.total = len(index.entries)
         self.version, self.error = 0, ""
@@ -143,7 +153,8 @@ class JudgedFolder:
             for picture in pictures
         ]
         relatives = {picture.name: picture.relative for picture in pictures}
-        for outcome in classify_each(self.judge, pictures):
+        accession = self._catalogue.accession_of if self._catalogue else None
+        for outcome in classify_each(self.judge, pictures, accession=accession):
             if isinstance(outcome, Unreadable):
                 self.unreadable.append(outcome)
             else:
@@ -163,8 +174,8 @@ class JudgedFolder:
         if self.judge.cache:
             kept = self.present()
             index = Index(self._identity(), self._listing, unreadable=self.unreadable)
-            rows = self.embeddings[[number for number, _ in kept]]
-            replace(index, entries=[entry for _, entry in kept], embeddings=rows).write(self.folder)
+            rows = {name: array[[n for n, _ in kept]] for name, array in self.arrays.items()}
+            replace(index, entries=[entry for _, entry in kept], arrays=rows).write(self.folder)
 
     def _untaught(self, seen: Assessment, verdict: Classified) -> Classified | None:
         """The base judge's verdict, where the taught one only repeats a person's decision."""
@@ -177,15 +188,31 @@ class JudgedFolder:
         )
 
     def _put(self, entry: Entry, seen: Assessment) -> None:
-        embedding = seen.embedding
         number = self.numbers.get(entry.relative, len(self.entries))
-        if number >= len(self.embeddings):
-            grown = np.zeros((number + self.total, len(embedding)), np.float32)
-            grown[:number] = self.embeddings.reshape(number, len(embedding))
-            self.embeddings = grown
-        self.embeddings[number] = embedding / (np.linalg.norm(embedding) + 1e-12)
+        self._set_row(
+            "embeddings", number, seen.embedding / (np.linalg.norm(seen.embedding) + 1e-12)
+        )
+        if seen.pooled is not None:
+            self._set_row("pooled", number, seen.pooled)
+            self._set_row("probabilities", number, np.float16([*seen.probabilities.values()]))
+        if seen.process_probabilities:
+            self._set_row("processes", number, np.float16([*seen.process_probabilities.values()]))
         self.entries[number : number + 1] = [entry]
         self.numbers[entry.relative] = number
 
+    def _set_row(self, name: str, number: int, row: NDArray[Any]) -> None:
+        """The array grows for new pictures, and changes its width with a taught judge's classes."""
+        array = self.arrays.get(name, np.zeros((0, len(row)), row.dtype))
+        if number >= len(array) or array.shape[1] != len(row):
+            kept = array[:, : len(row)]
+            more = self.total if number >= len(array) else 0
+            array = np.pad(kept, ((0, more), (0, len(row) - kept.shape[1])))
+        array[number] = row
+        self.arrays = self.arrays | {name: array}
+
     def _identity(self) -> str:
-        return f"{self.judge.fingerprint} {self.judge.arithmetic} {version('artjudge')}"
+        """All that shapes the entries, beside the files."""
+        catalogue = self._catalogue and file_stamp(self._catalogue.path.stat())
+        return (
+            f"{self.judge.fingerprint} {self.judge.arithmetic} {code_digest(__name__)} {catalogue}"
+        )

@@ -16,7 +16,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Flask, Response, abort, jsonify, request
+from flask import Blueprint, Flask, Response, abort, jsonify, request, send_from_directory
 from PIL import Image
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
@@ -25,11 +25,14 @@ from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.review_page.listing import Query
 from artjudge.review_page.session import Session, describe
 
 _HOST = "127.0.0.1"
 _SIDES = {"small": 400, "large": 1600, "full": 4096}
 _LARGEST_UPLOAD = 256 * 2**20
+# Python would ask the Windows registry, where other programs often call scripts plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _STATUSES = {ValueError: 400, TypeError: 400, KeyError: 400, LookupError: 404, ArtjudgeError: 409}
 _HEADERS = {
     "Content-Security-Policy": (
@@ -113,20 +116,23 @@ def _app(session: Session, token: str, port: int) -> Flask:
 
 def _routes(session: Session) -> Blueprint:
     static = Path(__file__).with_name("static")
-    page = Blueprint("page", __name__, static_folder=static, static_url_path="/static")
+    page = Blueprint("page", __name__)
 
     @page.get("/")
-    def index() -> Response:
-        return page.send_static_file("index.html")
+    @page.get("/static/<name>")
+    def static_file(name: str = "index.html") -> Response:
+        return send_from_directory(static, name, mimetype=_TYPES.get(Path(name).suffix))
 
     @page.get("/state")
     def state() -> dict[str, Any]:
         return session.state()
 
     @page.get("/queue")
-    def queue() -> list[int]:
-        given = {"show": "open", "medium": "", "search": "", "order": "doubt"}
-        return session.queue(**given | request.args.to_dict())
+    def queue() -> Response:
+        numbers, found_by = session.queue(Query(**request.args.to_dict()))
+        response = jsonify(numbers)
+        response.headers["Found-By"] = found_by
+        return response
 
     @page.get("/cards")
     def cards() -> list[dict[str, Any]]:
@@ -134,6 +140,7 @@ def _routes(session: Session) -> Blueprint:
 
     @page.get("/related/<int:number>")
     def related(number: int) -> dict[str, Any]:
+        session.prepare_search()
         return session.related(number)
 
     @page.get("/picture/<int:number>/<any(small,large,full):size>")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,28 +17,33 @@ from artjudge.eval.collection.sorting import Sorter
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.eval.judge.loaded import Judge
 from artjudge.imaging.inputs import Skipped, shown
+from artjudge.imaging.labels.catalogue import Catalogue
 from artjudge.imaging.labels.decisions import NOT_ARTWORK
 from artjudge.imaging.labels.journal import UNMARKED, Change
 from artjudge.imaging.labels.label_file import LabelFile
-from artjudge.imaging.labels.layout import normal_name
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.results import counted
+from artjudge.review_page.auditing import Auditing
 from artjudge.review_page.deciding import RowUpdater, plan_decisions, plan_undo, refusal_words
-from artjudge.review_page.index import DOUBTFUL, NO_ARTWORK, SURE, Entry
+from artjudge.review_page.index import Entry
 from artjudge.review_page.judged_folder import JudgedFolder
+from artjudge.review_page.listing import AUDIT, Query, listed, unclear_groups
+from artjudge.review_page.searching import LookSearch
 from artjudge.review_page.shortcuts import Shortcuts
-from artjudge.review_page.snapshot import COPY, SETTLED, Snapshot
+from artjudge.review_page.snapshot import Snapshot
 from artjudge.review_page.teacher import Teacher
 
-_URGENCY = {DOUBTFUL: 0, NO_ARTWORK: 1, SURE: 2, SETTLED: 3, COPY: 4}
-_FILTERS = {"open": {DOUBTFUL, NO_ARTWORK, SURE}, "all": set(_URGENCY)} | {k: {k} for k in _URGENCY}
 _SIMILAR = 6
 _MOST_PROBLEMS = 200
 _PATIENCE = 5  # seconds to wait for judging to end
 
 
 class Session:
-    def __init__(self, folder: Path, labels: Path, base: Judge) -> None:
+    """One review of `folder`, saved to `labels`. With a `catalogue`, it lists that one's audit."""
+
+    def __init__(
+        self, folder: Path, labels: Path, base: Judge, catalogue: Catalogue | None = None
+    ) -> None:
         self.labels = LabelFile(labels)
         self.sorted_folder = labels.with_name(f"{labels.stem}-sorted")
         self._teacher = Teacher(base, labels.with_name(f"{labels.stem}-judge"))
@@ -50,7 +55,9 @@ class Session:
         self._relearning, self._teaching_error = False, ""
         self._relearner: threading.Thread | None = None
         with self._lock:  # which `_tidy` waits for
-            self.judged = JudgedFolder(folder, self._teacher.judge, base, self._tidy)
+            self.judged = JudgedFolder(folder, self._teacher.judge, base, self._tidy, catalogue)
+        self._audit = Auditing(catalogue, self.judged) if catalogue else None
+        self._by_look = LookSearch(self.judged) if base.pooled_backbone else None
 
     def snapshot(self) -> Snapshot:
         with self._lock:
@@ -74,6 +81,9 @@ class Session:
             classes = [*now.labelling.classes(), NOT_ARTWORK]
             keys = self._shortcuts.of(classes)
         problems: list[object] = [*judged.unreadable, *self._skipped()]
+        counts = Counter(map(now.standing, now.entries))
+        counts[AUDIT] = len(self._contradicted().keys() - now.labels.keys())
+        notes = [*self.labels.decisions.notes] if busy else now.labelling.notes(count_others=False)
         return {
             "version": version,
             "folder": shown(judged.folder),
@@ -82,34 +92,25 @@ class Session:
             "judge": judged.judge.name,
             "classes": classes,
             "keys": keys,
-            "counts": Counter(map(now.standing, now.entries)),
+            "counts": counts,
+            "groups": unclear_groups(now),
+            "audit": bool(self._audit),
+            "searches_by_look": bool(self._by_look),
             "judging": {"done": judged.done, "total": judged.total} if busy else None,
             "problems": [vars(problem) for problem in problems[:_MOST_PROBLEMS]],
             "problem_count": len(problems),
-            "notes": list(self.labels.decisions.notes) if busy else now.labelling.notes(False),
+            "notes": notes + (self._audit.catalogue.notes() if self._audit else []),
             "error": error,
         }
 
-    def queue(self, show: str, medium: str, search: str, order: str) -> list[int]:
-        """The numbers of the pictures that pass the filters."""
-        now = self.snapshot()
+    def queue(self, query: Query) -> tuple[list[int], str]:
+        """See `listed`."""
+        return listed(self.snapshot(), query, self._contradicted(), self._by_look)
 
-        def named(number: int) -> str:
-            return now.label(number) or now.entries[number].medium
-
-        keys: dict[str, Callable[[int], Any]] = {
-            "doubt": lambda n: (_URGENCY[now.standing(n)], now.entries[n].probability),
-            "class": lambda n: (named(n), -now.entries[n].probability),
-            "name": lambda n: now.entries[n].relative,
-        }
-        if show not in _FILTERS or order not in keys:
-            raise UsageError("The page asked for a filter that does not exist. Reload it.")
-        found = [n for n in now.entries if now.standing(n) in _FILTERS[show]]
-        found = [n for n in found if medium in ("", named(n))]
-        if words := normal_name(search).split():
-            texts = {n: normal_name(f"{now.entries[n].relative} {named(n)}") for n in found}
-            found = [n for n in found if all(word in texts[n] for word in words)]
-        return sorted(found, key=keys[order])
+    def prepare_search(self) -> None:
+        """Called once the page shows its first picture, which this would otherwise delay."""
+        if self._by_look:
+            self._by_look.prepare()
 
     def cards(self, numbers: Sequence[int]) -> list[dict[str, Any]]:
         """What the page shows of each of these pictures that is still there."""
@@ -120,6 +121,7 @@ class Session:
                 "id": number,
                 "name": shown(Path(entry.relative)),
                 "label": now.label(number) or None,
+                "record": self._audit and self._audit.record(number, entry.relative),
                 "follows": now.follows(number),
                 "original": entry.original and shown(Path(entry.original)),
             }
@@ -130,7 +132,7 @@ class Session:
     def related(self, number: int) -> dict[str, Any]:
         """The picture's copies, and the settled works that are most like it."""
         self.entry(number)
-        now, embeddings = self.snapshot(), self.judged.embeddings
+        now, embeddings = self.snapshot(), self.judged.arrays["embeddings"]
         versions = now.versions(number)
         settled = [n for n in now.labels if not now.entries[n].original and n != versions[0]]
         nearest = np.argsort(-(embeddings @ embeddings[number])[settled])[:_SIMILAR].tolist()
@@ -247,6 +249,9 @@ class Session:
             if self.labels.mark != UNMARKED:
                 self._save([], judged_all=True)
 
+    def _contradicted(self) -> dict[int, float]:
+        return self._audit.contradicted() if self._audit else {}
+
     def _skipped(self) -> list[Skipped]:
         own = shown(self.sorted_folder.resolve())
         return [file for file in self.judged.skipped if file.path != own]
@@ -275,9 +280,12 @@ class Session:
 
 def describe(verdict: Any) -> dict[str, Any]:
     """What the page shows of an assessment or a verdict."""
+    medium = NOT_ARTWORK if verdict.not_artwork else verdict.medium
+    unclear = f"{verdict.kind}?" if verdict.sure_of == "kind" else f"{medium}?"
     return {
-        "medium": NOT_ARTWORK if verdict.not_artwork else verdict.medium,
-        "words": verdict.words,
+        "medium": medium,
+        "words": verdict.words if verdict.doubt or verdict.process else medium,
+        "caption": verdict.words if verdict.not_artwork or not verdict.doubt else unclear,
         "probability": verdict.probability,
         "probabilities": verdict.probabilities,
         "doubt": verdict.doubt,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from artjudge.imaging.labels.decisions import NOT_ARTWORK, Decisions, full_path
 from artjudge.imaging.labels.identity import identify
 from artjudge.imaging.support.results import Result, Table, counted
 from artjudge.imaging.support.workers import map_in_order
+from artjudge.recognizer.taxonomy import PRINT, kind_of
 
 if TYPE_CHECKING:
     from artjudge.eval.judge.loaded import Judge
@@ -47,6 +48,11 @@ class Classified(Verdict):
         return 1.0 if self.decided else super().probability
 
     @property
+    def unclear_kind(self) -> str | None:
+        """Its kind, if the judge is sure of that and not of the medium."""
+        return self.kind if self.sure_of == "kind" else None
+
+    @property
     def note(self) -> str:
         doubt = self.doubt and self.doubt != self.words and f"uncertain: {self.doubt}"
         decided = f"inherited from {self.inherited_from}" if self.inherited_from else "decided"
@@ -58,11 +64,16 @@ class Classified(Verdict):
         if not found:
             return self
         label = found.name
+        keeps_process = label == self.medium and self.sure_of == "process"
         return replace(
             self,
             medium=label,
             decided=True,
             inherited_from=shown(Path(found.decision.path)) if found.inherited else None,
+            kind=kind_of(label),
+            process=self.process if label == PRINT else None,
+            sure_of="process" if keeps_process else "medium",
+            suspected=None,
             uncertain=False,
             doubt=None,
             not_artwork=label == NOT_ARTWORK,
@@ -83,6 +94,8 @@ class Tally:
     """The uncertain pictures that may be artworks."""
     copies: int
     decided: int
+    unclear: Mapping[str, int] = field(default_factory=dict)
+    """How many of the close calls are surely of each kind, most first."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +129,8 @@ class Classification(Result):
         tally = self.summary
         counts = [
             *tally.media.items(),
-            ("uncertain", tally.close_calls),
+            *((f"{kind}, medium unclear", n) for kind, n in tally.unclear.items()),
+            ("uncertain", tally.close_calls - sum(tally.unclear.values())),
             ("not an artwork", tally.not_artwork),
         ]
         rows = [(name, f"{n:,}", f"{n / tally.count:.0%}") for name, n in counts if n]
@@ -170,15 +184,15 @@ def classify_pictures(
 ) -> Classification:
     images, unreadable, arithmetic = [], [], None
     media: Counter[str] = Counter()
-    counts = Counter(
-        dict.fromkeys((field.name for field in fields(Tally) if field.name != "media"), 0)
-    )
+    unclear: Counter[str] = Counter()
+    counts = Counter(count=0, uncertain=0, not_artwork=0, close_calls=0, copies=0, decided=0)
     stream = on_picture is not None or not keep
     labelling = None
     if decisions is not None:
         paths = [full_path(picture.path) for picture in pictures]
         identities = list(map_in_order(identify, pictures))
-        labelling = Labelling(decisions, identities, paths, judge.media)
+        numbers = list(map(accession, pictures)) if accession else ()
+        labelling = Labelling(decisions, identities, paths, judge.media, numbers)
     for outcome in classify_each(judge, pictures, labelling, progress, stream, accession):
         if on_picture:
             on_picture(outcome if isinstance(outcome, Unreadable) else outcome[1])
@@ -188,6 +202,8 @@ def classify_pictures(
         seen, verdict = outcome
         arithmetic = seen.arithmetic
         media[verdict.medium] += not (verdict.uncertain or verdict.not_artwork)
+        if verdict.unclear_kind:
+            unclear[verdict.unclear_kind] += 1
         counts.update(
             count=1,
             uncertain=verdict.uncertain,
@@ -200,7 +216,7 @@ def classify_pictures(
             place(seen.picture, verdict)
         if keep:
             images.append(verdict)
-    tally = Tally(media=dict((+media).most_common()), **counts)
+    tally = Tally(media=dict((+media).most_common()), unclear=dict(unclear.most_common()), **counts)
     remarks = tuple(labelling.notes()) if labelling else ()
     return Classification(
         JudgeId.of(judge),

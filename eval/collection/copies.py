@@ -14,7 +14,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +48,7 @@ _LAYOUT_TOLERANCE = 0.4  # a layout's length is 1
 _FEATURE_TOLERANCE = 0.7  # of the median distance between two works
 _MOST_REFUSED = 3  # look-alikes of a picture that prove to be other works, before the search ends
 _PREVIEW_SIDE = 128
+_RECENT_PAIRS = 256
 _MOST_IN_MEMORY = 10_000  # pictures, about 50 MB: up to here a run needs no free disk
 
 
@@ -65,6 +66,7 @@ class CopyFinder:
         self._width = HeldOutScores.read(judge.references_folder).widths["embedding"]
         self._stamps = [file_stamp(picture) for picture in pictures]
         self._header = cache(lambda index: read_header(pictures[index]))
+        self._compared = lru_cache(_RECENT_PAIRS)(self._compare)
         self._judged = np.zeros(len(pictures), bool)
         self._best = np.full(len(pictures), -1)
         self._versions: dict[int, list[int]] = {}
@@ -114,7 +116,8 @@ class CopyFinder:
             if other in known or len(with_other) > 1:
                 continue
             if self._same_picture(index, other):
-                copies, numbers = [*copies, other], with_other
+                copies.append(other)
+                numbers = with_other
             elif (refused := refused + 1) == _MOST_REFUSED:
                 break
         return copies
@@ -171,7 +174,7 @@ class CopyFinder:
 
         return self._compared(same_picture, *sorted(pair, key=digests.__getitem__))
 
-    def _compared(self, test: Callable[[Picture, Picture], bool], *pair: int) -> bool:
+    def _compare(self, test: Callable[[Picture, Picture], bool], *pair: int) -> bool:
         first, second = (self._pictures[index] for index in pair)
         digests = self._features["digest"][[*pair]].tolist()
         key = f"{test.__name__} {code_digest(test.__module__)} {digests}"

@@ -20,7 +20,8 @@ class Label(NamedTuple):
 class Labelling:
     """Pictures are named by their index in `identities` and `paths`, which are in full.
 
-    `media` are the judge's classes.
+    `media` are the judge's classes. A label never passes between two of `accessions`, even for
+    identical files, such as a catalogue's placeholder for a missing photograph.
 
     Attributes:
         own: Each picture's own decision, or None.
@@ -32,12 +33,18 @@ class Labelling:
         identities: Sequence[Identity],
         paths: Sequence[str],
         media: Sequence[str],
+        accessions: Sequence[str | None] = (),
     ) -> None:
         self._spellings = {plain_name(NOT_ARTWORK): NOT_ARTWORK}
         names = dict.fromkeys([*media, *(decision.label for decision in decisions.all)])
         self._names = {name: self.spelling(name) for name in names}
         self._decisions, self._identities, self._paths = decisions, identities, paths
         self.own = list(map(decisions.own, identities, paths))
+        numbers = {path: number for path, number in zip(paths, accessions, strict=False) if number}
+        for index, decision in enumerate(self.own if numbers else ()):
+            if decision and len({numbers.get(decision.path), accessions[index]} - {None, ""}) > 1:
+                self.own[index] = None
+        self._by_best: dict[int, Label | None] = {}
         self._used = set(filter(None, self.own))
         self._present = frozenset(self._used)
 
@@ -65,12 +72,12 @@ class Labelling:
         return None
 
     def of(self, index: int, versions: Sequence[int]) -> Label | None:
-        decision = self.own[index]
-        return (
-            Label(self._names[decision.label], decision, False)
-            if decision
-            else self._inherited(versions)
-        )
+        """`versions` are the picture and its copies, best first."""
+        if decision := self.own[index]:
+            return Label(self._names[decision.label], decision, False)
+        if versions[0] not in self._by_best:
+            self._by_best[versions[0]] = self._inherited(versions)
+        return self._by_best[versions[0]]
 
     def notes(self, count_others: bool = True) -> list[str]:
         """Once every picture has been asked about: what is amiss with the labels."""

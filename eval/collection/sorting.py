@@ -329,7 +329,10 @@ class Sorter:
 def _class_folder(verdict: Classified) -> Path:
     if verdict.not_artwork:
         return Path(NOT_ARTWORK)
-    return Path(UNCERTAIN if verdict.uncertain else file_name(verdict.medium))
+    if verdict.uncertain:
+        return Path(UNCERTAIN, verdict.unclear_kind or "")
+    process = verdict.process if verdict.sure_of == "process" else None
+    return Path(file_name(verdict.medium), process or "")
 
 
 def _numbered(stem: str, suffix: str, number: int) -> str:

@@ -21,6 +21,7 @@ _COLUMNS = ("path", "medium", "probability", "uncertain", "doubt", "brushwork", 
 _LAST_COLUMNS = (
     *("candidates", "not_artwork", "copy_of", "region", "decided", "judged_as", "skipped"),
     *("found_in", "digest", "picture_id", "inherited_from", "inherited_as"),
+    *("kind", "process", "sure_of", "suspected"),
 )
 
 
@@ -107,6 +108,10 @@ def _row(result: Classified | Unreadable | Skipped) -> dict[str, Any]:
         "candidates": as_text(" or ".join(result.candidates)),
         "copy_of": as_text(result.copy_of or "", "./"),
         "region": json.dumps(result.region) if result.region else "",
+        **{
+            name: getattr(result, name) or ""
+            for name in ("kind", "process", "sure_of", "suspected")
+        },
         "judged_as": as_text(result.judged_as),
         "found_in": shown(Path(result.path).absolute().parents[result.relative.count("/")]),
         "digest": result.digest,

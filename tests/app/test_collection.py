@@ -14,6 +14,8 @@ import artjudge
 from artjudge.eval.collection.classification import classify_pictures
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.labels.decisions import Decisions
+from artjudge.imaging.labels.reading import Labelled
 
 SAMPLES = Path(__file__).parents[1] / "released/0.1.0"
 COPIES = {
@@ -132,7 +134,11 @@ def test_a_master_outranks_an_enlarged_thumbnail_and_variants_stay_apart(tmp_pat
 
 def test_two_accession_numbers_are_never_copies(estate, judge):
     numbers = {"a-small.jpg": "1", "z-best.png": "2", "cat.jpg": "3", "cat (1).jpg": "4"}
-    result = classify_pictures(judge, collect(estate), accession=lambda p: numbers.get(p.relative))
+    decisions = Decisions.of([Labelled(*collect(estate / "cat.jpg"), "textile")])
+    result = classify_pictures(
+        judge, collect(estate), decisions=decisions, accession=lambda p: numbers.get(p.relative)
+    )
+    assert [(i.relative, i.kind) for i in result.images if i.decided] == [("cat.jpg", "textile")]
     assert {image.relative for image in result.images if image.copy_of} == set(COPIES) - {*numbers}
 
 

@@ -71,6 +71,16 @@ def test_copies_and_what_is_no_artwork_are_sorted_apart(sort, folder):
         assert set(sort(**changes)) == {"oil/a.png", "copies/a/twin.png", "not_artwork/deep/b.png"}
 
 
+def test_a_sure_kind_and_a_sure_process_have_folders_of_their_own(sort):
+    unclear = {"uncertain": True, "kind": "painting", "sure_of": "kind"}
+    etching = {"medium": "print", "process": "intaglio", "sure_of": "process"}
+    assert set(sort(a=unclear, b=etching)) == {
+        "uncertain/painting/a.png",
+        "print/intaglio/deep/b.png",
+    }
+    assert set(sort(b=etching | {"sure_of": "medium"})) == {"oil/a.png", "print/deep/b.png"}
+
+
 def test_a_picture_follows_its_verdict_unless_a_person_moved_it(sort, folder):
     sort(a={"uncertain": True})
     (folder / "sorted/pastel").mkdir()

@@ -1,39 +1,51 @@
 // Keys, clicks and drops, turned into changes of the store.
 
 import { post, request } from "./server.js";
-import { PAGE, allSaved, current, decide, guesses, list, moveTo, pageIds, poll, store, targets, undo } from "./store.js";
+import { PAGE, allSaved, current, decide, guesses, list, moveTo, pageIds, poll, rememberPlace, store, targets, undo } from "./store.js";
 import { $, choice, className, counted, draw, element, verdict } from "./views.js";
 
 const POLL_MS = 1500;
-let toastTimer;
+const TYPING_MS = 250;
+const LARGEST_FILE = 256 * 2 ** 20;
+let toastTimer, searchTimer;
+let byPointer = false; // whether the latest input came from the pointer or from the keys
 
 function toast(text, seconds = 3) {
-  Object.assign($("toast"), { textContent: text, hidden: false });
+  Object.assign($("toast"), { textContent: text, hidden: !text });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => ($("toast").hidden = true), seconds * 1000);
 }
 
-function settle(labelOf) {
-  const name = targets()[0]?.name.split("/").pop();
-  const labels = decide(labelOf);
-  if (!labels) return;
-  const names = [...new Set(labels.map(([, label]) => className(label) || "reopened"))];
-  toast(`${labels.length > 1 ? counted(labels.length) : name}: ${names.join(", ")}`);
+function describe(saved) {
+  const names = [...new Set(saved.map(([, label]) => className(label) || "reopened"))];
+  return `${saved.length > 1 ? counted(saved.length) : saved[0][0].name.split("/").pop()}: ${names.join(", ")}`;
 }
+
+const settle = (labelOf) => decide(labelOf, describe);
 
 function filter(change) {
+  clearTimeout(searchTimer);
   Object.assign(store.filters, change);
-  for (const name of ["search", "medium", "order"]) if (document.activeElement !== $(name)) $(name).value = store.filters[name];
-  allSaved().then(() => list()).catch((error) => toast(error.message));
+  showFilters();
+  list().catch((error) => toast(error.message, 10));
 }
 
+function showFilters() {
+  for (const name of ["search", "medium", "order"]) if ($(name).value !== store.filters[name]) $(name).value = store.filters[name];
+}
+
+// `run` gives a message, and perhaps notes that the reader must see.
 async function job(button, waiting, run) {
   button.disabled = true;
   toast(waiting, 3600);
   await allSaved();
-  toast(await run().catch((error) => error.message), 10);
+  const { message, notes = [] } = await run().catch((error) => ({ message: error.message }));
+  toast(message, 10);
+  if (notes.length) showInfo(element("p", {}, message), bullets(notes));
   button.disabled = false;
 }
+
+const bullets = (notes) => element("ul", {}, notes.map((note) => element("li", {}, note)));
 
 function select(places, on = true) {
   for (const place of places) store.selected[on ? "add" : "delete"](store.ids[place]);
@@ -60,8 +72,16 @@ function showInfo(...children) {
 
 const actions = {
   accept: () => settle((card) => card.label ?? card.medium),
-  reopen: () => targets().some((card) => card.label) && settle(() => ""),
-  undo: () => undo() && toast("Undone"),
+  reopen() {
+    const decided = targets().filter((card) => card.label);
+    if (decided.length) decide(() => "", describe, decided);
+    else toast("There is no decision to take back");
+  },
+  undo,
+  choose: () => $("file").click(),
+  "by-look": () => filter({ by: "look" }),
+  "by-name": () => filter({ by: "name" }),
+  notes: () => showInfo(element("h2", {}, "To check"), bullets(store.state.notes)),
   name() {
     $("class-form").reset();
     if (targets().length) $("class-dialog").showModal();
@@ -91,17 +111,17 @@ const actions = {
   },
   "previous-page": () => moveTo(store.cursor - (store.cursor % PAGE) - PAGE),
   "next-page": () => moveTo(store.cursor - (store.cursor % PAGE) + PAGE),
-  teach: () => job($("teach"), "Teaching the judge…", async () => (await post("teach")).message),
+  teach: () => job($("teach"), "Teaching the judge…", () => post("teach")),
   "export-table": () => exportAs("export-table", async () => {
     const href = URL.createObjectURL(await (await request("verdicts.csv")).blob());
     element("a", { href, download: "verdicts.csv" }).click();
-    return "Downloaded verdicts.csv";
+    return { message: "Downloaded verdicts.csv" };
   }),
-  "export-links": () => exportAs("export-links", async () => (await post("sort", { copy: false })).message),
-  "export-copies": () => exportAs("export-copies", async () => (await post("sort", { copy: true })).message),
+  "export-links": () => exportAs("export-links", () => post("sort", { copy: false })),
+  "export-copies": () => exportAs("export-copies", () => post("sort", { copy: true })),
   problems() {
     const { problems, problem_count: count } = store.state;
-    const rows = problems.map((each) => element("li", {}, element("b", {}, each.path), ` ${each.reason}`));
+    const rows = problems.map((file) => element("li", {}, element("b", {}, file.path), ` ${file.reason}`));
     const more = count > problems.length ? "The exported CSV names them all." : "";
     showInfo(element("h2", {}, `${counted(count, "file")} not read`), element("ul", {}, rows), more);
   },
@@ -141,17 +161,23 @@ function commandFor(event) {
   if (event.altKey) return null;
   if (event.ctrlKey || event.metaKey) return !event.shiftKey && { z: actions.undo, a: store.grid && actions["select-page"] }[key];
   if (/^[123]$/.test(key)) return () => settle((card) => guesses(card)[key - 1] ?? guesses(card).at(-1));
-  const name = store.state.classes.find((each) => store.keys.get(each) === key);
+  const name = store.state.classes.find((known) => store.state.keys[known] === key);
   return MOVES[key] ?? COMMANDS[key] ?? (name && (() => settle(() => name)));
 }
 
+addEventListener("pointerdown", () => (byPointer = true));
 addEventListener("keydown", (event) => {
+  byPointer = false;
   if (!store.state || !store.ids || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input, select")) {
-    if (event.target.id === "search" && ["Enter", "Escape"].includes(event.key)) event.target.blur();
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    event.target.blur();
+    const search = event.key === "Enter" ? $("search").value : "";
+    if (event.target.id === "search" && (search !== store.filters.search || event.key === "Escape")) filter({ search, by: "" });
     return;
   }
-  if (event.target.matches("button") && ["Enter", " "].includes(event.key)) return;
+  if (event.target.matches("button") && ["Enter", " "].includes(event.key)) return event.repeat && event.preventDefault();
   const command = commandFor(event);
   if (!command) return;
   event.preventDefault();
@@ -164,6 +190,8 @@ addEventListener("click", (event) => {
   if (!node) return;
   const { action, label, show, place, visit, close } = node.dataset;
   if (event.detail) node.blur(); // or Enter would press this button again
+  // The second click of two would decide on the next picture, which nobody has seen.
+  if (event.detail > 1 && (label || action === "accept")) return;
   if (close !== undefined) node.closest("dialog").close();
   else if (node.matches("dialog")) {
     const box = node.getBoundingClientRect();
@@ -194,11 +222,15 @@ $("class-form").addEventListener("submit", (event) => {
   document.activeElement.blur();
   if (name) settle(() => name);
 });
-$("search").addEventListener("input", () => filter({ search: $("search").value }));
+$("search").addEventListener("input", () => {
+  clearTimeout(searchTimer);
+  searchTimer = setTimeout(() => filter({ search: $("search").value, by: "" }), TYPING_MS);
+});
 for (const name of ["medium", "order"]) {
   $(name).addEventListener("change", () => {
-    filter({ [name]: $(name).value });
-    $(name).blur();
+    filter({ search: $("search").value, [name]: $(name).value });
+    // Someone who types a class's name keeps the focus, or the other letters would be decisions.
+    if (byPointer) $(name).blur();
   });
 }
 
@@ -207,22 +239,38 @@ addEventListener("dragover", (event) => {
   $("dropping").hidden = !event.dataTransfer.types.includes("Files");
 });
 $("dropping").addEventListener("dragleave", () => ($("dropping").hidden = true));
-addEventListener("drop", async (event) => {
+addEventListener("drop", (event) => {
   event.preventDefault();
   $("dropping").hidden = true;
-  const [file] = event.dataTransfer.files;
+  judgeFile([...event.dataTransfer.files]);
+});
+$("file").addEventListener("change", () => {
+  judgeFile([...$("file").files]);
+  $("file").value = "";
+});
+
+async function judgeFile([file, ...others]) {
   if (!file) return;
+  if (file.size > LARGEST_FILE) return toast(`${file.name} is over 256 MB. Use “artjudge classify” for it.`, 10);
   toast(`Judging ${file.name}…`, 3600);
   try {
-    const card = await post("judge", file);
+    const content = await file.arrayBuffer().catch(() => {
+      throw new Error(`${file.name} is a folder, or cannot be read. Drop one picture, or start a review of the folder.`);
+    });
+    const card = await post("judge", new Blob([content]));
     const likely = guesses(card).slice(0, 3).map((name) => choice(name, "", card.probabilities[name]));
-    showInfo(element("img", { src: card.preview, alt: "" }), element("p.path", {}, file.name), ...verdict(card), element("div.likely", { inert: "" }, likely));
-    $("toast").hidden = true;
+    const name = file.name + (others.length ? ` (the first of ${others.length + 1}; the others were not judged)` : "");
+    showInfo(element("img", { src: card.preview, alt: "" }), element("p.path", {}, name), ...verdict(card), element("div.likely", { inert: "" }, likely));
+    toast("");
   } catch (error) {
     toast(error.message, 10);
   }
+}
+
+addEventListener("beforeunload", (event) => {
+  rememberPlace();
+  if (store.unsaved) event.preventDefault();
 });
-addEventListener("beforeunload", (event) => store.unsaved && event.preventDefault());
 
 async function keepPolling() {
   if (!document.hidden || !store.state) {
@@ -231,8 +279,10 @@ async function keepPolling() {
       draw();
     });
   }
+  rememberPlace();
   setTimeout(keepPolling, store.ids?.length ? POLL_MS : POLL_MS / 4);
 }
 
-store.changed = draw;
+Object.assign(store, { changed: draw, say: toast });
+showFilters();
 keepPolling();

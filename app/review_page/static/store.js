@@ -1,29 +1,30 @@
 // What the page knows, and every change to it. The list of pictures holds still under the reader:
 // a settled picture keeps its place, and new verdicts join only beyond what is on screen.
 
-import { get, post } from "./server.js";
+import { get, post, request } from "./server.js";
 
 export const PAGE = 48;
 export const NOT_ARTWORK = "not_artwork";
 const SETTLE_MS = 200; // the next picture is drawn before the counts are fetched
-const RESERVED = "nuvxz";
 
 export const store = {
   state: null,
-  filters: { show: "open", medium: "", search: "", order: "doubt" },
+  filters: history.state?.filters ?? { show: "", medium: "", search: "", by: "", order: "doubt" },
   ids: null,
+  listing: false, // the list on screen is about to be replaced
+  foundBy: "", // "name" or "look", while there is a search
   cursor: 0,
-  grid: false,
+  grid: history.state?.grid ?? false,
   zoomed: false,
   selected: new Set(),
   cards: new Map(),
   related: null,
-  keys: new Map(),
   history: [],
   unsaved: 0,
   trouble: "", // lasts as long as its cause
   refusal: "", // lasts until the next decision is saved
   changed: () => {},
+  say: () => {},
 };
 
 let saving = Promise.resolve();
@@ -41,38 +42,55 @@ export function targets() {
   return ids.map((id) => store.cards.get(id)).filter(Boolean);
 }
 
-function assignKeys(classes) {
-  const taken = new Set([...RESERVED, ...store.keys.values()]);
-  store.keys.set(NOT_ARTWORK, "x");
-  for (const name of classes.filter((each) => !store.keys.has(each))) {
-    const key = [...name, ..."4567890bfjkqsty"].find((c) => /[a-z04-9]/.test(c) && !taken.has(c));
-    store.keys.set(name, key);
-    taken.add(key);
-  }
-}
-
 export async function poll() {
-  const [state] = await Promise.all([get("state"), store.ids ? null : list()]);
+  const state = await get("state");
   const before = store.state?.version ?? state.version;
   Object.assign(store, { state, trouble: state.error });
-  assignKeys(state.classes);
+  store.filters.show ||= state.audit ? "audit" : "open";
+  if (!store.ids) return list(history.state?.onward);
   store.changed();
-  if (before[0] !== state.version[0] || !store.ids.length) await list(true);
+  if (before[0] !== state.version[0] || !store.ids.length) await extendList();
   else if (before[1] !== state.version[1] || store.stale) await loadCards(true);
 }
 
-export async function list(keepPlace = false) {
-  const listing = keepPlace ? listings : ++listings;
-  const ids = await get("queue", store.filters);
-  if (listing !== listings) return;
-  if (keepPlace) {
-    const kept = store.ids.slice(0, store.grid ? pageStart() + PAGE : store.cursor + 1);
-    const known = new Set(kept);
-    store.ids = [...kept, ...ids.filter((id) => !known.has(id))];
-  } else {
-    Object.assign(store, { ids, cursor: 0, selected: new Set() });
+async function fetchList() {
+  const response = await request(`queue?${new URLSearchParams(store.filters)}`);
+  return { ids: await response.json(), foundBy: response.headers.get("Found-By") ?? "" };
+}
+
+// The cursor goes to the first of `onward` that is still in the list.
+export async function list(onward = []) {
+  const listing = ++listings;
+  store.listing = true;
+  store.changed();
+  try {
+    await saving;
+    const found = await fetchList();
+    if (listing !== listings) return;
+    const cursor = onward.map((id) => found.ids.indexOf(id)).find((place) => place >= 0) ?? 0;
+    Object.assign(store, found, { cursor, selected: new Set() });
+    await loadCards(true);
+  } finally {
+    if (listing === listings) store.listing = false;
+    store.changed();
   }
+}
+
+async function extendList() {
+  if (store.listing) return;
+  const listing = listings;
+  const { ids, foundBy } = await fetchList();
+  if (listing !== listings) return;
+  const kept = store.ids.slice(0, store.grid ? pageStart() + PAGE : store.cursor + 1);
+  const known = new Set(kept);
+  Object.assign(store, { ids: [...kept, ...ids.filter((id) => !known.has(id))], foundBy });
   await loadCards(true);
+}
+
+// For a reload. Browsers limit how often the history may change, so this runs on a timer.
+export function rememberPlace() {
+  const { filters, grid, ids, cursor } = store;
+  if (ids) history.replaceState({ filters, grid, onward: ids.slice(cursor, cursor + PAGE) }, "");
 }
 
 async function loadCards(again = false) {
@@ -116,14 +134,18 @@ export function moveTo(cursor) {
 
 function advance() {
   const settling = !["settled", "copy", "all"].includes(store.filters.show);
-  let next = store.selected.size ? pageStart() : store.cursor + 1;
-  while (settling && store.cards.get(store.ids[next])?.label) next += 1;
-  if (!settling && store.selected.size) next = store.cursor;
+  const isSettled = (id) => store.cards.get(id)?.label;
+  let next = store.cursor + 1;
+  while (settling && isSettled(store.ids[next])) next += 1;
+  // The grid stays where it is while it holds work, unless the cursor is walking through it.
+  const leaves = !settling || next >= Math.min(pageStart() + PAGE, store.ids.length);
+  if (store.selected.size && leaves && !(settling && pageIds().every(isSettled))) next = store.cursor;
   store.selected.clear();
   moveTo(next);
 }
 
 // Changes show at once, and are sent one after another. One that is refused is taken back.
+// A message is given only once the server has answered.
 function save(show, send, takeBack) {
   edits += 1;
   store.unsaved += 1;
@@ -132,11 +154,13 @@ function save(show, send, takeBack) {
     () => (store.refusal = ""),
     (error) => {
       store.refusal = `Not saved. ${error.message}`;
+      store.say("");
       takeBack();
     },
   ).then(() => {
     edits += 1;
     store.unsaved -= 1;
+    store.stale = true;
     store.changed();
     clearTimeout(polling);
     polling = setTimeout(() => poll().catch(() => {}), SETTLE_MS);
@@ -149,16 +173,21 @@ function setLabels(labels) {
 
 function returnTo(step) {
   setLabels(step.before);
-  const [id] = step.before[0];
+  const id = step.at;
   if (!store.ids.includes(id)) store.ids.splice(store.cursor, 0, id);
   moveTo(store.ids.indexOf(id));
 }
 
-export function decide(labelOf) {
-  const cards = targets();
-  if (!cards.length) return;
+function forget(step) {
+  store.history = store.history.filter((other) => other !== step);
+}
+
+// `describe` puts the saved cards and their labels into words.
+export function decide(labelOf, describe, cards = targets()) {
+  if (!cards.length || store.listing) return;
   const labels = cards.map((card) => [card.id, labelOf(card)]);
-  const step = { before: cards.map((card) => [card.id, card.label]) };
+  const before = cards.map((card) => [card.id, card.label ?? ""]);
+  const step = { before, at: store.selected.size ? store.ids[store.cursor] : cards[0].id };
   store.history.push(step);
   save(
     () => {
@@ -166,24 +195,40 @@ export function decide(labelOf) {
       if (labels[0][1]) advance();
       else store.changed();
     },
-    async () => Object.assign(step, await post("decide", { labels: Object.fromEntries(labels) })),
+    async () => {
+      const content = { labels: Object.fromEntries(labels), seen: Object.fromEntries(before) };
+      const { change, refused, reasons } = await post("decide", content);
+      step.change = change;
+      if (change === null) forget(step);
+      setLabels(before.filter(([id]) => refused.includes(id)));
+      const saved = cards.map((card, n) => [card, labels[n][1]]).filter(([card]) => !refused.includes(card.id));
+      const left = reasons.length ? `Not changed. ${reasons.slice(0, 3).join("; ")}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ""}` : "";
+      store.say([change !== null && describe(saved), left].filter(Boolean).join(". "), left ? 10 : 3);
+    },
     () => {
-      store.history = store.history.filter((each) => each !== step);
+      forget(step);
       returnTo(step);
     },
   );
-  return labels;
 }
 
 export function undo() {
   const step = store.history.pop();
-  if (!step) return;
+  if (!step) return store.say("Nothing to undo in this tab");
+  const made = step.before.map(([id]) => [id, store.cards.get(id)?.label]);
   save(
     () => returnTo(step),
-    () => "change" in step && post("undo", { change: step.change }),
-    () => store.history.push(step),
+    async () => {
+      if (!Number.isInteger(step.change)) return store.say("Nothing to undo: that step changed nothing");
+      const { undone, kept } = await post("undo", { change: step.change });
+      if (!kept) return store.say("Undone");
+      store.say(undone ? `Undone, but for ${kept} decided again elsewhere` : "Not undone: it was decided again elsewhere", 10);
+    },
+    () => {
+      setLabels(made);
+      store.history.push(step);
+    },
   );
-  return step;
 }
 
 export const allSaved = () => saving;

@@ -2,7 +2,7 @@
 
 import { NOT_ARTWORK, PAGE, current, guesses, pageIds, pageStart, store, targets } from "./store.js";
 
-const FILTERS = { open: "To review", doubtful: "Doubtful", not_artwork: "Not artworks", sure: "Sure", settled: "Settled", copy: "Copies", all: "All" };
+const FILTERS = { audit: "Against the catalogue", open: "To review", doubtful: "Doubtful", not_artwork: "Not artworks", sure: "Sure", settled: "Settled", copy: "Copies", all: "All" };
 const PREFETCHED = 3;
 const MOST_IMAGES = 300;
 const MOST_LARGE = 12;
@@ -51,11 +51,11 @@ function standing(card) {
   return card.doubt ? "doubtful" : "sure";
 }
 
-const caption = (card) => (card.label ? `✓ ${className(card.label)}` : className(card.medium) + (card.doubt && card.medium !== NOT_ARTWORK ? "?" : ""));
+const caption = (card) => (card.label ? `✓ ${className(card.label)}` : card.caption);
 
 function drawHeader() {
   const { state } = store;
-  const counts = { doubtful: 0, not_artwork: 0, sure: 0, settled: 0, copy: 0, ...state.counts };
+  const counts = { audit: 0, doubtful: 0, not_artwork: 0, sure: 0, settled: 0, copy: 0, ...state.counts };
   counts.open = counts.doubtful + counts.not_artwork + counts.sure;
   counts.all = counts.open + counts.settled + counts.copy;
   const works = counts.open + counts.settled;
@@ -66,18 +66,28 @@ function drawHeader() {
   $("tally").textContent = `${counts.settled.toLocaleString("en")} of ${works.toLocaleString("en")} settled`;
   $("undo").disabled = !store.history.length;
   $("sorted-folder").textContent = state.sorted;
-  $("saved").textContent = store.unsaved ? "Saving…" : `Decisions are saved in ${state.labels}`;
+  $("saved").textContent = store.unsaved ? "Saving…" : store.refusal ? "The last change was not saved" : `Decisions are saved in ${state.labels}`;
   $("judging").textContent = state.judging
     ? `Judging: ${state.judging.done.toLocaleString("en")} of ${state.judging.total.toLocaleString("en")}`
     : `Judge: ${state.judge}`;
   $("judging").classList.toggle("busy", Boolean(state.judging));
   Object.assign($("problems"), { hidden: !state.problem_count, textContent: `${counted(state.problem_count, "file")} not read` });
+  Object.assign($("notes"), { hidden: !state.notes.length, textContent: `${counted(state.notes.length, "note")} to check` });
+  $("search").placeholder = state.searches_by_look ? "Name, or “red chalk”  /" : "Search names  /";
+  update("found", [store.foundBy, store.filters.search, store.listing], () => {
+    if (store.listing && store.filters.search) return "Searching…";
+    const [text, action, other] = store.foundBy === "look"
+      ? [`The pictures that look most like “${store.filters.search}”, best first.`, "by-name", "Search names instead"]
+      : [`Names and classes with “${store.filters.search}”.`, "by-look", "Search by look instead"];
+    return store.foundBy && state.searches_by_look ? [text, element("button.link", { "data-action": action }, other)] : [];
+  });
   update("view", store.grid, () => [store.grid ? "One " : "Grid ", element("kbd", {}, "V")]);
-  update("filters", store.filters.show, () => Object.entries(FILTERS).map(([show, text]) =>
+  update("filters", store.filters.show, () => Object.entries(FILTERS).filter(([show]) => show !== "audit" || state.audit).map(([show, text]) =>
     element("button", { "data-show": show, "aria-pressed": show === store.filters.show }, text, element("small"))));
   for (const button of $("filters").children) button.lastChild.textContent = counts[button.dataset.show].toLocaleString("en");
-  update("medium", state.classes, () => [new Option("Every class", ""), ...state.classes.map((each) => new Option(className(each), each, false, each === store.filters.medium))]);
-  update("class-names", state.classes, () => state.classes.map((each) => new Option(className(each))));
+  const options = [["", "Every class"], ...state.classes.map((known) => [known, className(known)]), ...state.groups];
+  update("medium", options, () => options.map(([value, text]) => new Option(text, value, false, value === store.filters.medium)));
+  update("class-names", state.classes, () => state.classes.map((known) => new Option(className(known))));
 }
 
 function fitted(picture, ...overlays) {
@@ -144,11 +154,12 @@ function drawEmpty() {
 }
 
 export function verdict(card) {
-  const doubt = card.doubt === card.words ? "Such as a letter, a chart or a blank page" : `Uncertain: ${card.doubt}`;
+  const doubt = card.doubt === card.words ? "Such as a chart, a screenshot or a blank page" : `Uncertain: ${card.doubt}`;
   const line = card.doubt ? doubt : `Sure, at ${percent(card.probability)}`;
-  const decided = card.label === card.medium ? "Accepted" : `Corrected from ${className(card.medium)}`;
+  const own = card.label === card.medium ? "Accepted" : `Corrected from ${className(card.medium)}`;
+  const decided = card.follows ? `Inherited from ${card.follows}` : own;
   const words = card.label ? className(card.label) : card.words;
-  return [element(words.length > 22 ? "h2.long" : "h2", { title: words }, words), element(`p.standing.${standing(card)}`, { title: line }, card.label ? decided : line)];
+  return [element(words.length > 22 ? "h2.long" : "h2", { title: words }, words), element(`p.standing.${standing(card)}`, { title: card.label ? decided : line }, card.label ? decided : line)];
 }
 
 export function choice(name, key, share, marked) {
@@ -157,15 +168,20 @@ export function choice(name, key, share, marked) {
     key && element("kbd", {}, key.toUpperCase()), element("span", {}, className(name)), share !== undefined && element("small", {}, percent(share)));
 }
 
+function record(found) {
+  const [text, reason] = found ? [`Catalogue ${found.accession}: ${found.text}`, found.reason] : ["Not in the catalogue", ""];
+  return element("div.record", { title: `${text}\n${reason}` }, element("p", {}, text), element("p.quiet", {}, reason));
+}
+
 function drawPanel(card) {
   const many = store.selected.size;
   update("verdict", [card, many, store.cursor, store.ids.length], () => {
     if (many) return [element("p.name", {}, "Selected"), element("h2", {}, counted(many)), element("p.standing", {}, "One key settles them all")];
     if (!card) return [];
     const place = element("span", {}, `${(store.cursor + 1).toLocaleString("en")} of ${store.ids.length.toLocaleString("en")}`);
-    return [element("p.name", {}, element("span", { title: card.name }, card.name), place), ...verdict(card)];
+    return [element("p.name", {}, element("span", { title: card.name }, card.name), place), ...verdict(card), store.state.audit && record(card.record)];
   });
-  update("choices", [card, many, store.state.classes], () => {
+  update("choices", [card, many, store.state.classes, store.state.keys], () => {
     if (!targets().length) return [];
     const likely = many ? [] : guesses(card).slice(0, 3);
     const accept = many ? "Accept each verdict" : card.label ? "Keep, and go on" : `Accept ${className(card.medium)}`;
@@ -174,21 +190,21 @@ function drawPanel(card) {
       element("button.primary.accept", { "data-action": "accept" }, accept, element("kbd", {}, "Enter")),
       element("div.likely", {}, likely.map((name, n) => choice(name, `${n + 1}`, card.probabilities[name], marked(name)))),
       element("div.classes", {},
-        store.state.classes.map((name) => choice(name, store.keys.get(name), undefined, marked(name))),
+        store.state.classes.map((name) => choice(name, store.state.keys[name], undefined, marked(name))),
         element("button.choice", { "data-action": "name" }, element("kbd", {}, "N"), element("span", {}, "new class…"))),
     ];
   });
   const related = !many && card && store.related?.id === card.id ? store.related : null;
   update("related", related, () => {
     if (!related) return [];
-    const row = (cards, text, where) => element("div.row", {}, cards.map((each) =>
-      element("figure.tile", { "data-visit": each.id, title: each.name }, image(each.id, "small", where), element("figcaption", {}, text(each)))));
+    const row = (cards, text, where) => element("div.row", {}, cards.map((other) =>
+      element("figure.tile", { "data-visit": other.id, title: other.name }, image(other.id, "small", where), element("figcaption", {}, text(other)))));
     const none = element("p.quiet", {}, "Those that you settle will appear here.");
     return [
       element("h3", {}, "Most like it, of the settled works"),
-      related.similar.length ? row(related.similar, (each) => className(each.label ?? ""), "similar") : none,
+      related.similar.length ? row(related.similar, (other) => className(other.label ?? ""), "similar") : none,
       related.copy_count && element("h3", {}, card.original ? `A copy of ${card.original}` : `${counted(related.copy_count, "other file")} of it, settled with it`),
-      related.copy_count && row(related.copies, (each) => each.name.split("/").pop(), "copies"),
+      related.copy_count && row(related.copies, (other) => other.name.split("/").pop(), "copies"),
     ];
   });
 }
