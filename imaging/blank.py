@@ -16,7 +16,7 @@ from PIL import Image
 from artjudge.imaging.colour import Pixels
 
 _GRID, _SAMPLES = 24, 8  # cells a side, and pixels sampled along a cell's side
-_WINDOW = 4  # cells a side; a smaller even area is a part of the picture
+_WINDOWS = (4, 4), (2, 12), (12, 2)  # in cells; a smaller even area is a part of the picture
 # A window is even if its cells' mean colours deviate by less than this many grey levels, plus this
 # share of the deviation inside a cell, which is what averaging leaves of noise.
 _EVEN_LEVELS, _EVEN_SHARE = 0.6, 0.1
@@ -52,11 +52,7 @@ def blank_shares(pixels: Pixels) -> BlankShares:
     cells = cells.reshape(_GRID, _GRID, 3, -1).astype(np.float32)
     within = cells.std(axis=-1).mean(axis=-1)
 
-    between = _windows(means).std(axis=(-2, -1)).mean(axis=-1)
-    grain = _windows(within).min(axis=(-2, -1))
-    loud = (grain > _LOUD_LEVELS) & (_windows(within).max(axis=(-2, -1)) < _LOUD_SPREAD * grain)
-    even = between < _EVEN_LEVELS + np.where(loud, _LOUD_SHARE, _EVEN_SHARE) * grain
-    blank = _windows(np.pad(even, _WINDOW - 1)).any(axis=(-2, -1))
+    blank = np.any([_in_even_window(means, within, shape) for shape in _WINDOWS], axis=0)
 
     smooth = blank & (within < _NOISE_LEVELS)
     paper = smooth & is_paper_colour(means)
@@ -68,5 +64,16 @@ def blank_shares(pixels: Pixels) -> BlankShares:
     return BlankShares(float(paper.mean()), float((blank & ~paper).mean()))
 
 
-def _windows(grid: NDArray[Any]) -> NDArray[Any]:
-    return sliding_window_view(grid, (_WINDOW, _WINDOW), axis=(0, 1))
+def _in_even_window(
+    means: NDArray[Any], within: NDArray[Any], shape: tuple[int, int]
+) -> NDArray[np.bool_]:
+    """For each cell, from the cells' mean colours and the deviations within them."""
+
+    def windows(grid: NDArray[Any]) -> NDArray[Any]:
+        return sliding_window_view(grid, shape, axis=(0, 1))
+
+    between = windows(means).std(axis=(-2, -1)).mean(axis=-1)
+    grain = windows(within).min(axis=(-2, -1))
+    loud = (grain > _LOUD_LEVELS) & (windows(within).max(axis=(-2, -1)) < _LOUD_SPREAD * grain)
+    even = between < _EVEN_LEVELS + np.where(loud, _LOUD_SHARE, _EVEN_SHARE) * grain
+    return np.asarray(windows(np.pad(even, [(side - 1,) * 2 for side in shape])).any(axis=(-2, -1)))

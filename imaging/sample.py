@@ -28,8 +28,8 @@ from artjudge.imaging.views import Framing, Views
 Value = TypeVar("Value")
 
 _LARGEST_HELD = 32 * 2**20  # bytes; a larger file is hashed and decoded from the disk
-# Blank shares at which a generated picture's score starts to fall, and is gone. Of 250 real oils,
-# two are over the first and none is over the second.
+# Blank shares at which a generated picture's score starts to fall, and is gone. Of 926 real works,
+# seven are over the first and none is over the second.
 _BLANK_RAMP = (0.25, 0.5)
 _PREVIEW_SIDE, _PREVIEW_QUALITY = 896, 92
 

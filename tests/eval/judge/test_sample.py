@@ -24,7 +24,12 @@ SURROUNDS = {
     "black": 0,
     "red": (200, 30, 30),
 }
-PLACES = {"middle": (112, 112, 336, 336), "corner": (0, 0, 224, 224), "top": (0, 0, SIDE, 200)}
+PLACES = {
+    "middle": (112, 112, 336, 336),
+    "corner": (0, 0, 224, 224),
+    "top": (0, 0, SIDE, 200),
+    "wide border": (70, 70, 378, 378),
+}
 
 
 def inset(work, surround, place="middle"):
@@ -87,7 +92,8 @@ def test_each_view_is_run_once_and_under_200_kb_leave_the_network(monkeypatch):
 @pytest.mark.parametrize("surround", SURROUNDS)
 def test_no_blank_part_of_a_generated_oil_is_trimmed_or_overlooked(surround, place):
     sample = sample_of(inset(Image.fromarray(data.coffee()), surround, place), "whole")
-    assert (sample.views().box, sample.painted) == ((0, 0, 1, 1), 0)
+    assert sample.views().box == (0, 0, 1, 1)
+    assert sample.painted <= (0.3 if place == "wide border" else 0)
 
 
 def test_bare_paper_and_a_thin_frame_are_trimmed_and_cost_nothing():
