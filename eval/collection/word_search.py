@@ -35,7 +35,7 @@ class WordSearch:
                 f"The judge {judge.name} cannot search by words, since its backbone reads none. "
                 f"Use --judge {DEFAULT_JUDGE}."
             )
-        self._tower = TextTower(judge.pooled_backbone, judge.runtime)
+        self._tower = TextTower(judge.pooled_backbone, judge.runtime, int8=True)
         self._media = judge.media
         self._table = WordingTable()
 

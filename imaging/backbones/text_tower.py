@@ -58,16 +58,19 @@ def has_text_tower(source: Pretrained) -> bool:
 class TextTower:
     """Embeds words, so that their dot product with a picture's unit embedding is a cosine.
 
-    It runs in float32 on the CPU. The first text that the feature cache lacks loads the blocks,
-    which take 350 MB for as long as the tower is kept. It can be shared between threads.
+    It runs on the CPU. The first text that the feature cache lacks loads the blocks, which stay
+    loaded for as long as the tower is kept. It can be shared between threads.
 
     Args:
         source: A backbone for which `has_text_tower` is true.
         runtime: Its `backbone_dir` and `cache` are used.
+        int8: In place of float32: over twice as quick, in 90 MB of 350, within a cosine of 0.999.
     """
 
-    def __init__(self, source: Pretrained, runtime: Runtime | None = None) -> None:
-        self._source, self._runtime = source, runtime or Runtime()
+    def __init__(
+        self, source: Pretrained, runtime: Runtime | None = None, int8: bool = False
+    ) -> None:
+        self._source, self._runtime, self._int8 = source, runtime or Runtime(), int8
         self._cache = self._runtime.feature_cache()
         self._network: _Network | None = None
         self._loading = threading.Lock()
@@ -85,18 +88,17 @@ class TextTower:
                 checkpoint = find_checkpoint(self._source, self._runtime.backbone_dir, self._cache)
                 vocabulary = _vocabulary(self._source, checkpoint, self._runtime)
                 padding = _TOKENIZERS[self._source.name].padding
-                self._network = _Network(checkpoint, vocabulary, padding)
+                self._network = _Network(checkpoint, vocabulary, padding, self._int8)
             return self._network
 
     def _embedding(self, text: str) -> Floats:
-        key = f"text {self._source} {text!a}"
-        return get_or_compute(self._cache, key, lambda: {"embedding": self.load()(text)})[
-            "embedding"
-        ]
+        key = f"text {self._source}{' int8' * self._int8} {text!a}"
+        entry = get_or_compute(self._cache, key, lambda: {"embedding": self.load()(text)})
+        return entry["embedding"]
 
 
 class _Network:
-    def __init__(self, checkpoint: Path, vocabulary: Path, padding: int) -> None:
+    def __init__(self, checkpoint: Path, vocabulary: Path, padding: int, int8: bool) -> None:
         from sentencepiece import SentencePieceProcessor
 
         from artjudge.imaging.backbones.vit_graph import layer_graph  # onnx is slow to import
@@ -107,7 +109,7 @@ class _Network:
         self._table = safe_open(checkpoint, "numpy").get_slice(_TOKEN_TABLE)
         self._weights = VitWeights(checkpoint, "text_model")
         self._blocks = [
-            run_graph(layer_graph(self._weights, f"blocks.{index}", quantised=False))
+            run_graph(layer_graph(self._weights, f"blocks.{index}", quantised=int8))
             for index in range(_DEPTH)
         ]
 

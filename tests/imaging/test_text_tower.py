@@ -24,6 +24,7 @@ def test_texts_are_unit_vectors_that_follow_meaning_in_any_case_language_or_leng
     assert oil @ german > oil @ horse + 0.1
     # As the model's tokenizer.json has it: no start token, the end token, and zeros up to 64.
     assert tower.load().tokenize("red chalk") == [854, 41023, 1] + [0] * 61
+    assert TextTower(SOURCE, int8=True).embed(texts[:1])[0] @ oil > 0.999
 
 
 def test_a_backbone_folder_needs_the_vocabulary_beside_the_weights(tmp_path, tower):
