@@ -9,7 +9,7 @@ from artjudge.eval.stats.intervals import difference, holm, paired_difference
 from benchmarks.common import print_table
 from benchmarks.scores.pools import known_values
 
-DRAWS = 2000
+DRAWS = 1000
 SIZES = (10, 20, 100)
 RUNS = 8
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 import artjudge
-from artjudge.eval.judge.batches import assess_all
 from artjudge.eval.measures.table import MEASURES
 from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.references.sets import SetFeatures
 from artjudge.eval.references.target import Target
+from artjudge.eval.scoring.scorer import framing_for
 from artjudge.eval.stats.distance import distance_from_means, gaussian_kernel
 from artjudge.eval.stats.intervals import difference, paired_difference
 from artjudge.imaging.inputs import collect
@@ -16,26 +16,16 @@ from benchmarks.scores.painters import PAINTERS, SEEDS, judge_and_sources, paint
 from benchmarks.scores.pools import known_values
 
 SIZES = (10, 20, 50, 200)
-DRAWS = 2000
-RESAMPLES = 200
+DRAWS = 1000
 
 
-def covered(estimates, truth):
-    return np.mean([low <= truth <= high for low, high in estimates])
-
-
-def cell(estimates, bootstraps, truth, spec):
-    ends = [(estimate.low, estimate.high) for estimate in estimates]
-    width = np.mean(np.diff(ends))
-    return f"{covered(ends, truth):.1%}, {width:{spec}} ({covered(bootstraps, truth):.0%})"
+def cell(estimates, truth, spec):
+    lows, highs = np.array([(estimate.low, estimate.high) for estimate in estimates]).T
+    return f"{np.mean((lows <= truth) & (truth <= highs)):.1%}, {np.mean(highs - lows):{spec}}"
 
 
 def called_different(differences):
     return np.mean([estimate.excludes_zero for estimate in differences])
-
-
-def resampling_weights(random, count):
-    return random.multinomial(count, np.full(count, 1 / count), RESAMPLES) / count
 
 
 def simulate_means(measure, pool, count):
@@ -43,10 +33,9 @@ def simulate_means(measure, pool, count):
     random = np.random.default_rng(count)
     first, second = random.choice(pool, (2, DRAWS, count))
     estimates, others = ([measure.estimate(draw, 0) for draw in draws] for draws in (first, second))
-    bootstraps = np.quantile(first @ resampling_weights(random, count).T, [0.025, 0.975], axis=1).T
     unpaired = called_different(map(difference, estimates, others))
     paired = called_different(map(paired_difference, first - second))
-    return cell(estimates, bootstraps, np.mean(pool), measure.spec), unpaired, paired
+    return cell(estimates, np.mean(pool), measure.spec), unpaired, paired
 
 
 def others_mean(kernel):
@@ -65,8 +54,7 @@ def simulate_distances(pool, references, width, count):
         across = gaussian_kernel(pool, references, width)
         among = others_mean(gaussian_kernel(references, references, width))
         truth = within.mean() + among.mean() - 2 * across.mean()
-    weights = resampling_weights(random, count)
-    estimates, bootstraps, pseudo_values = [], [], []
+    estimates, pseudo_values = [], []
     for rows, columns in random.integers(len(pool), size=(DRAWS, 2, count)):
         own = within[rows][:, rows]
         if references is None:
@@ -78,12 +66,9 @@ def simulate_distances(pool, references, width, count):
         )
         estimates.append(distance.interval())
         pseudo_values.append(distance.value + influences)
-        pairs = (((weights @ own) * weights).sum(axis=1) * count - 1) / (count - 1)
-        resampled = pairs + among.mean() - 2 * weights @ cross.mean(1)
-        bootstraps.append(np.quantile(resampled, [0.025, 0.975]))
     paired = called_different(map(paired_difference, np.diff(pseudo_values, axis=0)))
     false = called_different(map(difference, estimates, np.roll(estimates, 1)))
-    return cell(estimates, bootstraps, truth, ".3f"), false, paired
+    return cell(estimates, truth, ".3f"), false, paired
 
 
 def main():
@@ -95,23 +80,21 @@ def main():
         runs = [
             artjudge.score(folder, medium, sources=sources, judge=judge) for folder in folders[name]
         ]
-        for measure in ("realism", "score", "psnr", "ssim", "mse"):
+        for measure in ("realism", "score", "edge_recall", "psnr", "mse"):
             values = [picture.measures[measure] for run in runs for picture in run.images]
             pools[measure, name] = values
             pools.setdefault((measure, "all four painters"), []).extend(values)
     means = {
         f"{name}, {kind}": [simulate_means(MEASURES[name], pools[name, kind], n) for n in SIZES]
         for name, kind in sorted(pools, key=lambda key: list(MEASURES).index(key[0]))
-        if name == "realism" or kind not in ("pencil", "plain", "loose-grey")
+        if kind not in ("pencil", "plain", "loose-grey")
     }
 
     target = Target.of(judge, "oil")
     width, oils = target.held_out.widths["embedding"], target.references.features.embedding
-    features = {name: own_set(judge, name).features for name in ("watercolor", "pastel", "photo")}
-    for name in ("oil", "plain"):
-        features[f"the {name} painter"] = SetFeatures.of(
-            assess_all(judge, collect(folders[name]), None)[0]
-        )
+    features = {name: own_set(judge, name).features for name in ("watercolor", "photo")}
+    painted = judge.assess(collect(folders["oil"]), framing=framing_for("oil"))
+    features["our oil"] = SetFeatures.of(list(painted))
     distances = {
         f"distance to oils, {name}": [
             simulate_distances(pool.embedding, oils, width, n) for n in SIZES
@@ -121,7 +104,7 @@ def main():
     itself = [simulate_distances(oils, None, width, count) for count in SIZES]
 
     sizes = [f"n={count}" for count in SIZES]
-    print(f"Judge: {judge.name} {judge.fingerprint}. Coverage, width (a bootstrap's coverage)\n")
+    print(f"Judge: {judge.name} {judge.fingerprint}. Coverage, width\n")
     results = means | distances | {"distance, two samples of oils": itself}
     print_table(
         ["Drawn from", *sizes], [[k, *(result[0] for result in row)] for k, row in results.items()]

@@ -12,9 +12,9 @@ from artjudge.eval.stats.seeds import SeedVariance, with_seeds
 from benchmarks.common import print_table
 from benchmarks.scores.painters import judge_and_sources, strokes
 
-SEEDS, SOURCES, SIZE = 10, 12, (400, 300)
-DRAWS = 2000
-SEEDS_A_SIDE = (2, 3, 5)
+SEEDS, SOURCES, SIZE = 8, 10, (400, 300)
+DRAWS = 1000
+SEEDS_A_SIDE = (2, 3, 4)
 MEASURED = ("realism", "score", "edge_recall", "psnr")
 
 
