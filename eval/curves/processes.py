@@ -170,10 +170,10 @@ def _from_film(
         return zip(in_file_order, read([order[number] for number in in_file_order]), strict=True)
 
     steps = np.arange(len(order)) + (not is_unpainted(thumbnail(next(stages([0]))[1])))
-    assumption = _EVEN_FRAMES
-    if is_painted(path):
-        assumption += ", which those of `artjudge paint` do not; export its plan as JSON"
-    return Process(shown(path), key, steps / steps[-1], None, stages, assumption)
+    shares, assumption = steps / steps[-1], _EVEN_FRAMES
+    if is_painted(path):  # `paint` gives the first strokes more frames
+        shares, assumption = shares**2, "stroke counts are approximate: a plan gives exact ones"
+    return Process(shown(path), key, shares, None, stages, assumption)
 
 
 def _from_frames(frames: dict[int, Picture], key: str) -> Process:

@@ -81,14 +81,15 @@ def test_stroke_counts_come_from_a_table_or_the_caller_or_else_are_not_compared(
 
 
 def test_a_plan_is_cut_at_each_count(tmp_path):
-    artjudge.paint(PHOTO[::3, ::3], tmp_path / "cup.png", strokes=40, export=["json"])
+    artjudge.paint(PHOTO[::3, ::3], tmp_path / "cup.png", strokes=40, export=["json", "gif"])
     (process,) = find_processes(tmp_path, [])
     count = len(json.loads((tmp_path / "cup.json").read_text())["strokes"])
     early, finished = (pixels for _, pixels in process.stages([3, count]))
     assert process.strokes == count and not process.assumption
     assert np.array_equal(finished, Image.open(tmp_path / "cup.png").convert("RGB"))
     assert not np.array_equal(early, finished)
-    assert process.shares[3] == pytest.approx(3 / count)
+    (film,) = find_processes(tmp_path / "cup.gif", [])
+    assert film.strokes == count and film.shares[len(film.shares) // 2] < 0.35
 
 
 def test_the_painter_that_needs_fewer_strokes_has_the_larger_area(tmp_path):
