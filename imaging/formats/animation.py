@@ -21,6 +21,7 @@ _FLAT = 2  # standard deviation of an unpainted canvas, in levels of 255
 _CELLS = 8
 _NOISE = 0.15  # share of its standard deviation that a frame keeps when averaged over cells
 _HELD = 2  # times the duration of the other end
+_STEPS = 3  # times the change of the last frame, within which a cover may be the next one
 _CLEAR_LEAD = 0.2  # in correlation
 
 
@@ -50,6 +51,7 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
     forward = list(range(len(thumbnails)))
     details = np.array([_detail(frame) for frame in thumbnails])
     first, last = thumbnails[0], thumbnails[-1]
+    last_is_held = durations[-1] > _HELD * durations[0]
     # A cover is followed by the start of the process, and is more like its end than that start.
     has_cover = len(forward) > 2 and _error(first, last) < _error(first, thumbnails[1]) / 2
     has_cover &= not is_unpainted(first)
@@ -57,19 +59,21 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
         return forward[: int(details.argmax()) + 1]  # it paints, and then clears the canvas
     if is_unpainted(first):
         return forward
-    from_first = [*forward[1:], 0] if has_cover else forward[::-1]
-    if is_unpainted(last):
-        return from_first
-    if durations[-1] > _HELD * durations[0]:
-        return forward
     if has_cover:
-        return from_first
+        # It is the finished picture if it is held, or one more step. Else it is the source.
+        is_next = _error(last, first) <= _STEPS * _error(thumbnails[-2], last) + 1
+        is_finished = not last_is_held and (is_next or durations[0] > _HELD * durations[-1])
+        return forward[1:] + [0] * is_finished
+    if is_unpainted(last):
+        return forward[::-1]
+    if last_is_held:
+        return forward
     # Random strokes may have more detail than the picture, but later frames are not like them.
     inner = thumbnails[1:-1]
     leads = [_correlation(frame, last) - _correlation(frame, first) for frame in inner]
     lead = float(np.mean(leads)) if leads else 0
     last_is_finished = lead > 0 if abs(lead) > _CLEAR_LEAD else details[-1] >= details[0]
-    return forward if last_is_finished else from_first
+    return forward if last_is_finished else forward[::-1]
 
 
 def is_unpainted(frame: Pixels) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -20,6 +21,7 @@ _LEAST_COVER = 0.25  # of the page; less is a logo or a figure in a document
 _TAIL_BYTES = 2**16
 _END_MARKER_REACH = 1024  # bytes from the end, within which readers look for it
 _JPEG2000_TILE, _JPEG2000_END = b"\xff\x90\x00\x0a", b"\xff\xd9"
+_DEPTH = re.compile(rb"/BitsPerComponent\s+(\d\d?)")
 _pdfium = threading.Lock()  # it is not safe in two threads, even on different files
 
 
@@ -50,7 +52,7 @@ def _check_end(file: IO[bytes]) -> None:
         raise OSError("the PDF has no end")
 
 
-def _check_picture(picture: Any) -> None:
+def _check_picture(picture: Any, file: IO[bytes]) -> None:
     """PDFium pads a picture whose data ends too soon. Fax codes and JBIG2 are not checked."""
     codecs = picture.get_filters(skip_simple=True)
     data = bytes(picture.get_data(decode_simple=True))
@@ -58,14 +60,23 @@ def _check_picture(picture: Any) -> None:
         check_jpeg(data)
     elif codecs == ["JPXDecode"] and data.rfind(_JPEG2000_END) <= data.rfind(_JPEG2000_TILE):
         raise OSError("its JPEG 2000 picture has no end")
-    elif not codecs:
-        width, height = picture.get_px_size()
-        bits = picture.get_metadata().bits_per_pixel
-        # PDFium reports 8 bits for a palette or a grey of fewer, whose size must then be exact.
-        smaller = [height * math.ceil(width * fewer / 8) for fewer in (1, 2, 4) if bits == 8]
-        is_smaller = any(size <= len(data) <= size + len(b"\r\n") for size in smaller)
-        if len(data) < height * math.ceil(width * bits / 8) and not is_smaller:
-            raise OSError("its picture ends too soon")
+    elif not codecs and not _fills_picture(len(data), picture, file):
+        raise OSError("its picture ends too soon")
+
+
+def _fills_picture(length: int, picture: Any, file: IO[bytes]) -> bool:
+    """PDFium rounds a pixel's bits up to 8 or 24. With fewer, the length must be exact."""
+    width, height = picture.get_px_size()
+    rounded = picture.get_metadata().bits_per_pixel
+    if length >= height * math.ceil(width * rounded / 8):
+        return True
+    file.seek(0)
+    depths = {int(depth) for depth in _DEPTH.findall(file.read())}
+    return any(
+        0 <= length - height * math.ceil(width * bits / 8) <= len(b"\r\n")
+        for bits in (depth * channels for depth in depths for channels in (1, 2, 3))
+        if (bits <= 8) == (rounded <= 8)
+    )
 
 
 @contextmanager
@@ -113,7 +124,7 @@ def _drawn(file: IO[bytes], size: tuple[int, int]) -> Image.Image:
         closing(PdfBitmap.new_native(*size, raw.FPDFBitmap_BGR)) as bitmap,
     ):
         for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-            _check_picture(picture)
+            _check_picture(picture, file)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
         raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, 0)
         image: Image.Image = bitmap.to_pil()  # a copy, since Pillow has no BGR

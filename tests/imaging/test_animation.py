@@ -74,6 +74,7 @@ def test_a_loop_that_clears_the_canvas_or_holds_its_ends_gives_the_finished_pict
         ([*stages, finished, *stages[:0:-1]], [1] * 12),
         ([finished, *stages, finished], [1] * 8),
         ([finished, *stages], [20] + [1] * 6),
+        ([thumbnail(PHOTO), *stages, finished, finished], [1] * 9),
         ([thumbnail(PHOTO), *stages, finished], [1] * 7 + [20]),
     ):
         assert frames[painting_order(frames, durations)[-1]] is finished

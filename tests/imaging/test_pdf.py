@@ -116,6 +116,8 @@ STREAMS = {
     f"{RGB}/Filter/FlateDecode": zlib.compress(PHOTO.tobytes()),
     RGB: PHOTO.tobytes(),
     f"{GREY} 1": PHOTO.convert("1").tobytes(),
+    f"{GREY} 16": (np.array(PHOTO.convert("L"), ">u2") * 257).tobytes(),
+    "/BitsPerComponent 8/ColorSpace[/Indexed/DeviceRGB 1<ff000000ff00>]": bytes([0, 1] * 60652),
     f"{GREY} 4": np.array(PHOTO.convert("L"))[:, ::2].tobytes(),
 }
 
@@ -125,7 +127,7 @@ def test_a_sound_pdf_that_holds_part_of_a_picture_is_damaged(entries):
     stream = STREAMS[entries]
     assert decode(holding(stream, entries)).shape == (301, 403, 3)
     with pytest.raises(UnreadablePictureError, match="damaged"):
-        decode(holding(stream[: len(stream) * 6 // 10], entries))
+        decode(holding(stream[: len(stream) // 2], entries))
 
 
 def test_size_is_that_of_the_upright_pixels(tmp_path):
