@@ -51,7 +51,7 @@ def plain_views(path, count=4):
 
 def rate(run, items):
     """Items a second, after a run that pays for the start."""
-    run(items[: len(items) // 4])
+    run(items[: len(items) // 4 + 1])
     start = time.perf_counter()
     run(items)
     return f"{len(items) / (time.perf_counter() - start):,.0f}"
