@@ -33,7 +33,8 @@ class Auditing:
         return {
             "accession": record.accession or f"line {record.line}",
             "text": record.text,
-            "reason": f"It looks like {found.looks_like}" if found and found.doubtful else "",
+            "reason": found.reason.capitalize() if found else "",
+            "label": record.wording.label if record.wording else "",
         }
 
     def _current(self) -> dict[int, Finding]:

@@ -256,6 +256,8 @@ def test_an_audits_list_and_a_search_by_look(blank_page, serve, tmp_path):
     with serve(tmp_path, judge=None, audit=catalogue) as server:
         page = blank_page.open(server)
         page.shows(".record", "1990.1.2: Graphite on paper")
+        page.press("=")
+        page.saves({"1990.1.2.jpg": "pencil"})
         page.click("[data-show=all]")
         for words, name in (("a cat", "1990.1.2.jpg"), ("rocket launch", "1990.1.3.jpg")):
             page.press("/", words, Keys.ENTER)

@@ -152,6 +152,7 @@ const COMMANDS = {
   n: actions.name,
   v: actions.view,
   z: actions.zoom,
+  "=": () => decide((card) => card.record.label, describe, targets().filter((card) => card.record?.label)),
   "/": actions.search,
   "?": actions.help,
 };

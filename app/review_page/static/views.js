@@ -170,7 +170,8 @@ export function choice(name, key, share, marked) {
 
 function record(found) {
   const [text, reason] = found ? [`Catalogue ${found.accession}: ${found.text}`, found.reason] : ["Not in the catalogue", ""];
-  return element("div.record", { title: `${text}\n${reason}` }, element("p", {}, text), element("p.quiet", {}, reason));
+  const confirm = found?.label && element("button.choice", { "data-label": found.label }, element("kbd", {}, "="), element("span", {}, `The catalogue is right: ${found.label}`));
+  return element("div.record", {}, element("p", { title: text }, text), element("p.quiet", {}, reason), confirm);
 }
 
 function drawPanel(card) {
