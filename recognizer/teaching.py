@@ -9,7 +9,7 @@ and fitted by likelihood, so that the sum stays calibrated.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.recognizer.model import NOT_ARTWORK, Floats
+from artjudge.recognizer.naming import NamedClass, Pictures
 from artjudge.weights.store import Arrays, read_model, write_model
 
 TAUGHT_FILE = "lesson.safetensors"
@@ -25,7 +26,7 @@ NO_MEDIUM = -1
 """The label of an example that is no artwork."""
 
 # The logarithm of a vote is one of these rows times `terms`. A taught judge stores them, so its
-# verdicts never change. `benchmarks.judges.teaching --fit` fits the first two.
+# verdicts never change. The first two were fitted by likelihood on held-out artists.
 VOTE_WEIGHTS = (
     # For a medium that the judge knows.
     (-1.27, 10.92, -7.2, 4.76, 0.72, -0.35, -0.17, -0.16, -0.99, 1.33, -0.42),
@@ -35,7 +36,7 @@ VOTE_WEIGHTS = (
     (-19.5, 30, 0, 0, 0, 0, 0, 0, 0, 0, 0),
 )
 
-_KIND = "lesson"
+_KIND, _FORMAT = "lesson", 2
 _FLOOR = 0.001  # added to probabilities, so that one which the judge ruled out can be taught
 _CAUTION = 0.2  # a work filed as no artwork is looked at last, so that takes a closer likeness
 
@@ -70,10 +71,12 @@ class TaughtExamples:
     whitening: Floats
     """(embedding + 1, embedding): the last row is the centre."""
     weights: Floats
+    named: Mapping[str, NamedClass] = field(default_factory=dict)
+    """The new classes that also vote by their name."""
 
     def apply(self, outputs: Arrays) -> Arrays:
         """A judge's outputs for one picture, as taught."""
-        votes = self.vote(outputs["embedding"], outputs["probabilities"])
+        votes = self.vote(outputs["embedding"], outputs["probabilities"], outputs.get("pooled"))
         new = len(self.media) - self.probabilities.shape[1]
         taught = {
             "probabilities": votes.probabilities,
@@ -85,8 +88,14 @@ class TaughtExamples:
             taught["other_medium"] = outputs["other_medium"] / (1 + votes.named)
         return outputs | taught
 
-    def vote(self, embedding: Floats, probabilities: Floats, without: int | None = None) -> Votes:
-        """`without` is an example to leave out."""
+    def vote(
+        self,
+        embedding: Floats,
+        probabilities: Floats,
+        pooled: NDArray[Any] | None = None,
+        without: int | None = None,
+    ) -> Votes:
+        """For one picture. Names vote only with `pooled`. `without` is an example to skip."""
         known, new, same = np.exp(
             np.minimum(self.weights @ self.terms(embedding, probabilities), 60)
         )
@@ -100,7 +109,16 @@ class TaughtExamples:
         as_artwork = (new * (1 - self.familiarities) ** 2 + same)[artwork].sum()
         as_none = (new * _CAUTION + same)[~artwork].sum()
         named = (new * ~self._known + same)[artwork].sum()
+        if self.named and pooled is not None:
+            picture = self.pictures(embedding[None], pooled[None], probabilities[None])
+            for name, new_class in self.named.items():
+                (odds,) = new_class.votes(picture)
+                tally[self.media.index(name)] += odds
+                named += odds
         return Votes(tally / tally.sum(), as_artwork, as_none, named)
+
+    def pictures(self, embeddings: Floats, pooled: NDArray[Any], probabilities: Floats) -> Pictures:
+        return Pictures(self._direction(embeddings), pooled.astype(np.float32), probabilities)
 
     def has_like(self, embedding: Floats) -> bool:
         """Whether the picture is so like an example that it simply takes its label."""
@@ -152,15 +170,26 @@ class TaughtExamples:
         return np.asarray(white / (np.linalg.norm(white, axis=-1, keepdims=True) + 1e-12))
 
     def write(self, folder: Path) -> None:
-        parts: Mapping[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)}
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        parts["named"] = list(self.named)
+        for number, new_class in enumerate(self.named.values()):
+            parts |= {f"named.{number}.{key}": part for key, part in new_class._asdict().items()}
         arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
         header = {name: part for name, part in parts.items() if name not in arrays}
-        write_model(folder / TAUGHT_FILE, _KIND, header, arrays)
+        write_model(folder / TAUGHT_FILE, _KIND, header, arrays, _FORMAT)
 
     @classmethod
     def read(cls, folder: Path) -> TaughtExamples:
-        header, arrays = read_model(folder / TAUGHT_FILE, _KIND, "Restore it, or teach it again.")
-        parts: dict[str, Any] = header | arrays
+        cure = "Restore it, or teach it again."
+        migrations = [lambda header, arrays: (header | {"named": []}, arrays)]
+        header, arrays = read_model(folder / TAUGHT_FILE, _KIND, cure, migrations)
+        named = {
+            name: NamedClass._make(
+                arrays.pop(f"named.{number}.{key}") for key in NamedClass._fields
+            )
+            for number, name in enumerate(header["named"])
+        }
+        parts: dict[str, Any] = header | arrays | {"named": named}
         return cls(**parts)
 
 

@@ -19,12 +19,16 @@ def command(
         Path,
         typer.Argument(
             metavar="LABELS",
-            help="The label file of `review`, a CSV, or a folder of class folders.",
+            help="The label file of `review`, a CSV, a catalogue, or a folder of class folders.",
         ),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write the judge.")
     ],
+    pictures: Annotated[
+        Path | None,
+        typer.Option("--in", metavar="DIR", help="The collection, if it is not beside LABELS."),
+    ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the judge that is in DIR.")
     ] = False,
@@ -33,6 +37,8 @@ def command(
 ) -> None:
     """Adapt a judge to your corrections, or add a class from a few examples."""
     with progress_bar("Teaching") as progress:
-        result = artjudge.teach(labels, output, overwrite=overwrite, progress=progress, **judging)
+        result = artjudge.teach(
+            labels, output, pictures=pictures, overwrite=overwrite, progress=progress, **judging
+        )
     show(result, as_json)
     raise typer.Exit(INCOMPLETE if result.unreadable else 0)

@@ -162,9 +162,10 @@ class JudgedFolder:
                 earlier = known.get(verdict.relative)
                 identity = earlier.picture_id if earlier else picture_id(seen.picture)
                 facts = stamps[verdict.relative], identity, relatives.get(verdict.copy_of or "")
-                untaught = self._untaught(seen, verdict)
                 entry = Entry.of(verdict, *facts)
-                self._put(entry._replace(untaught=untaught and Entry.of(untaught, *facts)), seen)
+                if untaught := self._untaught(seen, verdict):
+                    entry = entry._replace(untaught=Entry.of(untaught, *facts))
+                self._put(entry, seen)
             self.done += 1
             self.version += 1
             if self._stopping.is_set():
@@ -194,9 +195,11 @@ class JudgedFolder:
         )
         if seen.pooled is not None:
             self._set_row("pooled", number, seen.pooled)
-            self._set_row("probabilities", number, np.float16([*seen.probabilities.values()]))
+            self._set_row("probabilities", number, np.array([*seen.probabilities.values()], "f2"))
         if seen.process_probabilities:
-            self._set_row("processes", number, np.float16([*seen.process_probabilities.values()]))
+            self._set_row(
+                "processes", number, np.array([*seen.process_probabilities.values()], "f2")
+            )
         self.entries[number : number + 1] = [entry]
         self.numbers[entry.relative] = number
 

@@ -14,7 +14,7 @@ from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import plain_name
 from artjudge.recognizer.teaching import TAUGHT_FILE, TaughtExamples
 from artjudge.review_page.index import Entry
-from artjudge.review_page.snapshot import Snapshot
+from artjudge.review_page.snapshot import COPY, Snapshot
 
 if TYPE_CHECKING:
     from artjudge.eval.training.teaching import Teaching
@@ -29,6 +29,8 @@ class Teacher:
 
     def __init__(self, base: Judge, folder: Path) -> None:
         self._base, self._folder = base, folder
+        self._taught: dict[str, str] = {}
+        """The labels that this page taught, by the digest of the file that was decided."""
         self._use(self._has_taught() and TaughtExamples.read(folder).parent == base.fingerprint)
 
     def teach(self, now: Snapshot, numbers: Iterable[int] | None = None) -> Teaching:
@@ -42,7 +44,14 @@ class Teacher:
         ]
         if not rows:
             raise UsageError("Correct a verdict or two first: the judge learns from those.")
-        result = teach_judge(self._base, rows, self._folder, overwrite=self._has_taught())
+        others = [entry for n, entry in now.entries.items() if now.standing(n) != COPY]
+        result = teach_judge(
+            self._base,
+            rows,
+            self._folder,
+            overwrite=self._has_taught(),
+            unlabelled=lambda: [entry.picture(now.folder) for entry in others],
+        )
         self._use(True)
         self._settle(now)
         return result

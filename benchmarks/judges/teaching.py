@@ -1,9 +1,9 @@
-"""What teaching does to an artist's other works, and to other artists'.
+"""What teaching does to an estate's other works, and how well a new class is found.
 
     python -m benchmarks.judges.teaching ../shared [--judge NAME] [--fit]
 
-A training artist is judged without their fold, which the whitening leaves out too.
-`--fit` prints the vote weights that suit the training artists of the given judges.
+Every work is judged without its fold of artists and museums, which the whitening leaves out too.
+`--fit` prints `NAME_WEIGHTS` for the judge.
 """
 
 from collections import Counter
@@ -11,59 +11,58 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
-from artjudge.eval.training.fitting import cross_validate
+from artjudge.eval.collection.word_search import WordSearch
+from artjudge.eval.training.teaching import name_texts
 from artjudge.imaging.labels.reading import read_labels
+from artjudge.recognizer.naming import NAME_WEIGHTS, NamedClass
 from artjudge.recognizer.teaching import VOTE_WEIGHTS, TaughtExamples, whitening_of
 from benchmarks.common import parser, print_table
-from benchmarks.judges.folds import caching_judge, training_features
+from benchmarks.judges import folds
 
-TAUGHT = 5
-PROLIFIC = 15
-DRAWS = 10
-TEST_FOLD = 0
-OTHERS = 60  # pictures by other artists, a draw
-OTHERS_WEIGHT = 0.2  # in the fit, beside 1 for a work by the artist
-ONE_MEDIUM_WEIGHT = 0.1  # any correction helps an artist of one medium, so those teach little
-CAUTION = (0.4, 1.0)  # off each first weight: spoiling a right verdict is worse than missing one
-
-
-def out_of_fold(judge, shared):
-    measured = training_features(shared / "corpus", judge)
-    return cross_validate(measured, judge.media, judge.model.design, judge.extractors, "")[1]
+ESTATE = 10  # works by one artist, at least
+DRAWS = 6
+OTHERS = 20  # pictures by other artists, a draw
+COLLECTION = 180  # pictures of other classes, among which a new one is looked for
+BOLDNESS = 0.15  # added to the fitted first weight: a doubtful find is shown as a close call
+MEANINGLESS = "box 7"
+# What the corpus calls each class that is struck from the judge, and the name that is taught.
+NEW_CLASSES = {
+    **{name: name for name in ("chalk", "tempera", "textile", "ceramic", "sculpture", "charcoal")},
+    **{name: name for name in ("gouache", "marker", "pastel", "acrylic")},
+    **{"intaglio": "etching", "relief": "woodcut", "planographic": "lithograph"},
+}
 
 
 @dataclass(eq=False)
-class Corpus:
+class Works:
+    media: tuple
     labels: np.ndarray
+    processes: np.ndarray
+    estates: np.ndarray
+    """The artist, or the museum."""
     artists: np.ndarray
+    in_museum: np.ndarray
     folds: np.ndarray
     embeddings: np.ndarray
+    pooled: np.ndarray
     probabilities: np.ndarray
-    prolific: list
 
     @classmethod
-    def of(cls, judge, shared, with_test):
-        rows = [row for row in read_labels(shared / "corpus") if row.split in ("train", "test")]
-        works = {}
-        for row in rows:
-            works.setdefault(row.artist, []).append(row.label)
-        prolific = [a for a, media in works.items() if len(media) >= PROLIFIC and len({*media}) > 1]
-        tested = [r for r in rows if r.split == "test" and r.artist in prolific and with_test]
-        judged = zip(tested, judge.assess([row.picture for row in tested]), strict=True)
+    def of(cls, pairs, media, shared):
+        museums = read_labels(shared / "museums", label_column="medium")
+        hands = {row.picture.path.name: row.artist or row.picture.name for row in museums}
         columns = [
             (
-                judge.media.index(row.label),
-                row.artist,
-                row.fold or TEST_FOLD,
-                seen.embedding,
-                list(seen.probabilities.values()),
+                *(media.index(row.label), row.process, row.artist),
+                *(hands.get(row.picture.path.name, row.artist), row.era == "museum", row.fold),
+                *(seen.embedding, seen.pooled, list(seen.probabilities.values())),
             )
-            for row, seen in (*out_of_fold(judge, shared), *judged)
-            if row.label in judge.media
+            for row, seen in pairs
+            if row.label in media and (row.label != "photo" or row.era == "museum")
         ]
-        return cls(*map(np.array, zip(*columns, strict=True)), prolific)
+        return cls(media, *map(np.array, zip(*columns, strict=True)))
 
     @property
     def wrong(self):
@@ -71,15 +70,12 @@ class Corpus:
 
     @cache  # noqa: B019
     def whitening(self, fold):
-        rest = (self.folds != fold) & (self.folds != TEST_FOLD)
-        groups = np.unique(self.artists, return_inverse=True)[1] * 100 + self.labels
-        return whitening_of(self.embeddings[rest], groups[rest])
+        groups = np.unique(self.estates, return_inverse=True)[1] * 100 + self.labels
+        return whitening_of(self.embeddings[self.folds != fold], groups[self.folds != fold])
 
     def examples(self, taught):
         return TaughtExamples(
-            *("", "", ""),
-            media=range(self.labels.max() + 1),
-            digests=(),
+            *("", "", "", self.media, ()),
             labels=self.labels[taught],
             embeddings=self.embeddings[taught],
             probabilities=self.probabilities[taught],
@@ -88,197 +84,173 @@ class Corpus:
             weights=np.array(VOTE_WEIGHTS),
         )
 
-    def after(self, taught, asked):
+    def after(self, examples, asked):
+        rows = zip(
+            self.embeddings[asked], self.probabilities[asked], self.pooled[asked], strict=True
+        )
+        return np.array([examples.vote(*row).probabilities for row in rows])
+
+    def estate_groups(self):
+        groups = {"Artists of several media": [], "Artists of one medium": [], "Museums": []}
+        several, one, museums = groups.values()
+        for estate in np.unique(self.estates):
+            if len(own := np.flatnonzero(self.estates == estate)) >= ESTATE:
+                varied = several if len({*self.labels[own]}) > 1 else one
+                (museums if self.in_museum[own[0]] else varied).append(own)
+        return groups
+
+    def corrections(self, estates, most, confirmed):
+        """(works to teach, the estate's other works, other estates' works)."""
+        random, wrong = np.random.default_rng(0), self.wrong
+        for own in estates:
+            pool = (self.folds == self.folds[own[0]]) & (self.estates != self.estates[own[0]])
+            for _ in range(DRAWS if wrong[own].any() else 0):
+                mixed = random.permutation(own)
+                taught = np.r_[mixed[wrong[mixed]][:most], mixed[~wrong[mixed]][:confirmed]]
+                if len(rest := np.setdiff1d(own, taught)):
+                    yield taught, rest, random.choice(np.flatnonzero(pool), OTHERS)
+
+    def without(self, name):
+        """The works as a judge without this class would see them. Its label is then the last."""
+        kept = [place for place, medium in enumerate(self.media) if medium != name]
+        labels = np.searchsorted(kept, self.labels)
+        labels[(np.array(self.media)[self.labels] == name) | (self.processes == name)] = len(kept)
+        chances = self.probabilities[:, kept] + 1e-9
+        media = (*(self.media[place] for place in kept), name)
+        works = replace(self, media=media, labels=labels)
+        works.probabilities, works.whitening = chances / chances.sum(1)[:, None], self.whitening
+        return works
+
+    def new_class(self, draws, seed):
+        """(three works by different hands, a collection with further works by none of them)."""
+        random, new = np.random.default_rng(seed), self.labels == len(self.media) - 1
+        share = self.in_museum[new].mean()  # the collection is from the class's own sources
+        odds = np.where(self.in_museum, share / self.in_museum.sum(), (1 - share) / len(new)) * ~new
+        for _ in range(draws):
+            mixed = random.permutation(np.flatnonzero(new))
+            taught = mixed[np.sort(np.unique(self.artists[mixed], return_index=True)[1])[:3]]
+            found = mixed[~np.isin(self.artists[mixed], self.artists[taught])]
+            others = random.choice(len(new), COLLECTION, False, odds / odds.sum())
+            yield taught, np.r_[found[: random.choice([10, 20, 30])], others]
+
+    def named(self, taught, collection, texts, with_unlabelled):
+        """The taught examples, the class that votes by its name, and the collection's pictures."""
         examples = self.examples(taught)
-        return np.array(
-            [examples.vote(self.embeddings[n], self.probabilities[n]).probabilities for n in asked]
+        ours, theirs = (
+            examples.pictures(self.embeddings[rows], self.pooled[rows], self.probabilities[rows])
+            for rows in (taught, collection)
         )
-
-    def others(self, taught, random):
-        """Pictures of the examples' fold, or of any for a test artist, by other artists."""
-        fold = self.folds[taught[0]]
-        pool = (self.folds == fold) | (fold == TEST_FOLD)
-        return random.choice(
-            np.flatnonzero(pool & ~np.isin(self.artists, self.artists[taught])), OTHERS
-        )
-
-    def corrections(self, artists, most, draws):
-        """(mistakes to teach, the artist's other works, other artists' works)."""
-        random = np.random.default_rng(0)
-        for artist in artists:
-            own = np.flatnonzero(self.artists == artist)
-            mistakes = own[self.wrong[own]]
-            for _ in range(draws if len(mistakes) and len(own) > most else 0):
-                taught = random.permutation(mistakes)[:most]
-                yield taught, np.setdiff1d(own, taught), self.others(taught, random)
-
-    def reviews(self, artists):
-        """The same where the least sure third of an artist's works is labelled, right or wrong."""
-        random = np.random.default_rng(0)
-        for artist in artists:
-            own = np.flatnonzero(self.artists == artist)
-            own = own[np.argsort(self.probabilities[own].max(axis=1))]
-            if third := len(own) // 3:
-                yield own[:third], own[third:], self.others(own[:third], random)
-
-    def halves(self):
-        """Half of a fold to teach, right or wrong, and the rest."""
-        random = np.random.default_rng(0)
-        for fold in np.unique(self.folds[self.folds != TEST_FOLD]):
-            yield np.array_split(random.permutation(np.flatnonzero(self.folds == fold)), 2)
-
-    def new_classes(self, draws):
-        """The same for a medium whose probability is struck out, with the corpus as it then is."""
-        random = np.random.default_rng(0)
-        last = self.labels.max()
-        for label in np.flatnonzero(np.bincount(self.labels) < 0.1 * len(self.labels)):
-            rest = np.delete(self.probabilities, label, axis=1)
-            labels = np.where(self.labels == label, last, self.labels - (self.labels > label))
-            corpus = replace(self, labels=labels, probabilities=rest / rest.sum(1, keepdims=True))
-            corpus.whitening = self.whitening
-            for first in random.choice(np.flatnonzero((labels == last) & (self.folds > 0)), draws):
-                own = np.flatnonzero(self.artists == self.artists[first])
-                pool = own[labels[own] == last]
-                if len(pool) > 3:
-                    taught = random.permutation(pool)[:3]
-                    yield corpus, taught, np.setdiff1d(own, taught), self.others(taught, random)
+        return examples, NamedClass.of(texts, ours, theirs if with_unlabelled else None), theirs
 
 
-def correction_row(name, corpus, episodes, draws):
-    total, wrong = Counter(), corpus.wrong
+def correction_row(works, episodes):
+    total, wrong = Counter(), works.wrong
     for taught, own, others in episodes:
-        ours, theirs = corpus.after(taught, own), corpus.after(taught, others)
-        missed = ours.argmax(axis=1) != corpus.labels[own]
+        after = works.after(works.examples(taught), np.r_[own, others]).argmax(axis=1)
+        missed, lost = np.split(after != works.labels[np.r_[own, others]], [len(own)])
         total.update(
-            episodes=1,
-            works=len(own),
+            others=len(others),
             mistakes=wrong[own].sum(),
-            in_reach=(wrong[own] & np.isin(corpus.labels[own], corpus.labels[taught])).sum(),
             mended=(wrong[own] & ~missed).sum(),
             missed=missed.sum(),
-            confidence=ours.max(axis=1).sum(),
-            lost=(theirs.argmax(axis=1) != corpus.labels[others]).sum() - wrong[others].sum(),
+            lost=lost.sum() - wrong[others].sum(),
         )
-    mistakes, works = total["mistakes"], total["works"]
-    return (
-        name,
-        f"{total['episodes'] / draws:.0f}",
-        f"{mistakes / draws:.0f}",
-        f"{total['in_reach'] / mistakes:.0%}",
-        f"{total['mended'] / mistakes:.0%}",
-        f"{1 - total['missed'] / mistakes:.0%}",
-        f"{100 * total['lost'] / (OTHERS * total['episodes']):.1f}",
-        f"{total['confidence'] / works:.2f}, {1 - total['missed'] / works:.2f}",
+    mistakes = total["mistakes"]
+    shares = (total["mended"] / mistakes, 1 - total["missed"] / mistakes)
+    lost = 100 * total["lost"] / total["others"]
+    return f"{mistakes / DRAWS:.0f}", *(f"{share:.0%}" for share in shares), f"{lost:.1f}"
+
+
+def new_class_shares(works, texts, with_unlabelled, weights=NAME_WEIGHTS):
+    """The share of the class that is found, and of the other pictures that are given it."""
+    found, taken, new = [], [], len(works.media) - 1
+    for taught, collection in works.new_class(DRAWS, seed=1):
+        examples = works.examples(taught)
+        if texts is not None:
+            _, named, _ = works.named(taught, collection, texts, with_unlabelled)
+            named = named._replace(weights=np.array(weights[with_unlabelled]))
+            examples = replace(examples, named={works.media[new]: named})
+        given = works.after(examples, collection).argmax(axis=1) == new
+        found += [*given[works.labels[collection] == new]]
+        taken += [*given[works.labels[collection] != new]]
+    return np.mean(found), np.mean(taken)
+
+
+def name_examples(struck, texts, meaningless):
+    """Without and with unlabelled pictures: a picture's terms, and whether it is of the class."""
+    tables = ([], [])
+    for draw, (taught, collection) in enumerate(struck.new_class(2 * DRAWS, seed=0)):
+        is_new = struck.labels[collection] == len(struck.media) - 1
+        for with_unlabelled, table in enumerate(tables):
+            words = texts if draw % 4 else meaningless
+            _, named, pictures = struck.named(taught, collection, words, with_unlabelled)
+            table.append(np.column_stack([named.terms(pictures), is_new]))
+    return [np.concatenate(table) for table in tables]
+
+
+def fit_names(examples):
+    rows = []
+    for tables in zip(*examples, strict=True):
+        table = np.concatenate(tables)
+        model = LogisticRegression(max_iter=500).fit(table[:, 1:-1], table[:, -1])
+        rows.append(np.r_[model.intercept_ + BOLDNESS, model.coef_[0]].round(2).tolist())
+    return rows
+
+
+def measure_corrections(works):
+    rows = [
+        (name, f"{len(estates)}", confirmed, *correction_row(works, episodes))
+        for name, estates in works.estate_groups().items()
+        for confirmed in (0, 5)
+        for episodes in [works.corrections(estates, 5, confirmed)]
+    ]
+    headers = ("Estates", "Count", "Confirmed", "Other mistakes", "Mended", "Net", "Points lost")
+    print_table(headers, rows)
+
+
+def measure_names(classes, examples):
+    """Each class is measured with weights that were fitted on other classes."""
+    rows, thirds = (
+        [],
+        [fit_names([e for n, e in enumerate(examples) if n % 3 != k]) for k in range(3)],
     )
+    for number, (struck, texts, meaningless) in enumerate(classes):
+        ways = ((None, False), (texts, False), (texts, True), (meaningless, True))
+        rows.append([new_class_shares(struck, *way, thirds[number % 3]) for way in ways])
+    cells = [
+        (name, *(f"{found:.0%} ({taken:.1%})" for found, taken in row))
+        for name, row in zip(
+            [*NEW_CLASSES.values(), "Mean"], [*rows, np.mean(rows, 0)], strict=True
+        )
+    ]
+    headers = ("Class", "Examples alone", "And a name", "And the folder", "A meaningless name")
+    print_table(headers, cells)
 
 
-def half_taught_row(corpus):
-    asked = [rest for _, rest in corpus.halves()]
-    after = [corpus.after(taught, rest) for taught, rest in corpus.halves()]
-    asked, row = np.concatenate(asked), []
-    for chances in (corpus.probabilities[asked], np.concatenate(after)):
-        right, sure = chances.argmax(axis=1) == corpus.labels[asked], chances.max(axis=1)
-        gaps = np.bincount((sure * 10).astype(int), right - sure)
-        row += [f"{right.mean():.3f}", f"{np.abs(gaps).sum() / len(right):.3f}"]
-    return row
-
-
-def new_class_row(corpus):
-    found, taken, lost = [], [], []
-    for struck, taught, own, others in corpus.new_classes(2 * DRAWS):
-        new = struck.labels[taught[0]]
-        named = struck.after(taught, own).argmax(axis=1) == new
-        found += [*named[struck.labels[own] == new]]
-        taken += [*named[struck.labels[own] != new]]
-        others = others[struck.labels[others] != new]
-        missed = struck.after(taught, others).argmax(axis=1) != struck.labels[others]
-        lost += [*missed.astype(int) - struck.wrong[others]]
-    return f"{np.mean(found):.0%}", f"{np.mean(taken):.0%}", f"{100 * np.mean(lost):.1f}"
-
-
-def fitted(episodes, start, caution):
-    """The weights under which the true labels are likeliest. Those that start at 0 stay there."""
-    terms, agrees, priors, weights = [], [], [], []
-    for corpus, taught, own, others in episodes:
-        examples = corpus.examples(taught)
-        weight = 1 if len({*corpus.labels[taught], *corpus.labels[own]}) > 1 else ONE_MEDIUM_WEIGHT
-        for number in (*own, *others[: 2 * len(own)]):
-            chances, label = corpus.probabilities[number], corpus.labels[number]
-            terms.append(examples.terms(corpus.embeddings[number], chances).T)
-            agrees.append(examples.labels == label)
-            priors.append(1e-4 + (chances[label] if label < len(chances) else 0))
-            weights.append(weight if number in own else OTHERS_WEIGHT)
-    owners = np.repeat(np.arange(len(terms)), [len(rows) for rows in terms])
-    terms, agrees = np.concatenate(terms) * (np.array(start) != 0), np.concatenate(agrees)
-    weights = np.array(weights)
-
-    def loss(trial):
-        votes = np.exp(np.clip(terms @ trial, -30, 30))
-        right, total = priors + np.bincount(owners, votes * agrees), 1 + np.bincount(owners, votes)
-        slopes = votes * weights[owners] * (1 / total[owners] - agrees / right[owners])
-        return weights @ np.log(total / right), slopes @ terms
-
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-    best[0] -= caution
-    return best.round(2).tolist()
-
-
-def fit(corpora):
-    known, new = [], []
-    for corpus in corpora:
-        for most in (1, 3, TAUGHT):
-            known += [(corpus, *e) for e in corpus.corrections(np.unique(corpus.artists), most, 2)]
-        known += [(corpus, *episode) for episode in corpus.reviews(np.unique(corpus.artists))]
-        known += [(corpus, taught, rest[:60], rest[:0]) for taught, rest in corpus.halves()]
-        new += corpus.new_classes(2 * DRAWS)
-    for episodes, start, caution in zip((known, new), VOTE_WEIGHTS, CAUTION, strict=False):
-        print(fitted(episodes, start, caution))
-
-
-def measure(corpus):
-    prolific, rest = corpus.prolific, np.setdiff1d(corpus.artists, corpus.prolific)
-    print_table(
-        (
-            "Taught",
-            "Artists",
-            "Other mistakes",
-            "In a taught medium",
-            "Mended",
-            "Net",
-            "Points lost on others",
-            "Confidence, accuracy",
-        ),
-        [
-            correction_row(
-                "Prolific artists, up to 5",
-                corpus,
-                corpus.corrections(prolific, TAUGHT, DRAWS),
-                DRAWS,
-            ),
-            correction_row(
-                "Prolific artists, 1", corpus, corpus.corrections(prolific, 1, DRAWS), DRAWS
-            ),
-            correction_row("Prolific artists, a third", corpus, corpus.reviews(prolific), 1),
-            correction_row("Other artists, up to 2", corpus, corpus.corrections(rest, 2, 3), 3),
-        ],
-    )
-    print_table(("Accuracy", "Calibration error", "After", "After"), [half_taught_row(corpus)])
-    print_table(
-        ("New class found", "Wrongly named", "Points lost on others"), [new_class_row(corpus)]
-    )
+def run(works, search, fit):
+    classes = [
+        (struck, *(name_texts(search, text, struck.media[:-1]) for text in (name, MEANINGLESS)))
+        for label, name in NEW_CLASSES.items()
+        for struck in [works.without(label)]
+    ]
+    examples = [name_examples(*new_class) for new_class in classes]
+    if fit:
+        print(*fit_names(examples), sep="\n")
+    else:
+        measure_corrections(works)
+        measure_names(classes, examples)
 
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--judge", nargs="+", default=["default"])
+    arguments.add_argument("--judge", default="default")
     arguments.add_argument("--fit", action="store_true")
     options = arguments.parse_args()
-    corpora = [Corpus.of(caching_judge(j), options.shared, not options.fit) for j in options.judge]
-    if options.fit:
-        fit(corpora)
-    else:
-        for corpus in corpora:
-            measure(corpus)
+    judge = folds.caching_judge(options.judge)
+    works = Works.of(
+        folds.out_of_fold(options.shared / "corpus", judge), judge.media, options.shared
+    )
+    run(works, WordSearch(judge), options.fit)
 
 
 if __name__ == "__main__":

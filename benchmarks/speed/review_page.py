@@ -1,4 +1,4 @@
-"""How quickly the review page opens and moves on, with 20,000 judged pictures beside 100.
+"""How quickly the review page opens, moves on and searches, with 20,000 judged pictures beside 100.
 
     python -m benchmarks.speed.review_page ../shared
 
@@ -45,6 +45,10 @@ const shown = (since) => new Promise(function look(done) {
 window.next = shown(0);
 addEventListener("keydown", (event) => (window.next = shown(event.timeStamp)));"""
 
+QUERIES = ("red chalk", "a harbour", "a portrait in oil", "woodcut", "a blue vase")
+SEARCH = """const [search, done] = arguments, start = performance.now();
+fetch(`queue?${new URLSearchParams({ search })}`).then(() => done(performance.now() - start));"""
+
 
 def seconds_until_shown(browser):
     return browser.execute_async_script("window.next.then(arguments[0])") / 1000
@@ -57,13 +61,14 @@ def make_collection(folder, originals, count, judge):
         path.hardlink_to(originals[number % len(originals)])
     random = np.random.default_rng(0)
 
-    def drawn(judge, pictures):
+    def drawn(judge, pictures, **_):
         seen, verdict = next(classify_each(judge, pictures[:1]))
         for picture in pictures:
             chances = random.dirichlet([0.1] * len(judge.media)).tolist()
             medium, doubt = judge.media[np.argmax(chances)], max(chances) < 0.6
+            embedding = random.standard_normal(len(seen.embedding), np.float32)
             yield (
-                replace(seen, embedding=random.standard_normal(len(seen.embedding), np.float32)),
+                replace(seen, embedding=embedding, pooled=random.permutation(seen.pooled)),
                 replace(
                     verdict,
                     path=picture.name,
@@ -106,9 +111,10 @@ def measure(browser, folder, judge):
                 ActionChains(browser, 0).send_keys(Keys.ENTER).perform()
                 steps.append(seconds_until_shown(browser))
                 time.sleep(PACE)
+            searches = [browser.execute_async_script(SEARCH, words) / 1000 for words in QUERIES]
         finally:
             process.terminate()
-    return np.array([whole, page, np.median(steps), np.max(steps)])
+    return np.array([whole, page, np.median(steps), np.max(steps), np.median(searches)])
 
 
 def main():
@@ -127,7 +133,14 @@ def main():
             times[f"{count:,}"] = measure(browser, folder, options.judge)
     times["Ratio"] = times["20,000"] / times["100"]
     print_table(
-        ("Pictures", "Command to first picture, s", "Of that, the page", "Next, median", "Worst"),
+        (
+            "Pictures",
+            "Command to first picture, s",
+            "Of that, the page",
+            "Next, median",
+            "Worst",
+            "Search",
+        ),
         [(name, *(f"{seconds:.2f}" for seconds in row)) for name, row in times.items()],
     )
 

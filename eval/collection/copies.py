@@ -205,8 +205,8 @@ class CopyFinder:
     def _preview(self, index: int) -> Signatures | None:
         picture = self._pictures[index]
         file = picture.path and picture.path.absolute()
-        key = file and f"layout {code_digest(signature.__module__)} {file!a} {self._stamps[index]}"
-        return self._cached(key, lambda: signature(picture.load(_PREVIEW_SIDE)))
+        key = f"layout {code_digest(signature.__module__)} {file!a} {self._stamps[index]}"
+        return self._cached(key if file else None, lambda: signature(picture.load(_PREVIEW_SIDE)))
 
     def _cached(self, key: str | None, compute: Callable[[], NDArray[Any]]) -> NDArray[Any] | None:
         """None where a picture cannot be read."""

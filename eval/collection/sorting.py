@@ -139,8 +139,8 @@ class Sorter:
             links = {p for p in found if p and p in self._targets and self._is_where_put(p)}
             for path in links:
                 self._remove(path)
-            for job, path in zip(self._changed, found, strict=True):
-                self._put(job, None if path in links else path)
+            for job, standing in zip(self._changed, found, strict=True):
+                self._put(job, None if standing in links else standing)
             others = [path for paths in self._links.values() for path in paths]
             for path in others if self.copy else ():
                 if self._targets[path] in self._records:

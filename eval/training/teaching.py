@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
 
+from artjudge.eval.collection.word_search import WordSearch
 from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
-from artjudge.eval.judge.batches import Progress, assess_all
+from artjudge.eval.judge.batches import Progress, assess_all, assess_each
 from artjudge.eval.judge.loaded import Judge
 from artjudge.eval.judge.model import MODEL_FILE, TUNED_FILE
 from artjudge.eval.judge.verdicts import JudgeId
@@ -20,17 +22,21 @@ from artjudge.eval.references.held_out import HeldOutScores
 from artjudge.eval.references.own_sets import set_file, set_files
 from artjudge.eval.references.sets import ReferenceSet
 from artjudge.eval.stats.distance import FEWEST_PICTURES
+from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels.reading import Labelled
 from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.names import plain_name
 from artjudge.imaging.support.outputs import UNFINISHED, check_training_folder
 from artjudge.imaging.support.results import Result, Table, counted
-from artjudge.recognizer.model import NOT_ARTWORK
+from artjudge.recognizer.model import NOT_ARTWORK, Floats
+from artjudge.recognizer.naming import FEWEST_UNLABELLED, NamedClass, Pictures
 from artjudge.recognizer.teaching import NO_MEDIUM, VOTE_WEIGHTS, TaughtExamples, whitening_of
 from artjudge.weights.store import SHIPPED
 
 MOST_EXAMPLES = 50_000
+
+_MOST_UNLABELLED = 200  # that are judged, to see what is usual in a collection
 
 
 @dataclass(frozen=True)
@@ -74,8 +80,14 @@ def teach_judge(
     folder: Path,
     overwrite: bool,
     progress: Progress | None = None,
+    unlabelled: Callable[[], Sequence[Picture]] = tuple,
 ) -> Teaching:
-    """A `base` that was taught before keeps its examples, unless they are labelled anew."""
+    """Write a taught judge to `folder`.
+
+    Args:
+        base: If it was taught before, it keeps its examples, unless they are labelled anew.
+        unlabelled: Gives other pictures of the collection. It is called only for a new class.
+    """
     check_training_folder(folder / MODEL_FILE, "a judge", overwrite)
     if folder.resolve().is_relative_to((SHIPPED / MODEL_FILE).resolve().parent):
         raise UsageError(
@@ -100,6 +112,7 @@ def teach_judge(
             )
     pairs = list(examples.values())
     taught = _examples(base, folder.resolve().name, pairs, sets)
+    taught = _with_names(taught, base.untaught(), pairs, unlabelled, progress)
     judge = _write(base, taught, folder, sets, held_out, pairs)
 
     counts = Counter(row.label for row, _ in pairs)
@@ -122,8 +135,9 @@ def _reading(base: Judge, seen: Assessment) -> str:
     if seen.not_artwork:
         return NOT_ARTWORK
     chances = np.array(list(seen.probabilities.values()))
-    taught = base.taught.vote(seen.embedding, chances).probabilities if base.taught else chances
-    return base.media[int(taught.argmax())]
+    if base.taught:
+        chances = base.taught.vote(seen.embedding, chances, seen.pooled).probabilities
+    return base.media[int(chances.argmax())]
 
 
 def _examples(
@@ -160,7 +174,48 @@ def _examples(
         familiarities=familiarities,
         whitening=whitening_of(references, np.concatenate(groups)),
         weights=np.array(VOTE_WEIGHTS),
+        named={key: named for key, named in old.named.items() if places[key] in labels}
+        if old
+        else {},
     )
+
+
+def _with_names(
+    taught: TaughtExamples,
+    judge: Judge,
+    pairs: Sequence[tuple[Labelled, Assessment]],
+    unlabelled: Callable[[], Sequence[Picture]],
+    progress: Progress | None,
+) -> TaughtExamples:
+    """Let each new class among `pairs` vote by its name, if the judge's backbone reads words."""
+    new = {row.label for row, _ in pairs} - {*judge.media, NOT_ARTWORK}
+    if not (new and judge.pooled_backbone):
+        return taught
+
+    def pictures(assessed: Sequence[Assessment]) -> Pictures:
+        rows = [(seen.embedding, seen.pooled, [*seen.probabilities.values()]) for seen in assessed]
+        return taught.pictures(*map(np.array, zip(*rows, strict=True)))
+
+    others = unlabelled()
+    sample = (
+        others[:: -(-len(others) // _MOST_UNLABELLED)] if len(others) >= FEWEST_UNLABELLED else ()
+    )
+    outcomes = assess_each(judge, sample, progress)
+    usual = [*{seen.digest: seen for seen in outcomes if isinstance(seen, Assessment)}.values()]
+    background = pictures(usual) if len(usual) >= FEWEST_UNLABELLED else None
+    search, named = WordSearch(judge), dict(taught.named)
+    for name in sorted(new):
+        examples = pictures([seen for row, seen in pairs if row.label == name])
+        named[name] = NamedClass.of(name_texts(search, name, judge.media), examples, background)
+    return replace(taught, named=named)
+
+
+def name_texts(search: WordSearch, name: str, media: Sequence[str]) -> Floats:
+    """`NamedClass.texts` for a class of this name, beside a judge's `media`."""
+    texts = np.array(
+        [search.embed(re.sub("[-_]", " ", text)) for text in (name, "artwork", *media)]
+    )
+    return np.asarray(texts / np.linalg.norm(texts, axis=1, keepdims=True))
 
 
 def _write(
@@ -203,7 +258,7 @@ def _with_new_classes(held_out: HeldOutScores, taught: TaughtExamples) -> HeldOu
     scores = np.zeros((len(taught.media), kept.sum() + len(new)))
     scores[:known, : kept.sum()] = [held_out.scores[name][kept] for name in taught.media[:known]]
     for column, row in enumerate(new.tolist(), kept.sum()):
-        votes = taught.vote(taught.embeddings[row], taught.probabilities[row], row)
+        votes = taught.vote(taught.embeddings[row], taught.probabilities[row], without=row)
         scores[:, column] = votes.probabilities * votes.familiarity(taught.familiarities[row])
     brushworks = held_out.brushwork_scores.items()
     return replace(

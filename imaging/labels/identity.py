@@ -74,7 +74,7 @@ def _image_data(picture: Picture) -> Iterable[bytes]:
 
 def _jpeg_data(data: bytes) -> Iterator[bytes]:
     """Tables, frame header and scans, without what phones append after the end marker."""
-    position, tables = 2, []
+    position, tables = 2, list[bytes]()
     while segment := _JPEG_SEGMENT.search(data, position):
         position = segment.start(2) + max(2, int.from_bytes(segment[2]))
         if segment[1] == _JPEG_SCAN:

@@ -19,6 +19,7 @@ from artjudge.imaging.labels.locating import Cells, digest_in, identity_in, loca
 from artjudge.imaging.labels.reading import (
     HEADINGS,
     Labelled,
+    is_catalogue,
     label_in,
     read_labels,
     table_in,
@@ -191,7 +192,8 @@ class LabelFile:
         """Make the changes again. Where the spreadsheet changed the same label, it wins."""
         read = Decisions(row.decision for row in self._deciding())
         labels: dict[str, str] = {}
-        restored, overruled = {}, {}
+        restored: dict[str, Decision | None] = {}
+        overruled: dict[str, str] = {}
         for before, decision in changes:
             found = read.own(decision.identity, decision.path)
             if found and found.path == decision.path:  # its metadata may have changed since
@@ -332,10 +334,24 @@ def read_decisions(source: Path) -> Decisions:
     return LabelFile(table).decisions if table else Decisions.of(_in_classes(source))
 
 
-def decided_pictures(source: Path) -> list[Labelled]:
-    """As `read_decisions`, with the pictures. Those that cannot be found have a `fault`."""
-    table = decision_table(source)
-    return LabelFile(table).labelled() if table else _in_classes(source)
+def decided_pictures(
+    source: Path, pictures: Path | None = None, notes: list[str] | None = None
+) -> list[Labelled]:
+    """The labelled pictures of `source`. Those that cannot be found have a `fault`.
+
+    Args:
+        source: As for `read_decisions`, or a catalogue.
+        pictures: The folder of a catalogue's pictures, if it is not the catalogue's own.
+        notes: A list, to which is added what the user should know about the file.
+    """
+    if not (table := decision_table(source)):
+        return _in_classes(source)
+    if is_catalogue(table):
+        return [row for row in read_labels(table, pictures=pictures, notes=notes) if row.label]
+    file = LabelFile(table)
+    if notes is not None:
+        notes += file.decisions.notes
+    return file.labelled()
 
 
 def decision_table(source: Path) -> Path | None:

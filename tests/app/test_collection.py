@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from artjudge.eval.collection.classification import classify_pictures
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.labels.decisions import Decisions
-from artjudge.imaging.labels.reading import Labelled
+from artjudge.imaging.labels.reading import Labelled, read_labels
 
 SAMPLES = Path(__file__).parents[1] / "released/0.1.0"
 COPIES = {
@@ -183,6 +184,25 @@ def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
         artjudge.teach("labels.csv", "mine", judge=judge)
     with pytest.raises(artjudge.UsageError, match="other files"):
         artjudge.teach("labels.csv", estate, judge=judge, overwrite=True)
+
+
+def test_a_name_helps_a_class_that_is_taught_from_a_catalogue(tmp_path, shared):
+    museum = read_labels(shared / "museums", label_column="medium")
+    textiles, prints = ([row for row in museum if row.label == n] for n in ("textile", "print"))
+    catalogue = ["Accession number,Medium"]
+    for number, row in enumerate(textiles[:2]):
+        shutil.copy(row.picture.path, tmp_path / f"1990.{number}.jpg")
+        catalogue.append(f"1990.{number},Wool and silk tapestry")
+    (tmp_path / "objects.csv").write_text("\n".join(catalogue))
+    artjudge.teach(tmp_path / "objects.csv", tmp_path / "mine", judge="siglip")
+    taught = artjudge.load_judge(tmp_path / "mine")
+    others = [row.picture for row in (*textiles[2::15], prints[1])]
+    with_name = artjudge.classify(others, judge=taught).images
+    assert [image.medium for image in with_name] == ["textile", "textile", "print"]
+    taught.taught = replace(taught.taught, named={})
+    without = artjudge.classify(others[:2], judge=taught).images
+    for named, plain in zip(with_name[:2], without, strict=True):
+        assert named.probabilities["textile"] > plain.probabilities["textile"]
 
 
 def test_a_new_class_is_found_scored_and_gated_and_outlasts_a_second_teaching(estate, judge):
