@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import zlib
 from dataclasses import replace
 from pathlib import Path
+
+import cv2
 
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.names import choose
 from artjudge.painter.analysis.density import DENSITIES
 from artjudge.painter.analysis.manner import example_files, load_manner
 from artjudge.painter.analysis.palette import main_colours, palette_file, read_palette
-from artjudge.painter.media import MEDIA
+from artjudge.painter.media import DEFAULT_STYLES, MEDIA
 from artjudge.painter.media.passes import ORDERS, SEGMENTED_ORDERS
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.planners.config import PlanConfig
@@ -19,6 +22,9 @@ from artjudge.painter.segmentation.methods import METHODS, load_segmenter
 from artjudge.painter.settings import MAX_STROKES, Settings
 from artjudge.painter.strokes.brushes import load_brush, template_files
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
+from artjudge.painter.styles.style_file import read_style
+
+_DIGEST_SIDE, _DIGEST_STEP = 2, 64  # cells, and grey levels
 
 
 def plan(pixels: Pixels, settings: Settings | None = None) -> Plan:
@@ -27,11 +33,14 @@ def plan(pixels: Pixels, settings: Settings | None = None) -> Plan:
 
 
 class Painter:
-    """The settings, with the agent, brush, palette and segmenter that they name read once."""
+    """The settings, with the style, agent, brush, palette and segmenter that they name."""
 
     def __init__(self, settings: Settings, backbone_dir: Path | None = None) -> None:
         self.medium = choose(settings.medium or "oil", MEDIA, "medium")
-        self.style = MEDIA[self.medium].style
+        self.style = DEFAULT_STYLES[self.medium]
+        if settings.style is not None:
+            asked = self.medium if settings.medium else None
+            self.medium, self.style = read_style(Path(settings.style), asked, DEFAULT_STYLES)
         order = choose(settings.order, ORDERS, "order")
         density = choose(settings.density, DENSITIES, "density")
         self.settings = replace(settings, order=order, density=density)
@@ -49,7 +58,7 @@ class Painter:
         settings, palette = self.settings, self._palette
         zoom = pixels_per_point(*pixels.shape[:2])
         medium, budget = MEDIA[self.medium], self.budget(pixels)
-        stylisation = min(self.style.strokes / budget, 1) if medium.tightens else 1.0
+        stylisation = min(self.style.strokes / budget, 1) ** 3 if medium.tightens else 1.0
         return PlanConfig(
             settings,
             self.medium,
@@ -59,6 +68,7 @@ class Painter:
             widths=((settings.min_brush or 0) / zoom, (settings.max_brush or math.inf) / zoom),
             palette=main_colours(pixels, palette) if isinstance(palette, int) else palette,
             foreground=self._segmenter(pixels) if self._segmenter else None,
+            picture_seed=int(settings.seed) << 32 | _coarse_digest(pixels),
             manner=self.manner,
             stylisation=0.0 if settings.faithful else stylisation,
         )
@@ -74,9 +84,21 @@ class Painter:
         return int(min(max(wanted, needed, 1), given or MAX_STROKES))
 
 
+def _coarse_digest(pixels: Pixels) -> int:
+    """32 bits that stand for a picture, and seldom change when it is resized or saved again."""
+    cells = cv2.resize(pixels, (_DIGEST_SIDE, _DIGEST_SIDE), interpolation=cv2.INTER_AREA)
+    return zlib.crc32((cells // _DIGEST_STEP).tobytes())
+
+
 def input_files(settings: Settings) -> list[Path]:
     """The files that the settings name, which no painting may replace."""
     mask = None if settings.segment in METHODS else settings.segment
     pictures = [*template_files(settings.brush or "bristle"), *example_files(settings.like)]
-    named = [mask, palette_file(settings.palette), settings.regions, settings.region_table]
+    named = [
+        mask,
+        settings.style,
+        palette_file(settings.palette),
+        settings.regions,
+        settings.region_table,
+    ]
     return [Path(path) for path in (*named, *(picture.path for picture in pictures)) if path]

@@ -41,6 +41,9 @@ class Settings:
     palette: str | int | Path | Sequence[str] | None = _option(
         "A number of colours, a picture, or colours: '#1d3557,tan,white'."
     )
+    style: Path | str | os.PathLike[str] | None = _option(
+        "A TOML file that changes the medium's style. --print-style prints one."
+    )
     like: str | Path | None = _option(
         "Take the manner of a movement, such as impressionism, or of a folder of works."
     )

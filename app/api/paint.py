@@ -23,6 +23,7 @@ from artjudge.painter.abstraction.readings import DialReport
 from artjudge.painter.analysis.palette import PaletteSource
 from artjudge.painter.export.files import export as write_files
 from artjudge.painter.export.plan_file import read_plan
+from artjudge.painter.first_run import compile_in_parallel
 from artjudge.painter.planning import Painter, input_files
 from artjudge.painter.render import render, scaled_size
 from artjudge.painter.settings import Settings, check_range
@@ -40,6 +41,7 @@ def paint(
     strokes: int | None = None,
     scale: float = 1.0,
     seed: int = Settings.seed,
+    style: str | os.PathLike[str] | None = None,
     like: str | Path | None = None,
     faithful: bool = Settings.faithful,
     planner: str = Settings.planner,
@@ -74,6 +76,7 @@ def paint(
         strokes: The most strokes to use. Each medium has its own default.
         scale: The painting's size, in multiples of the source's.
         seed: The same seed and settings give the same picture.
+        style: A TOML file that changes the medium's tones, paints and passes.
         like: realism, impressionism, post-impressionism, expressionism or abstract, or a folder of
             works, whose palette, tones and marks to take.
         faithful: Spend everything on likeness, and end with gradient descent.
@@ -123,6 +126,8 @@ def paint(
         {"-o": source_for}, inputs, lambda p: None if overwrite else objection(source_for[p], p)
     )
     painter, large = Painter(settings, backbone_dir), threading.Lock()
+    if not all(map(is_plan, pictures)):
+        compile_in_parallel(painter.medium, painter.style)
     paint_pixels = _load(painter, scale, backbone_dir)
 
     def turn_for(size: tuple[int, int]) -> AbstractContextManager[object]:

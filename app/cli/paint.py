@@ -14,6 +14,18 @@ from artjudge.cli.common.results import show
 from artjudge.painter.settings import Settings
 
 
+def _print_style(medium: str | None) -> None:
+    if medium is None:
+        return
+    from artjudge.imaging.support.names import choose
+    from artjudge.painter.media import DEFAULT_STYLES
+    from artjudge.painter.styles.style_file import style_toml
+
+    medium = choose(medium, DEFAULT_STYLES, "medium")
+    typer.echo(style_toml(medium, DEFAULT_STYLES[medium]), nl=False)
+    raise typer.Exit
+
+
 def command(
     paths: Annotated[list[Path], typer.Argument(help="Pictures, folders, or saved plans (.json).")],
     output: Annotated[
@@ -33,6 +45,15 @@ def command(
     backbone_dir: Annotated[
         Path | None,
         typer.Option(help="A folder with the backbone of the learned segmenter and the dial."),
+    ] = None,
+    print_style: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MEDIUM",
+            help="Print a medium's style as TOML, to edit for --style, and stop.",
+            callback=_print_style,
+            is_eager=True,
+        ),
     ] = None,
     as_json: JsonOption = False,
     **settings: Any,

@@ -9,10 +9,22 @@ import cv2
 import numpy as np
 
 from artjudge.painter.analysis.blur import blurred, domain_transform
-from artjudge.painter.analysis.faces import Face
+from artjudge.painter.analysis.faces import (
+    BROWS,
+    CHEEKS,
+    LIPS,
+    NOSTRILS,
+    Face,
+    Points,
+    corners_of,
+    person_mask,
+)
 from artjudge.painter.strokes.plan import Floats, Mask
 
 _SIDE = 96
+_LEAST_PEOPLE = 0.12  # of the picture
+_MOST_SKIN_TONES = 4
+_SKIN_TOLERANCE = np.array([26, 10, 13], np.float32)  # L*, a*, b*
 _THRESHOLDS = np.linspace(-2.2, 2.2, 14)
 
 
@@ -23,12 +35,10 @@ class Attention:
     subject: Floats
     faces: Floats
     features: Floats
-    """Eyes and mouths."""
+    """Eyes, brows, nostrils and mouths."""
     mouths: Floats
-
-    @property
-    def skin(self) -> Floats:
-        return ramp(self.faces - 1.5 * self.features, 0, 1)
+    skin: Floats
+    """Of the faces without their features, and of the same people's necks and hands."""
 
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
@@ -41,26 +51,58 @@ def attend(
 ) -> Attention:
     """`masses` is the picture without its texture. A `foreground` is taken for the subject."""
     shape = picture.shape[:2]
-    faces, eyes, mouths = np.zeros((3, *shape), np.float32)
-    for face in found:
-        size = face.size
-        np.maximum(faces, _oval(shape, (face.x, face.y), 0.5 * size, 0.62 * size), out=faces)
-        for eye in face.eyes:
-            np.maximum(eyes, _oval(shape, eye, 0.15 * size, 0.1 * size), out=eyes)
-        np.maximum(mouths, _oval(shape, face.mouth, 0.23 * size, 0.12 * size), out=mouths)
-    features = np.maximum(eyes, 0.7 * mouths)
-    subject = _subject(picture, masses, found) if foreground is None else foreground
-    return Attention(np.maximum(subject.astype(np.float32), faces), faces, features, mouths)
+    faces, features, mouths, skin, people = np.zeros((5, *shape), np.float32)
+    if found:
+        for face in found:
+            _fill(faces, face.landmarks, 0.02 * face.size)
+            _fill(mouths, face.at(LIPS), 0.015 * face.size)
+            for eye in face.eye_outlines():
+                _fill(features, eye, 0.04 * face.size)
+            for part in (*BROWS, *NOSTRILS):
+                _fill(features, face.at(part), 0.02 * face.size, 0.6)
+        # Unsure landmarks may miss the features, which must not be smoothed away as skin.
+        for face in found:
+            if not face.is_exact:
+                _fill(features, face.at(LIPS + BROWS[0] + BROWS[1]), 0, 0.6)
+        softness = max(0.012 * found[0].size, 0.6)
+        faces, mouths, features = (blurred(mask, softness) for mask in (faces, mouths, features))
+        features = np.maximum(features, 0.8 * mouths)
+        people = ramp(domain_transform(person_mask(picture), masses, 5, 0.3), 0.25, 0.75)
+        skin = _skin(picture, found, faces, people) * ramp(features, 0.5, 0.1)
+    if foreground is not None:
+        subject = foreground.astype(np.float32)
+    else:
+        # The more of the picture its people fill, the less anything else is its subject.
+        others = 1 - min(float(people.mean()) / _LEAST_PEOPLE, 1)
+        subject = np.maximum(others * _subject(picture, masses), people) if others else people
+    return Attention(np.maximum(subject, faces), faces, features, mouths, skin)
 
 
-def _oval(shape: tuple[int, ...], middle: Sequence[float], wide: float, high: float) -> Floats:
-    """1 inside, and 0 a little outside."""
-    rows, columns = (np.arange(side, dtype=np.float32) for side in shape)
-    far = ((rows[:, None] - middle[1]) / high) ** 2 + ((columns - middle[0]) / wide) ** 2
-    return ramp(far, 1.5, 0.7)
+def _fill(mask: Floats, points: Points, margin: float, value: float = 1.0) -> None:
+    """Set the mask inside the points' convex hull, and `margin` pixels around it."""
+    hull = np.rint(cv2.convexHull(corners_of(points))).astype(np.int32)
+    cv2.fillConvexPoly(mask, hull, (value,))
+    cv2.polylines(mask, [hull], True, (value,), max(round(2 * margin), 1))
 
 
-def _subject(picture: Floats, masses: Floats, faces: Sequence[Face]) -> Floats:
+def _skin(picture: Floats, found: Sequence[Face], faces: Floats, people: Floats) -> Floats:
+    """Where the colour is near that of someone's cheeks. No range of skin tones is assumed."""
+    lab = np.asarray(cv2.cvtColor(blurred(picture, 1.5), cv2.COLOR_RGB2Lab), np.float32)
+    texture = blurred(np.abs(lab[..., 0] - blurred(lab[..., 0].copy(), 3)), 4)
+    distance = np.full(faces.shape, np.inf, np.float32)
+    for face in found[:_MOST_SKIN_TONES]:
+        columns, rows = (
+            corners_of(face.at(CHEEKS)).astype(int).clip(0, np.array(faces.shape[::-1]) - 1).T
+        )
+        cheek = np.median(lab[rows, columns], axis=0)
+        apart = cv2.transform(np.square(lab - cheek), _SKIN_TOLERANCE[None] ** -2)
+        distance = np.minimum(distance, np.sqrt(apart))
+    # Hair can have the colour of skin, but not its smoothness.
+    body = people * ramp(distance, 1.3, 0.8) * ramp(texture, 1.8, 0.9)
+    return np.maximum(faces * ramp(distance, 2.1, 1.5), body)
+
+
+def _subject(picture: Floats, masses: Floats) -> Floats:
     """Cues that each fail on some pictures, summed, and then spread up to the nearest edges."""
     height, width = picture.shape[:2]
     small = np.asarray(cv2.resize(masses, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA))
@@ -74,15 +116,6 @@ def _subject(picture: Floats, masses: Floats, faces: Sequence[Face]) -> Floats:
     across = np.linspace(-1, 1, _SIDE, dtype=np.float32)
     cues *= np.exp(-0.8 * across**2 - 0.6 * (across[:, None] - 0.1) ** 2)
     cues = _unit(cues)
-    people = np.zeros_like(cues)
-    for face in faces:
-        x, y = face.x / width * _SIDE, face.y / height * _SIDE
-        wide, high = face.size / width * _SIDE, face.size / height * _SIDE
-        head = _oval(cues.shape, (x, y - 0.12 * high), 0.62 * wide, 0.85 * high)
-        body = _oval(cues.shape, (x, y + 2.9 * high), 1.25 * wide, 2.4 * high)
-        people = np.maximum(people, np.maximum(head, 0.8 * body))
-    if faces:
-        cues = np.maximum(0.6 * cues + 0.55 * people, 0.8 * people)
     spread = domain_transform(
         np.asarray(cv2.resize(cues, (width, height))), masses, grey.size**0.5 / 9, 0.25
     )

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis import flow
 from artjudge.painter.analysis.blur import smooth_loop
-from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
+from artjudge.painter.analysis.faces import corners_of
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.analysis.segments import gradient_magnitude, weighted_lab
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import BEND, FIELDS, Floats, Strokes
@@ -97,10 +98,26 @@ def trace_ridges(analysis: ImageAnalysis, wanted: Floats, light: bool = False) -
     angles = flow.angles(
         analysis.soften(np.dstack([(yy - xx) * strength, -2 * xy * strength]), 1.6)
     )
-    strength *= wanted
+    return _crests(analysis, strength * wanted, angles, np.zeros(strength.shape, np.uint8))
+
+
+def trace_edges(analysis: ImageAnalysis, wanted: Floats, known: list[Contour]) -> list[Contour]:
+    """Edges that are not among the `known` contours, such as a window's or a fold's."""
+    picture = weighted_lab(mixed(analysis.smooth, analysis.picture, 0.5) ** 0.8)
+    slope = gradient_magnitude(analysis.soften(picture, 0.8))
+    strength = np.maximum(slope - 0.9 * analysis.soften(slope, 5), 0) * (analysis.zoom / 100)
+    taken = np.zeros(strength.shape, np.uint8)
+    paths = [(corners_of(line.path) * analysis.zoom).astype(np.int32) for line in known]
+    cv2.polylines(taken, paths, False, (1,), round(4 * analysis.zoom))
+    return _crests(analysis, strength * wanted, analysis.edge_angles, taken)
+
+
+def _crests(
+    analysis: ImageAnalysis, strength: Floats, angles: Floats, taken: NDArray[np.uint8]
+) -> list[Contour]:
+    """Follow `strength` from each of its peaks, along `angles`, and mark the lines in `taken`."""
     peaks = (strength >= cv2.dilate(strength, np.ones((3, 3)))) & (strength > 1.5 * _LEAST_CONTRAST)
     seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")[:_MOST_SEEDS]]
-    taken = np.zeros(strength.shape, np.uint8)
     contours = []
     for row, column in seeds.tolist():
         if taken[row, column]:

@@ -1,99 +1,203 @@
-"""Faces that look toward the viewer, by the cascade that scikit-image ships, and their features."""
+"""Faces, their landmarks and their people, by three small networks from Google's MediaPipe.
+
+BlazeFace proposes faces, and Face Mesh confirms each one and places 468 landmarks on it. The selfie
+segmenter masks the people. OpenCV runs all three.
+"""
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from functools import cached_property
 
 import cv2
 import numpy as np
-from skimage.feature import Cascade
+from numpy.typing import NDArray
 
 from artjudge.painter.analysis.blur import blurred
 from artjudge.painter.strokes.plan import Floats
+from artjudge.weights.store import SHIPPED
 
-_SIDE = 300  # pixels, at which the cascade's window is a twelfth of the picture
-_WINDOW = 24
-_SURE_SIDE = 120  # few windows are this large, so a match is seldom chance
-_LEAST_SKIN = 0.4
+Points = NDArray[np.complex128]
+"""Places as x + iy, in pixels."""
+
+# Landmarks by their number in the mesh. Pairs run from the picture's left to its right.
+UPPER_LIDS = (
+    (33, 246, 161, 160, 159, 158, 157, 173, 133),
+    (263, 466, 388, 387, 386, 385, 384, 398, 362),
+)
+LOWER_LIDS = (
+    (33, 7, 163, 144, 145, 153, 154, 155, 133),
+    (263, 249, 390, 373, 374, 380, 381, 382, 362),
+)
+BROWS = (
+    (70, 63, 105, 66, 107, 55, 65, 52, 53, 46),
+    (300, 293, 334, 296, 336, 285, 295, 282, 283, 276),
+)
+LID_CREASES = ((247, 30, 29, 27, 28, 56), (467, 260, 259, 257, 258, 286))
+NOSTRILS = ((48, 64, 98, 240, 75, 60, 99), (278, 294, 327, 460, 305, 290, 328))
+NOSE_BASE = (98, 97, 2, 326, 327)
+LOWER_LIP = (181, 84, 17, 314, 405)
+LIPS = (61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91)
+UPPER_LIP_EDGE = (61, 78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308, 291)
+LOWER_LIP_EDGE = (78, 95, 88, 178, 87, 14, 317, 402, 318, 324, 308)
+JAW = (58, 172, 136, 150, 149, 176, 148, 152, 377, 400, 378, 379, 365, 397, 288)
+CHEEKS = (50, 101, 205, 36, 280, 330, 425, 266, 5, 195, 197, 9, 199)
+_FOREHEAD, _CHIN = 10, 152
+
+_DETECTOR_SIDE, _MESH_SIDE, _SEGMENTER_SIDE = 128, 192, 256
+_DETECTOR_GRIDS = ((16, 2), (8, 6))  # cells a side, and boxes a cell
+_WINDOWS = (1.0, 0.5, 0.25)  # of the picture's long side
+_WINDOW_STEP = 0.8  # of a window
+_LEAST_SIDE = 32  # pixels
+_MOST_PROPOSALS = 24
+_MESH_MARGIN, _PROFILE_MARGIN = 1.5, 2.0
+_LEAST_MEAN, _DARKEST_MEAN = 0.4, 0.08
+# Logits. The mesh doubts a profile, so a face is kept on the two networks' joint evidence.
+_LEAST_PROPOSAL, _LEAST_EVIDENCE, _PRESENCE_WEIGHT = 0.7, 1.15, 1 / 8
+_EXACT_PRESENCE = 9.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Face:
-    """In pixels. `size` is the side of a square from the brows to the chin."""
+    landmarks: Points
+    """The mesh's 468 points."""
+    presence: float
+    """The mesh's logit that this is a face. Its landmarks are less exact when that is low."""
 
-    x: float
-    y: float
-    size: float
-    eyes: tuple[tuple[float, float], ...]
+    @cached_property
+    def centre(self) -> complex:
+        return complex(self.landmarks[[_FOREHEAD, _CHIN]].mean())
+
+    @cached_property
+    def size(self) -> float:
+        """From the top of the forehead to the chin, in pixels."""
+        return float(abs(self.landmarks[_FOREHEAD] - self.landmarks[_CHIN]))
 
     @property
-    def mouth(self) -> tuple[float, float]:
-        (left_x, left_y), (right_x, right_y) = self.eyes
-        tilt = (right_y - left_y) / (right_x - left_x)
-        drop = 0.42 * self.size
-        return (left_x + right_x) / 2 - tilt * drop, (left_y + right_y) / 2 + drop
+    def is_exact(self) -> bool:
+        """Whether the landmarks can be trusted to the width of a line."""
+        return self.presence > _EXACT_PRESENCE
+
+    @property
+    def eyes(self) -> tuple[tuple[float, float], ...]:
+        """The x and y of the middle of each."""
+        return tuple((eye.mean().real, eye.mean().imag) for eye in self.eye_outlines())
+
+    def eye_outlines(self) -> list[Points]:
+        return [
+            self.at(upper + lower[::-1])
+            for upper, lower in zip(UPPER_LIDS, LOWER_LIDS, strict=True)
+        ]
+
+    def at(self, numbers: tuple[int, ...]) -> Points:
+        return self.landmarks[list(numbers)]
+
+
+def corners_of(points: Points) -> NDArray[np.float32]:
+    """(count, 2): x and y."""
+    return np.stack([points.real, points.imag], axis=1).astype(np.float32)
 
 
 def find_faces(picture: Floats) -> list[Face]:
-    grey = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.float32)
-    shrink = _SIDE / np.sqrt(grey.size)
-    if min(grey.shape) * shrink <= 2 * _WINDOW:
+    """The faces in a float32 (H, W, 3) sRGB picture, the largest first."""
+    if min(picture.shape[:2]) < _LEAST_SIDE:
         return []
-    small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    largest = (min(small.shape),) * 2
+    proposals = sorted(_proposals(picture), key=lambda proposal: -proposal[0])
+    mesh = _network("face_landmark")
     faces: list[Face] = []
-    boxes = _cascade().detect_multi_scale(small, 1.15, 1.3, (_WINDOW,) * 2, largest, 3)
-    for box in sorted(boxes, key=lambda box: -box["width"]):
-        side = box["width"] / shrink
-        x, y = box["c"] / shrink + side / 2, box["r"] / shrink + side / 2
-        if any(max(abs(face.x - x), abs(face.y - y)) < face.size / 2 for face in faces):
+    for score, centre, side in proposals[:_MOST_PROPOSALS]:
+        if any(abs(face.centre - centre) < 0.6 * face.size for face in faces):
             continue
-        large = (x - side / 2, y - side / 2, side) if side * shrink > _SURE_SIDE else None
-        if confirmed := _confirmed(grey, x, y, side) or large:
-            left, top, size = confirmed
-            if _skin_share(picture[_within(left, top, size, 0.25, 0.3, 0.5, 0.5)]) > _LEAST_SKIN:
-                eyes = tuple(_eye(grey, left, top, size, side) for side in (0.12, 0.52))
-                faces.append(Face(left + size / 2, top + size / 2, size, eyes))
-    return faces
+        first = _fit_mesh(mesh, picture, centre, side * _MESH_MARGIN)
+        if not first.is_exact:
+            # In a profile, the line through the eyes says little about the tilt of the head.
+            wider = _fit_mesh(mesh, picture, centre, abs(side) * _PROFILE_MARGIN)
+            first = max(first, wider, key=lambda face: face.presence)
+        # A second look, centred on the first, places the landmarks better.
+        upright = 1j * (first.landmarks[_FOREHEAD] - first.landmarks[_CHIN])
+        face = _fit_mesh(mesh, picture, first.landmarks.mean(), upright * _MESH_MARGIN)
+        if score + _PRESENCE_WEIGHT * max(first.presence, face.presence) > _LEAST_EVIDENCE:
+            faces.append(face)
+    return sorted(faces, key=lambda face: -face.size)
 
 
-def _confirmed(grey: Floats, x: float, y: float, side: float) -> tuple[float, float, float] | None:
-    """Left, top and size by a closer look in a mirror, which a chance likeness seldom survives."""
-    scale = side / 36
-    to_picture = np.array([[-scale, 0, x + 30 * scale], [0, scale, y - 30 * scale]])
+def person_mask(picture: Floats) -> Floats:
+    """How likely each pixel is to show a person who is near the camera, from 0 to 1."""
+    square = cv2.resize(picture, (_SEGMENTER_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+    (mask,) = _run(_network("selfie_segmentation"), np.asarray(square, np.float32))
+    return np.asarray(cv2.resize(mask.reshape(_SEGMENTER_SIDE, -1), picture.shape[1::-1]))
+
+
+def _proposals(picture: Floats) -> Iterator[tuple[float, complex, complex]]:
+    """Each window's best boxes: a logit, the centre, and the side as a vector along the eyes."""
+    detector, (height, width) = _network("face_detection_short_range"), picture.shape[:2]
+    cells = np.concatenate(
+        [
+            np.repeat(((steps := np.arange(count) + 0.5) + 1j * steps[:, None]) / count, boxes)
+            for count, boxes in _DETECTOR_GRIDS
+        ]
+    )
+    for share in _WINDOWS:
+        side = share * max(height, width)
+        scale = _DETECTOR_SIDE / side
+        size = [max(round(length * scale), 1) for length in (width, height)]
+        small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+        for left, top in itertools.product(*map(_window_starts, size)):
+            window = np.zeros((_DETECTOR_SIDE, _DETECTOR_SIDE, 3), np.float32)
+            part = small[top : top + _DETECTOR_SIDE, left : left + _DETECTOR_SIDE]
+            window[: part.shape[0], : part.shape[1]] = _brightened(np.asarray(part)) * 2 - 1
+            logits, boxes = sorted(_run(detector, window), key=np.size)
+            # Each box is a centre, a size, and six key points of which the first two are eyes.
+            centres, sizes, first_eyes, second_eyes = boxes.view(np.complex64).reshape(-1, 8).T[:4]
+            centres = (centres + cells * _DETECTOR_SIDE + complex(left, top)) / scale
+            while logits[best := logits.argmax()] > _LEAST_PROPOSAL:
+                tilt = np.exp(1j * np.angle(second_eyes[best] - first_eyes[best]))
+                box_side = max(sizes[best].real, 1) / scale
+                yield float(logits[best]), centres[best], box_side * tilt
+                logits[np.abs(centres - centres[best]) < box_side / 2] = -np.inf
+
+
+def _window_starts(length: int) -> list[int]:
+    spare = max(length - _DETECTOR_SIDE, 0)
+    count = 1 + int(np.ceil(spare / (_WINDOW_STEP * _DETECTOR_SIDE)))
+    return [round(start) for start in np.linspace(0, spare, count)]
+
+
+def _fit_mesh(mesh: cv2.dnn.Net, picture: Floats, centre: complex, side: complex) -> Face:
+    """The landmarks in a square, whose `side` is a vector along the eyes."""
+    step = side / _MESH_SIDE
+    corner = centre - side * (0.5 + 0.5j)
+    to_picture = np.array(
+        [[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]]
+    )
+    source = blurred(picture, abs(step) / 2.5) if abs(step) > 2 else picture
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    close = cv2.warpAffine(
-        blurred(grey, scale / 2.5), to_picture, (60, 60), None, flags, cv2.BORDER_REPLICATE
+    square = cv2.warpAffine(
+        source, to_picture, (_MESH_SIDE,) * 2, None, flags, cv2.BORDER_REPLICATE
     )
-    for box in _cascade().detect_multi_scale(close, 1.08, 1, (27, 27), (48, 48), 8):
-        size = box["width"] * scale
-        return max(x + (30 - box["c"]) * scale - size, 0), max(y + (box["r"] - 30) * scale, 0), size
-    return None
+    presence, points = sorted(_run(mesh, _brightened(np.asarray(square))), key=np.size)
+    return Face(corner + step * (points.reshape(-1, 3) @ np.array([1, 1j, 0])), float(presence[0]))
 
 
-@cache
-def _cascade() -> Cascade:
-    return Cascade(str(files("skimage") / "data/lbpcascade_frontalface_opencv.xml"))
-
-
-def _within(left: float, top: float, size: float, *box: float) -> tuple[slice, slice]:
-    x, y, width, height = (share * size for share in box)
-    return np.s_[int(top + y) : int(top + y + height), int(left + x) : int(left + x + width)]
-
-
-def _skin_share(patch: Floats) -> float:
-    """Skin of any shade is redder than it is green or blue. In a grey picture, all may be skin."""
-    red, green, blue = np.moveaxis(patch, 2, 0)
-    return float(np.mean((red > green) & (red > blue) | (np.ptp(patch, axis=2) < 0.02)))
-
-
-def _eye(grey: Floats, left: float, top: float, size: float, side: float) -> tuple[float, float]:
-    """The darkest spot near where an eye should be."""
-    rows, columns = window = _within(left, top, size, side, 0.22, 0.36, 0.26)
-    spots = blurred(grey[window], size / 10) - blurred(grey[window], size / 45)
-    row, column = divmod(
-        int((spots * np.outer(*map(np.hanning, spots.shape))).argmax()), len(spots[0])
+def _brightened(square: Floats) -> Floats:
+    """A dark crop gets a gamma that lifts its middle: the networks do worse on dark faces."""
+    height, width = square.shape[:2]
+    middle = float(
+        square[height // 4 : height - height // 4, width // 4 : width - width // 4].mean()
     )
-    return float(columns.start + column), float(rows.start + row)
+    gamma = np.log(_LEAST_MEAN) / np.log(np.clip(middle, _DARKEST_MEAN, _LEAST_MEAN))
+    return np.asarray(cv2.pow(square, float(gamma)), np.float32)
+
+
+def _network(name: str) -> cv2.dnn.Net:
+    """Read anew for each picture, in a few milliseconds: threads cannot share a network."""
+    stored = np.fromfile(SHIPPED / f"painter/faces/{name}.tflite", np.uint8)
+    return cv2.dnn.readNetFromTFLite(stored)
+
+
+def _run(network: cv2.dnn.Net, square: Floats) -> list[Floats]:
+    network.setInput(cv2.dnn.blobFromImage(square))
+    outputs = network.forward(network.getUnconnectedOutLayersNames())
+    return [np.array(output, np.float32).ravel() for output in outputs]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import cv2
@@ -10,7 +11,13 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.attention import attend, ramp
 from artjudge.painter.analysis.blur import blurred, domain_transform, rolling_guidance
-from artjudge.painter.analysis.faces import find_faces
+from artjudge.painter.analysis.faces import (
+    LIPS,
+    LOWER_LIP_EDGE,
+    UPPER_LIP_EDGE,
+    corners_of,
+    find_faces,
+)
 from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
 from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.analysis.regions import mean_shift_regions
@@ -20,6 +27,7 @@ from artjudge.painter.strokes.shapes import Labels, labels_of
 
 _PIXELS_A_STROKE = 12
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
+_LEAST_SHAPED_FACE = 60  # points: a smaller face has no shapes of its own for eyes and lips
 _REST_ANGLE = -0.6  # radians: the slant of right-handed hatching
 
 
@@ -60,7 +68,9 @@ class ImageAnalysis:
         manner: Manner | None = None,
         strokes: int = 2000,
     ) -> None:
-        self.faces = faces = find_faces(picture)
+        second_core = ThreadPoolExecutor(1)
+        faces = second_core.submit(find_faces, picture)
+        second_core.shutdown(wait=False)
         self.picture = picture = manner.recoloured(picture) if manner else picture
         self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
@@ -69,8 +79,10 @@ class ImageAnalysis:
         """The picture without its grain."""
         self.masses = rolling_guidance(self.regions.masses, 3.2 * self.zoom)
         """The picture without its texture."""
-        self.attention = attend(picture, self.masses, faces, foreground)
-        self._edges = edges = edge_tangent_flow((picture + self.smooth) / 2)
+        self.faces = faces.result()
+        self.attention = attend(picture, self.masses, self.faces, foreground)
+        # The root brings out the grain of dark areas, such as black hair.
+        self._edges = edges = edge_tangent_flow(1.3 * np.sqrt((picture + self.smooth) / 2))
         contrast = cv2.magnitude(*cv2.split(edges))
         self._edge_strength = np.clip(contrast * 1.5 + self.regions.borders - 0.12, 0, 1) ** 2
         self._flow = diffuse(edges, self._edge_strength, _REST_ANGLE)
@@ -126,19 +138,31 @@ class ImageAnalysis:
         return (rows[:, None] ** -2 + columns**-2) ** -0.5 / np.float32(self.zoom)
 
     @cached_property
-    def simple(self) -> Floats:
-        """The picture, smoothed more where it is less important."""
-        plain = mixed(self.masses, self.smooth, ramp(self.importance, -0.15, 0.3))
-        kept = 1 - self.stylisation * ramp(self.importance, 0.7, 0.15)
-        return mixed(plain, self.picture, kept)
-
-    @cached_property
     def shapes(self) -> Shapes:
         """Polygons that strokes are clipped to. A painting of few strokes has few shapes."""
-        weight = 0.15 + 2 * self.importance**1.5 + 4 * self.attention.features
+        attention = self.attention
+        weight = (0.15 + 2 * self.importance**1.5) * (1 - 0.7 * attention.faces)
         count = min(1 + self.strokes // _STROKES_A_SHAPE, _MOST_SHAPES)
-        segments = segment(mixed(self.smooth, self.picture, 0.3) ** 0.75, weight, count)
-        return polygons(segments, self.importance)
+        picture = mixed(self.smooth, self.picture, 0.3)
+        if self.faces:
+            # Evened out, skin is one shape, and no wash ends in the middle of a cheek.
+            radius = self.faces[0].size / self.zoom / 3
+            share = self.soften(attention.skin, radius)[..., None] + 1e-4
+            mean = self.soften(picture * attention.skin[..., None], radius) / share
+            picture = mixed(picture, mean, 0.85 * attention.skin).clip(0, 1)
+        areas = polygons(segment(picture**0.75, weight, count), self.importance)
+        features = [
+            outline
+            for face in self.faces
+            if face.size > _LEAST_SHAPED_FACE * self.zoom and face.is_exact
+            for outline in (
+                *face.eye_outlines(),
+                face.at(LIPS),
+                face.at(UPPER_LIP_EDGE + LOWER_LIP_EDGE[::-1]),
+            )
+        ]
+        corners = ((corners_of(outline).astype(float) + 0.5) / self.zoom for outline in features)
+        return areas + tuple(polygon.round(2) for polygon in corners)
 
     @cached_property
     def labels(self) -> Labels:
@@ -150,10 +174,25 @@ class ImageAnalysis:
         means = np.bincount(labels, values.ravel()) / np.maximum(np.bincount(labels), 1)
         return means.astype(np.float32)[self.labels]
 
+    @property
+    def edge_angles(self) -> Floats:
+        return angles(self._edges)
+
+    def main_angles(self) -> Floats:
+        """One direction for each shape: that of the edges in it and around it."""
+        flow = self._flow * (0.02 + self._edge_strength)[..., None]
+        return angles(
+            np.dstack([self.by_shape(part) for part in cv2.split(flow)]) + 0.01 * self._rest
+        )
+
     def filled(self, image: Floats, radius: float) -> Floats:
         """Softened, but never from one shape into the next."""
         guide = np.dstack([self.labels.astype(np.float32)] * 3)
         return domain_transform(image, guide, radius * self.zoom, 0.1)
+
+    def choice(self, stream: int) -> np.random.Generator:
+        """A generator for one decision, so that changing another does not shift its draws."""
+        return np.random.default_rng([self.seed, stream])
 
     def soften(self, image: Floats, radius: float) -> Floats:
         return blurred(image, radius * self.zoom)
@@ -190,7 +229,7 @@ class ImageAnalysis:
         """Smooth noise of deviation about 1, with bumps of this size; another for each `stream`."""
         height, width = self._edge_strength.shape
         cells = [int(side / self.zoom / size) + 2 for side in (height, width)]
-        white = np.random.default_rng([self.seed, stream]).standard_normal(cells, np.float32)
+        white = self.choice(stream).standard_normal(cells, np.float32)
         return np.asarray(cv2.resize(white, (width, height), interpolation=method))
 
     def streaks(self, size: float, stream: int) -> Floats:
@@ -198,7 +237,7 @@ class ImageAnalysis:
         angle = float(angles(self._rest))
         cos, sin = np.array([np.cos(angle), np.sin(angle)]) / (size * self.zoom)
         to_cells = np.array([[cos / 6, sin / 6, 0], [-sin, cos, 0]])
-        white = np.random.default_rng([self.seed, stream]).standard_normal((64, 64), np.float32)
+        white = self.choice(stream).standard_normal((64, 64), np.float32)
         flags, shape = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, self._edge_strength.shape[::-1]
         return 1.4 * np.asarray(
             cv2.warpAffine(white, to_cells, shape, None, flags, cv2.BORDER_WRAP)

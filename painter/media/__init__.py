@@ -1,46 +1,48 @@
-"""The media: for each, how it is planned and what renders it."""
+"""The media: for each, its default style and the surface that renders it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from artjudge.painter.analysis.image_analysis import ImageAnalysis
-from artjudge.painter.media import ink, marker, oil, pastel, pencil, watercolor
-from artjudge.painter.media.passes import Recipe
 from artjudge.painter.media.surfaces.canvas import Canvas
 from artjudge.painter.media.surfaces.chalk import TonedPaper
 from artjudge.painter.media.surfaces.paper import Paper, SmoothPaper
 from artjudge.painter.media.surfaces.surface import Surface
-from artjudge.painter.strokes.plan import Floats, Tool
+from artjudge.painter.strokes.plan import Tool
+from artjudge.painter.styles import ink, marker, oil, pastel, pencil, watercolor
 from artjudge.painter.styles.schema import Style
 
 
 @dataclass(frozen=True)
 class Medium:
     style: Style
-    recipe: Callable[[Style, ImageAnalysis, Floats | None], Recipe]
     surface: type[Surface]
     learned_stylisation: float = 1.0
     """The share of the stylisation that the learned planner applies. It was trained to copy."""
     tightens: bool = False
-    """Stylisation falls in proportion as the budget exceeds the default."""
+    """Stylisation falls as the budget exceeds the default: to an eighth at twice as many."""
 
     @property
     def glazing(self) -> bool:
         """The paint is transparent: it can only darken the layers under it."""
         return issubclass(self.surface, Paper)
 
+    @property
+    def fills_voids(self) -> bool:
+        """No bare ground may be left."""
+        return self.surface is Canvas
+
     def hides(self, tool: Tool) -> bool:
         """Whether a stroke takes the place of the earlier ones of its layer, or adds to them."""
-        return not self.glazing or tool in (Tool.BRUSH, Tool.FELT)
+        return not self.glazing or tool in (Tool.BRUSH, Tool.FELT, Tool.DYE)
 
 
 MEDIA = {
-    "oil": Medium(oil.STYLE, oil.recipe, Canvas, learned_stylisation=0.1, tightens=True),
-    "watercolor": Medium(watercolor.STYLE, watercolor.recipe, Paper),
-    "pencil": Medium(pencil.STYLE, pencil.recipe, SmoothPaper),
-    "pastel": Medium(pastel.STYLE, pastel.recipe, TonedPaper),
-    "ink": Medium(ink.STYLE, ink.recipe, SmoothPaper),
-    "marker": Medium(marker.STYLE, marker.recipe, SmoothPaper),
+    "oil": Medium(oil.STYLE, Canvas, learned_stylisation=0.1, tightens=True),
+    "watercolor": Medium(watercolor.STYLE, Paper),
+    "pencil": Medium(pencil.STYLE, SmoothPaper),
+    "pastel": Medium(pastel.STYLE, TonedPaper),
+    "ink": Medium(ink.STYLE, SmoothPaper),
+    "marker": Medium(marker.STYLE, SmoothPaper),
 }
+DEFAULT_STYLES = {name: medium.style for name, medium in MEDIA.items()}

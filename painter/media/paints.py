@@ -6,9 +6,11 @@ import itertools
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from artjudge.painter.analysis.colour import absorbance, saturated
+from artjudge.painter.analysis.segments import weighted_lab
 from artjudge.painter.strokes.plan import Floats
 
 _WATERCOLOR_PIGMENTS = {
@@ -23,7 +25,7 @@ _WATERCOLOR_PIGMENTS = {
     "indigo": (0.22, 0.28, 0.37),
 }
 
-_MAIN_COLOURS = 18
+_SAMPLE = 3000  # pixels
 _STANDARD_PIGMENTS = {
     "white": (0.93, 0.91, 0.86),
     "grey": (0.68, 0.69, 0.73),
@@ -46,14 +48,6 @@ def transparent_pigments(glaze: Floats, weight: Floats, count: int) -> Floats:
     return paints[best]
 
 
-def limited(glaze: Floats, paints: Floats) -> Floats:
-    """The nearest to these absorbances that the paints can mix."""
-    # The change is slight and slow, so it is worked out on every third pixel.
-    coarse = glaze[1::3, 1::3] if min(glaze.shape[:2]) > 3 else glaze
-    change = _mixture(coarse.reshape(-1, 3), paints).reshape(coarse.shape) - coarse
-    return np.maximum(glaze + cv2.resize(change, glaze.shape[1::-1]), 0)
-
-
 def _mixture(wanted: Floats, paints: Floats) -> Floats:
     """Least squares with no negative amounts, one paint at a time."""
     amounts, left = np.zeros((len(paints), len(wanted)), np.float32), wanted.T.copy()
@@ -65,15 +59,29 @@ def _mixture(wanted: Floats, paints: Floats) -> Floats:
     return np.asarray(amounts.T @ paints)
 
 
-def opaque_pigments(picture: Floats, weight: Floats) -> Floats:
+def opaque_pigments(picture: Floats, weight: Floats, count: int) -> Floats:
     """Opaque paints for this picture: its main colours, each made purer, and a few staples."""
-    running = np.cumsum(weight[::4, ::4], dtype=np.float64)
-    places = np.searchsorted(running, np.linspace(0, running[-1], 3000, endpoint=False))
-    sample = np.rint(picture[::4, ::4].reshape(-1, 3)[places] * 255).astype(np.uint8)
-    few = Image.fromarray(sample[None]).quantize(
-        _MAIN_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=20
-    )
-    colours = np.array(few.getpalette(), np.float32).reshape(-1, 3) / 255
-    mean = sample.mean(axis=0, dtype=np.float32) / 255
+    sample = _weighted_sample(picture, weight)
+    colours, mean = _main_colours(sample, count), sample.mean(axis=0, dtype=np.float32) / 255
     colours = saturated((mean + 1.15 * (colours - mean))[None], 1.1)[0]
     return np.concatenate([colours, list(_STANDARD_PIGMENTS.values())], dtype=np.float32)
+
+
+def posterised(picture: Floats, weight: Floats, count: int) -> Floats:
+    """Each pixel in the nearest of `count` colours from the picture. Hue counts more than tone."""
+    colours = _main_colours(_weighted_sample(picture, weight), count)
+    known = weighted_lab(colours[None])[0]
+    distances = np.square(known).sum(axis=1) - 2 * weighted_lab(picture.clip(0, 1)) @ known.T
+    return np.asarray(colours[distances.argmin(axis=2)])
+
+
+def _weighted_sample(picture: Floats, weight: Floats) -> NDArray[np.uint8]:
+    running = np.cumsum(weight[::4, ::4], dtype=np.float64)
+    places = np.searchsorted(running, np.linspace(0, running[-1], _SAMPLE, endpoint=False))
+    return np.rint(picture[::4, ::4].reshape(-1, 3)[places].clip(0, 1) * 255).astype(np.uint8)
+
+
+def _main_colours(sample: NDArray[np.uint8], count: int) -> Floats:
+    """By widest coverage, so that a small bright thing gets a colour of its own."""
+    few = Image.fromarray(sample[None]).quantize(count, Image.Quantize.MAXCOVERAGE, kmeans=20)
+    return np.array(few.getpalette(), np.float32).reshape(-1, 3) / 255

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
-from artjudge.painter.media.lines import line_strokes
 from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool
-from artjudge.painter.styles.schema import Amount, BrushPass, LinePass, Style
 
 ORDERS = ("blocking-in", "detail-first", "background-first", "alla-prima")
 SEGMENTED_ORDERS = ("detail-first", "background-first")
@@ -25,9 +21,11 @@ class PreparedPass:
     target: Floats
     """What the picture should be after it: sRGB, or absorbance for a medium that glazes."""
     directions: Floats
+    """The angle that strokes follow at each pixel."""
     blend: float | Floats = 0.0
     width: tuple[float, float] = (1.0, 1.0)
     aspect: tuple[float, float] = (2.0, 6.0)
+    size_variety: float = 1.0
     turn: float = 0.4
     bend: float = 0.35
     load: float | Floats = 1.0
@@ -35,6 +33,8 @@ class PreparedPass:
     purity: float | Floats = 0.0
     focus: float | Floats = 1.0
     strength: float = 1.0
+    min_step: float | Floats = 0.0
+    tolerance: float = 0.0
     covers: bool = False
     alone: bool = False
     clipped: bool = False
@@ -61,46 +61,6 @@ class Recipe:
     """The pure paints chosen for this picture, in the terms of a target."""
     hue_swing: float = 0.0
     """How far each stroke's hue varies at random."""
-
-
-def prepared(style: Style, maps: Mapping[str, Any], seed: int) -> list[PreparedPass]:
-    return [_prepared(settings, maps, seed) for settings in style.passes.values()]
-
-
-def _prepared(settings: BrushPass | LinePass, maps: Mapping[str, Any], seed: int) -> PreparedPass:
-    target, tool = maps[settings.target], Tool[settings.tool.upper()]
-    common = PreparedPass(
-        settings.role,
-        settings.layer,
-        settings.share,
-        tool,
-        target,
-        target,
-        _map(settings.blend, maps),
-    )
-    if isinstance(settings, LinePass):
-        lines = maps[settings.lines]
-        if isinstance(lines, list):
-            lines = [line for line in lines if line.salience > settings.min_salience]
-            lines = line_strokes(lines, settings.width, settings.load, settings.looseness, seed)
-        return replace(common, lines=lines)
-    plain = ("width", "aspect", "turn", "bend", "strength", "covers", "alone", "clipped")
-    return replace(
-        common,
-        directions=maps[settings.flow],
-        **{name: getattr(settings, name) for name in plain},
-        **{n: _map(getattr(settings, n), maps) for n in ("load", "scatter", "purity", "focus")},
-    )
-
-
-def _map(amount: Amount, masks: Mapping[str, Any]) -> Any:
-    if not isinstance(amount, dict):
-        return amount
-    values = amount.get("base", 0.0)
-    for name, value in amount.items():
-        if name != "base":
-            values = values + (value - values) * masks[name]
-    return values
 
 
 def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[PreparedPass]:

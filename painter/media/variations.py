@@ -31,8 +31,16 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
         if brush_pass.role != "sketch"
     ]
     if not glazing:
+        # On canvas, an unblended `BRUSH` leaves exactly the planned colour and outline.
         passes = [
-            replace(brush_pass, target=recipe.goal, load=1, blend=0)
+            replace(
+                brush_pass,
+                target=recipe.goal,
+                load=1,
+                blend=0,
+                tool=Tool.BRUSH if recipe.fills_voids else brush_pass.tool,
+                clipped=brush_pass.clipped and not recipe.fills_voids,
+            )
             for brush_pass in passes
             if brush_pass.lines is None
         ]

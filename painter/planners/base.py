@@ -13,6 +13,7 @@ from artjudge.painter.analysis.colour import warmed
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import PreparedPass, arrange
+from artjudge.painter.media.recipe import prepare
 from artjudge.painter.media.variations import for_likeness, in_manner
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
@@ -39,6 +40,7 @@ from artjudge.painter.strokes.plan import (
 )
 
 _FAITHFUL_DESCENT = 30  # steps
+_NO_VARIATION = np.array([[0.0, 0.0, 1.0]])
 _TEXTURE_SEEDS = 100_000
 _COLOUR = np.s_[..., RED : BLUE + 1]
 
@@ -82,13 +84,13 @@ class Planner(ABC):
             self.foreground = cv2.resize(mask, size, interpolation=cv2.INTER_AREA) > 127
         self.analysis = analysis = ImageAnalysis(
             picture,
-            settings.seed,
+            config.picture_seed,
             self.foreground,
             config.stylisation * departure,
             config.manner,
             config.strokes,
         )
-        recipe = medium.recipe(config.style, analysis, config.palette)
+        recipe = prepare(config.style, medium, analysis, config.palette)
         if config.manner:
             recipe = in_manner(recipe, config.manner)
         if settings.faithful:
@@ -200,10 +202,9 @@ class Planner(ABC):
         strokes[:, BLEND] = self.canvas.under(strokes, brush_pass.blend)
         strokes[:, LOAD] *= self.canvas.under(strokes, brush_pass.load)
         if self.recipe.fills_voids and brush_pass.lines is None:
-            # Blend less with few strokes, a narrowed brush or little stylisation.
+            # Blending thins a stroke's edges. Blend less where no later stroke would cover them.
             budget = min(config.strokes / config.style.strokes, 1)
-            factor = (0.3 + 0.7 * config.stylisation) * budget**0.25
-            strokes[:, BLEND] *= factor / self._limits(brush_pass).stretch
+            strokes[:, BLEND] *= budget**0.1 / self._limits(brush_pass).stretch
         strokes[:, LAYER], strokes[:, TOOL] = brush_pass.layer, brush_pass.tool
         self.strokes.extend(strokes)
 
@@ -245,14 +246,20 @@ class Planner(ABC):
         self.canvas.note_voids(brush_pass)
 
     def _fill_voids(self, brush_pass: PreparedPass, quota: int) -> None:
+        if not self.canvas.has_voids:
+            return
         sheet, params = self.canvas.sheet, self.params
         np.minimum(sheet[..., BARE], self.canvas.voids, out=sheet[..., BARE])
         # Gaps in the underpainting are left to the next pass.
         budget = 0 if brush_pass.role == "underpainting" else min(quota, self._left() // 3)
         widest = self._limits(brush_pass).max_width * params.zoom
+        fills = []
         for stroke in covering_strokes(sheet, params, brush_pass.directions, budget, widest):
-            stroke_search.energies(batch := self._bounded(stroke[None]), sheet, params, 0.0)
-            self._lay(batch, brush_pass)
+            fills.append(fill := self._bounded(stroke[None]))
+            stroke_search.energies(fill, sheet, params, 0.0)
+            stroke_search.lay(fill, _NO_VARIATION, sheet, params)
+        if fills:
+            self._keep(np.concatenate(fills), brush_pass)
         self.canvas.note_voids(brush_pass)
 
     def _underpaint(self) -> None:

@@ -26,6 +26,8 @@ class PlanConfig:
     """(count, 3) sRGB."""
     foreground: Mask | None
     """True on the subject, at any resolution."""
+    picture_seed: int
+    """The user's seed mixed with the source, so that two pictures do not get the same margins."""
     manner: Manner | None = None
     stylisation: float = 1.0
     """0 copies the picture as closely as the medium can, and 1 applies the whole style."""

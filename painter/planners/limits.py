@@ -7,7 +7,7 @@ import numpy as np
 from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.media.passes import PreparedPass, Recipe
 from artjudge.painter.planners.config import PlanConfig
-from artjudge.painter.planners.stroke_search import BrushParams, StrokeLimits
+from artjudge.painter.planners.stroke_search import LEAST_ENERGY, BrushParams, StrokeLimits
 from artjudge.painter.strokes.plan import LENGTH, WIDTH, Strokes
 
 _BARE_COST = 0.03
@@ -25,6 +25,9 @@ def stroke_limits(brush_pass: PreparedPass, config: PlanConfig, zoom: float) -> 
     bare_cost = _BARE_COST * stretch**2
     if config.brush.is_round:
         return StrokeLimits(low, high, 1.0, 1.0, 0.0, 0.0, 0.0, bare_cost)
+    # A budget over the style's own is a request for more detail.
+    tolerance = brush_pass.tolerance * min(config.style.strokes / config.strokes, 1)
+    smallest_area = (low * zoom) ** 2 * brush_pass.aspect[0]
     return StrokeLimits(
         min_width=low,
         max_width=high,
@@ -35,6 +38,7 @@ def stroke_limits(brush_pass: PreparedPass, config: PlanConfig, zoom: float) -> 
         max_taper=config.brush.max_taper,
         bare_cost=bare_cost,
         stretch=stretch,
+        least_energy=max(LEAST_ENERGY, 3 * tolerance**2 * smallest_area),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -47,7 +48,6 @@ class _SearchPlanner(Planner):
 
     def _run(self, brush_pass: PreparedPass, quota: int) -> None:
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
-        limits = self._limits(brush_pass)
         hsv = np.asarray(
             cv2.cvtColor(self.canvas.to_srgb(brush_pass.target), cv2.COLOR_RGB2HSV), np.float32
         )
@@ -57,12 +57,18 @@ class _SearchPlanner(Planner):
             count = -(-(end - len(self.strokes)) // rounds_left)
             if count == 0 or self._finished():
                 return
+            # The first round has the widest strokes, and the last the narrowest.
+            scale = brush_pass.size_variety ** (2 * (rounds_left - 1) / (_ROUNDS - 1) - 1)
+            sized = replace(
+                brush_pass, width=(scale * brush_pass.width[0], scale * brush_pass.width[1])
+            )
+            limits = self._limits(sized)
             candidates = self._anchors(brush_pass, limits, count * _CANDIDATES_A_STROKE + 8)
             stroke_search.guess(candidates, hsv, brush_pass.directions, self.params.zoom, limits)
             turned = self.rng.random(len(candidates)) < 0.5  # strokes run in both directions
             candidates[turned, ANGLE] += np.pi
             candidates[turned, BEND] *= -1
-            self._place(candidates, brush_pass, count, nudges)
+            self._place(candidates, sized, count, nudges)
 
     def _anchors(self, brush_pass: PreparedPass, limits: StrokeLimits, count: int) -> Strokes:
         # Errors are averaged over cells, as this brush cannot correct finer ones.

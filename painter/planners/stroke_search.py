@@ -37,6 +37,7 @@ TARGET, WEIGHT, CANVAS, BARE = 0, 3, 4, 7
 LEAST_ENERGY = 1e-3
 """A stroke that removes less error than this is not made."""
 
+_TARGET_LESS_CANVAS = np.eye(8, 3, -TARGET, np.float32) - np.eye(8, 3, -CANVAS, np.float32)
 _HUE_TOLERANCE = 0.08
 _VALUE_TOLERANCE = 0.1
 _SAMPLES_ACROSS = 3.2
@@ -58,6 +59,7 @@ class StrokeLimits(NamedTuple):
     """The squared error that a bare pixel counts for."""
     stretch: float = 1.0
     """How much longer than usual a stroke runs, when `max_brush` narrows it."""
+    least_energy: float = LEAST_ENERGY
 
 
 class BrushParams(NamedTuple):
@@ -82,32 +84,18 @@ class BrushParams(NamedTuple):
     """(count, 3), the pigments that a stroke's colour is pulled toward."""
 
 
-@compiled
 def cell_errors(
     sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float
 ) -> Floats:
     """For each square of `cell` pixels: its squared error, times the sampling density."""
-    height, width = density.shape
-    sums = np.zeros(((height - 1) // cell + 1, (width - 1) // cell + 1, 5), np.float32)
-    for row in range(height):
-        for index in range(sums.shape[1]):
-            for column in range(index * cell, min((index + 1) * cell, width)):
-                for channel in range(3):
-                    miss = (
-                        sheet[row, column, TARGET + channel] - sheet[row, column, CANVAS + channel]
-                    )
-                    sums[row // cell, index, channel] += miss
-                sums[row // cell, index, 3] += sheet[row, column, WEIGHT] * density[row, column]
-                sums[row // cell, index, 4] += sheet[row, column, BARE]
-    errors = np.empty(sums.shape[:2], np.float32)
-    for row in range(sums.shape[0]):
-        for column in range(sums.shape[1]):
-            error = 0.0
-            for channel in range(3):
-                miss = sums[row, column, channel] / cell**2
-                error += miss * miss if hiding or miss > 0 else 0.0
-            errors[row, column] = error * sums[row, column, 3] + bare_cost * sums[row, column, 4]
-    return errors
+    for axis in (0, 1) if cell > 1 else ():
+        starts = np.arange(0, density.shape[axis], cell)
+        sheet, density = (np.add.reduceat(image, starts, axis) / cell for image in (sheet, density))
+    miss = sheet.reshape(-1, 8) @ _TARGET_LESS_CANVAS
+    errors = np.square(miss if hiding else np.maximum(miss, 0)) @ np.ones(3, np.float32)
+    return (
+        errors.reshape(density.shape) * sheet[..., WEIGHT] * density + bare_cost * sheet[..., BARE]
+    )
 
 
 @compiled
@@ -116,8 +104,9 @@ def guess(
 ) -> None:
     """Give each anchor its angle and bend from the flow, and its lengths from HSV (4.5.2)."""
     height, width = directions.shape
-    reach = np.zeros(4)
-    for stroke in strokes:
+    reach = np.empty(4)
+    for index in range(len(strokes)):
+        stroke = strokes[index]
         x, y = stroke[X] * zoom, stroke[Y] * zoom
         column, row = int(x), int(y)
         angle = float(directions[row, column])
@@ -142,7 +131,7 @@ def guess(
         stroke[Y] += ahead * sin + aside * cos
         stroke[ANGLE] = angle
         stroke[LENGTH], stroke[WIDTH] = reach[0] + reach[2], reach[1] + reach[3]
-        for end in (-1.0, 1.0):
+        for end in range(-1, 2, 2):
             i = int(clamp((stroke[Y] + end * sin * stroke[LENGTH] / 2) * zoom, 0, height - 1))
             j = int(clamp((stroke[X] + end * cos * stroke[LENGTH] / 2) * zoom, 0, width - 1))
             stroke[BEND] += end * math.sin(2 * (directions[i, j] - angle)) / 8
@@ -273,7 +262,7 @@ def place(
                 best = removed
                 for field in range(len(trial)):
                     stroke[field] = trial[field]
-        if best > LEAST_ENERGY:
+        if best > limits.least_energy:
             _vary(stroke, draws[index], sheet, params)
             cover(stroke, sheet, params)
             for field in range(len(trial)):
@@ -320,6 +309,8 @@ def _vary(
     if params.glazing:
         stroke[LOAD] *= amounts[2]
     if len(params.paints):
+        # A fixed paint cannot change its colour, only how thinly it is laid.
+        stroke[LOAD] = clamp(stroke[LOAD] * (1 + amounts[0] * params.glazing), 0.0, 1.0)
         return
     for channel in range(3):
         value = stroke[RED + channel]

@@ -52,6 +52,8 @@ class WorkingCanvas:
         sheet, target = self.sheet, brush_pass.target
         if self.glazing and not brush_pass.alone:
             target = np.maximum(target - self._dried, 0)
+            if np.any(brush_pass.min_step):
+                target *= (target @ _MEAN > brush_pass.min_step)[..., None]
         sheet[_TARGET] = target
         weights, bare = self.weights, np.maximum(self.voids, brush_pass.covers)
         if not self.recipe.fills_voids:

@@ -28,9 +28,20 @@ def compiled(function: _Function) -> _Function:
         return _jit(nogil=True)(function)
 
 
+def awaits_caching(loop: Any) -> bool:
+    """Whether a `compiled` loop is neither in memory nor on disk, and could be kept on disk."""
+    folder = loop.stats.cache_path
+    return bool(
+        folder and not loop.signatures and not any(Path(folder).glob(f"*{loop.__qualname__}*"))
+    )
+
+
 def helper(function: _Function) -> _Function:
-    """A part of such a loop, which Python cannot call. That saves a third of the compiling."""
-    return _jit(forceinline=True, no_cpython_wrapper=True)(function)
+    """A part of such a loop, which Python cannot call, and which may not allocate an array.
+
+    Without a wrapper and reference counting, it compiles much faster.
+    """
+    return _jit(forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
 
 
 def _imported_files(namespace: dict[str, Any], found: set[Path]) -> set[Path]:

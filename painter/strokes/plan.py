@@ -43,11 +43,11 @@ FIELDS = (
 X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, GRAIN = range(14)
 TOOL, SHAPE = 14, 15
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Tool(IntEnum):
-    """On canvas, every tool is the brush: dabbed with its point, or else pulled along."""
+    """On canvas, `POINT` dabs the brush, and any tool but that and `FLAT` is `BRUSH`."""
 
     BRUSH = 0
     """Oil's bristles, a wash on paper, or the side of a stick of pastel."""
@@ -63,6 +63,12 @@ class Tool(IntEnum):
     """A pointed brush on dry paper, whose marks add up and do not run together."""
     LIFT = 6
     """An eraser or a blade, which brings white paper back."""
+    FLAT = 7
+    """One broad mark: a loaded flat brush, or the side of a lead or a stick. Since format 3."""
+    DYE = 8
+    """An alcohol marker, whose bands run together where `blend` is high. Since format 3."""
+    SOFT = 9
+    """A soft, blunt pencil, which hatches openly and breaks on the paper. Since format 3."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""A medium's style as data: its schema, and its TOML form."""
+"""A medium's style as data: the schema, each medium's default, and the TOML form of both."""

@@ -8,17 +8,35 @@ Lengths are in points: every canvas has the area of a square of 448 points.
 from __future__ import annotations
 
 from dataclasses import MISSING, dataclass, field, fields
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from artjudge.painter.settings import MAX_STROKES
 
 Span = tuple[float, float]
 """The least and the most."""
+Colour = tuple[float, float, float]
+"""sRGB, from 0 to 1."""
 Amount = float | dict[str, float]
 """One number, or one that varies over the picture, such as `{"base": 0.2, "face": 0.8}`.
 
 It starts at `base`, or 0. Each further entry, in order, sets the value where its mask is 1.
 """
+
+MASKS = {
+    "subject": "what stands out from the setting, or the people",
+    "important": "rises from an empty setting, through the subject, to the eyes",
+    "patches": "what is important, and a few patches that the seed picks",
+    "backdrop": "an empty setting, such as a sky or a wall",
+    "calm": "even or blurred areas",
+    "texture": "busy areas away from the main edges, such as foliage, grass and hair",
+    "grain": "areas that run one way, such as hair, water and planks",
+    "dark": "the shadows",
+    "light": "the lights",
+    "random": "about half of the picture, in broad areas that the seed picks",
+    "face": "each face",
+    "skin": "skin, without the features",
+    "features": "eyes, brows, nostrils and lips",
+}
 
 
 def _key(text: str, within: Span | None = None, default: Any = MISSING) -> Any:
@@ -29,21 +47,77 @@ def _key(text: str, within: Span | None = None, default: Any = MISSING) -> Any:
 class Section:
     """Checks the range of each of its numbers."""
 
-    __pydantic_config__: ClassVar = {"extra": "forbid"}
-
     def __post_init__(self) -> None:
         for key in fields(self):
             value, within = getattr(self, key.name), key.metadata.get("within")
-            if within is None or value is None:
-                continue
-            numbers = value.values() if isinstance(value, dict) else value
-            for number in [value] if isinstance(value, int | float) else numbers:
+            for number in _numbers(value) if within else ():
                 if not within[0] <= number <= within[1]:
                     raise ValueError(
                         f"{key.name} must be from {within[0]:g} to {within[1]:g}, not {number}"
                     )
+            if key.type == "Amount" and isinstance(value, dict):
+                for mask in value.keys() - {"base", *MASKS}:
+                    raise ValueError(
+                        f"{key.name} names an unknown mask {mask!r}. "
+                        f"Choose from: base, {', '.join(MASKS)}"
+                    )
             if key.type == "Span" and value[0] > value[1]:
                 raise ValueError(f"{key.name} must give the least value first")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ground(Section):
+    """The paper, or the priming of the canvas."""
+
+    colour: Colour = _key("Red, green and blue", (0, 1))
+    picture_share: float = _key("How far it moves toward the picture's mean colour", (0, 1), 0.0)
+    variation: float = _key("How far the seed makes it warmer or cooler", (0, 0.2), 0.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tone(Section):
+    """How the source becomes the picture that the passes aim at. Units are CIELAB's."""
+
+    detail: Amount = _key("0 keeps only the masses, 0.5 the small forms too, 1 all", (0, 1), 1.0)
+    blur: Amount = _key("How far the setting melts into broad, soft areas", (0, 1), 0.0)
+    skin_smoothing: float = _key("How far skin is evened into a few planes", (0, 1), 0.0)
+    modelling: float = _key("Flatly lit skin is given up to this deviation of L*", (0, 30), 0.0)
+    white_gain: float = _key("The most that a dim picture is scaled to reach white", (1, 3), 1.0)
+    lift: Amount = _key("L* added to the middle tones", (-30, 50), 0.0)
+    mass_contrast: float = _key("Gain on the differences between large areas", (0, 2), 1.0)
+    detail_contrast: Amount = _key("Gain on the differences inside an area", (0, 3), 1.0)
+    max_shift: Amount = _key("The most L* that all this may move an area's tone", (0, 100), 8.0)
+    darkest: Amount = _key("The L* that black becomes", (0, 30), 0.0)
+    lightest: float = _key("The L* that white becomes", (60, 100), 100.0)
+    saturation: Amount = _key("Gain on chroma", (0, 3), 1.0)
+    max_chroma: float = _key("The chroma that the most vivid colours approach", (1, 500), 500.0)
+    warmth: Amount = _key("b* added: more is yellower, less is bluer", (-30, 30), 0.0)
+    warm_cool: Amount = _key("b* by which lights turn warm and shadows cool", (0, 30), 0.0)
+    hue_drift: Amount = _key("Deviation of slow random changes in a* and b*", (0, 30), 0.0)
+    tone_drift: Amount = _key("The same in L*", (0, 30), 0.0)
+    reserve: float = _key("Transparent tones under this absorbance fade to paper", (0, 1), 0.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage(Section):
+    """Which parts of the sheet are left bare. The seed chooses within these limits."""
+
+    margin: float = _key("The widest bare margin, in points. 0 paints to the edge", (0, 200), 0.0)
+    omit: float = _key("How much of an empty setting is left out", (0, 1), 0.0)
+    max_difference: float = _key(
+        "An area that differs from the ground by more than this is never left out", (1, 100), 12.0
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paint(Section):
+    """Its colours and its strength."""
+
+    colours: tuple[Colour, ...] = _key("The only colours, unless --palette is given", (0, 1), ())
+    pigments: int = _key("Pure paints chosen for each picture, for `purity`", (1, 64), 18)
+    opacity: float = _key("How much of an opaque stroke the planner expects to show", (0.1, 1), 1.0)
+    strongest: float = _key("The most absorbance that one transparent stroke has", (0.1, 4), 1.0)
+    hue_swing: float = _key("Random change of each stroke's hue, in sRGB", (0, 0.5), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,31 +129,45 @@ class Pass(Section):
         default="form",
     )
     layer: int = _key("Lower layers come first, and dry before the next", (0, 99))
-    share: float = _key(
-        "Its part of the stroke budget, against the other passes. 0 is off", (0, 1e3)
-    )
-    tool: Literal["brush", "point", "stump", "pen", "felt", "glaze", "lift"] = _key(
-        "What makes the mark", default="brush"
-    )
-    target: str = _key("What it aims at", default="goal")
+    share: float = _key("Its weight in sharing out the strokes. 0 turns it off", (0, 1000))
+    tool: Literal[
+        "brush", "point", "stump", "pen", "felt", "glaze", "lift", "flat", "dye", "soft"
+    ] = _key("brush, flat, point, soft, stump, pen, felt, dye, glaze or lift", default="brush")
     blend: Amount = _key("How much a stroke mixes, bleeds or is smudged", (0, 1), 0.0)
+    load: Amount = _key("How much paint or pressure", (0, 1), 1.0)
+    focus: Amount = _key("Where it works", (0, 1), 1.0)
+    flatten: Amount = _key("How far its target is evened out inside each shape", (0, 1), 0.0)
+    sharpen: Amount = _key("Gain added to its target's smallest details", (0, 5), 0.0)
+    gain: Amount = _key("Multiplies its target's absorbance: more is darker", (0, 10), 1.0)
+    tint: Colour = _key("A colour that its target moves toward", (0, 1), (0.0, 0.0, 0.0))
+    tint_share: Amount = _key("How far. At 1, all its strokes have that colour", (0, 1), 0.0)
+    threshold: Amount = _key("It skips tones whose absorbance is under this", (0, 5), 0.0)
+    flat_colours: int = _key("Reduce its target to this many colours. 0 keeps all", (0, 64), 0)
+    depth: Span = _key("Least and most absorbance of its target", (0, 5), (0.0, 5.0))
 
 
 @dataclass(frozen=True, kw_only=True)
 class BrushPass(Pass):
     """Strokes that the planner finds, each by the error that it removes."""
 
-    kind: Literal["brush"] = _key("The planner finds these strokes", default="brush")
-    flow: str = _key("The directions that strokes follow")
+    kind: Literal["brush"] = _key("brush: the planner finds these strokes", default="brush")
     width: Span = _key("Least and most, in points, at the style's number of strokes", (0.1, 500))
     aspect: Span = _key("Least and most length, in widths", (1, 100))
-    turn: float = _key("Most deviation from the flow, in radians", (0, 1.6), 0.4)
-    bend: float = _key("Most sideways swing of the ends, in half lengths", (0, 1), 0.35)
-    load: Amount = _key("How much paint or pressure", (0, 1), 1.0)
+    size_variety: float = _key("How far widths range beyond that, as a factor", (1, 4), 1.0)
+    flow: Literal["form", "hatch", "shape"] = _key(
+        "form follows edges, hatch slants where there is no grain, shape has one direction a shape",
+        default="form",
+    )
+    flow_radius: float = _key("The flow is smoothed over this many points", (0.5, 50), 3.0)
+    flow_freedom: float = _key("Random turns of it away from edges, in radians", (0, 2), 0.0)
+    flow_offset: float = _key("Radians added to it, as for cross-hatching", (-1.6, 1.6), 0.0)
+    turn: float = _key("A stroke's most deviation from the flow, in radians", (0, 1.6), 0.4)
+    bend: float = _key("Most sideways swing of a stroke's ends, in half lengths", (0, 1), 0.35)
     scatter: Amount = _key("Random change of each stroke's tone", (0, 1), 0.0)
     purity: Amount = _key("How far each stroke is pulled toward one pure pigment", (0, 1), 0.0)
-    focus: Amount = _key("Where strokes may start", (0, 2), 1.0)
     strength: float = _key("The share of the missing tone that one glaze adds", (0, 1), 1.0)
+    min_step: Amount = _key("A glaze skips places that lack less absorbance than this", (0, 2), 0.0)
+    tolerance: float = _key("No stroke is made to correct a smaller error of colour", (0, 1), 0.0)
     covers: bool = _key("Paint everywhere, even where the colour is right", default=False)
     alone: bool = _key("Aim at the target alone, whatever lies under this layer", default=False)
     clipped: bool = _key("Keep each stroke inside the shape that it starts in", default=False)
@@ -87,14 +175,31 @@ class BrushPass(Pass):
 
 @dataclass(frozen=True, kw_only=True)
 class LinePass(Pass):
-    """Strokes that are traced from the picture."""
+    """Strokes that are traced from the picture. Each takes its target's colour at its middle."""
 
-    kind: Literal["line"] = _key("These strokes are traced", default="line")
-    lines: str = _key("What is traced")
-    min_salience: float = _key("Leave out lines that matter less than this", (0, 20), 0.0)
+    kind: Literal["line"] = _key("line: these strokes are traced", default="line")
+    role: Literal["sketch", "drawing"] = _key(
+        "sketch (only when blocking in) or drawing", default="drawing"
+    )
+    lines: Literal[
+        "outlines",
+        "edges",
+        "creases",
+        "highlights",
+        "darks",
+        "lights",
+        "features",
+        "brows",
+        "irises",
+        "catchlights",
+    ] = _key(
+        "outlines of shapes, edges inside them, dark creases, thin highlights, the darks or lights "
+        "of a texture, or a face's features, brows, irises or catchlights"
+    )
     width: float = _key("In points", (0.1, 50), 1.0)
-    load: float = _key("How much paint or pressure", (0, 1), 1.0)
+    min_salience: float = _key("Leave out lines that matter less than this", (0, 20), 0.0)
     looseness: float = _key("1 keeps within a point of the edge; 4 cuts corners", (0, 10), 1.0)
+    lost: float = _key("How much of the lines the seed leaves out", (0, 1), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +207,15 @@ class Style(Section):
     """All that sets how one medium paints."""
 
     strokes: int = _key("The default stroke budget", (1, MAX_STROKES))
-    opacity: float = _key("How much of an opaque stroke the planner expects to show", (0.1, 1), 1.0)
-    strongest: float = _key("The most absorbance that one transparent stroke has", (0.1, 4), 1.0)
+    ground: Ground
+    tone: Tone
+    coverage: Coverage
+    paint: Paint
     passes: dict[str, BrushPass | LinePass]
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, int | float):
+        return [value]
+    parts = value.values() if isinstance(value, dict) else value
+    return [number for part in parts for number in _numbers(part)]

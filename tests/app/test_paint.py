@@ -1,5 +1,6 @@
 import inspect
 import json
+import re
 from dataclasses import fields
 
 import numpy as np
@@ -64,6 +65,16 @@ def test_a_damaged_work_of_like_is_named_and_the_others_are_used(tmp_path):
     cut, empty = result.notes()
     assert "cut.jpg" in cut and "empty.png" in empty
     assert len(result.to_dict()["unreadable_works"]) == 2
+
+
+def test_a_printed_style_can_be_edited_and_painted_with(run_cli, tmp_path):
+    printed = run_cli("paint", "--print-style", "marker")
+    assert printed.returncode == 0
+    style = tmp_path / "mine.toml"
+    style.write_text(re.sub(r"(?m)^strokes = \d+", "strokes = 7", printed.stdout))
+    (painting,) = artjudge.paint(CAT, tmp_path / "cat.json", style=style).images
+    assert 0 < painting.strokes <= 7
+    assert json.loads(painting.path.read_text())["medium"] == "marker"
 
 
 def test_namesakes_and_pictures_in_memory_each_get_a_file(tmp_path):

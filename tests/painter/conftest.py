@@ -13,6 +13,11 @@ def cat():
 
 
 @pytest.fixture(scope="session")
+def portrait():
+    return np.ascontiguousarray(data.astronaut()[20:220, 125:325])
+
+
+@pytest.fixture(scope="session")
 def disc():
     """A red disc on a blue gradient, and its mask."""
     rows, columns = np.mgrid[:120, :160]

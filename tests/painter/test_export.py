@@ -33,9 +33,9 @@ def test_a_saved_plan_renders_the_same_pixels(plan_of, cat, templates, tmp_path,
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3}, "newer. Upgrade"),
-        ({"strokes": [[0.5] * 14 + [9, 0]]}, "tool of stroke 1"),
-        ({"strokes": [[0.5] * 15 + [1]]}, "shape of stroke 1"),
+        ({"format": 4}, "newer. Upgrade"),
+        ({"strokes": [[0.5] * 14 + [10, 0]]}, "tool of stroke 1"),
+        ({"strokes": [[0.5] * 15 + [2001]]}, "shape of stroke 1"),
         ({"shapes": [[[0, 0], [1, 1]]]}, "shape 1 must be"),
         ({"shapes": [[[0, 0], [1, 1], [1e12, 0]]]}, "shape 1 must be"),
         ({"shapes": [[[0, 0], [1, 1], [1, 0]]] * 2001}, "over 2000 shapes"),

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from artjudge.painter import first_run
+from artjudge.painter.planners import stroke_search
 from artjudge.painter.strokes import kernels
 
 LOOP = """
@@ -33,6 +35,17 @@ def run(tmp_path):
 
 def test_a_loop_is_cached_until_a_helper_changes(run):
     assert [run(1), run(1), run(2)] == ["1 0", "1 1", "2 0"]
+
+
+def test_a_second_process_would_compile_the_very_loops_that_a_planner_calls(plan_of, cat):
+    loops = [
+        getattr(stroke_search, name) for name in ("guess", "energies", "place", "lay", "remix")
+    ]
+    plan_of(cat)
+    compiled = [list(loop.signatures) for loop in loops]
+    first_run._compile_search()
+    assert [loop.signatures for loop in loops] == compiled
+    assert not kernels.awaits_caching(stroke_search.place)
 
 
 def test_a_loop_runs_where_nothing_can_be_written(run, tmp_path):

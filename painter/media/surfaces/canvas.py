@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from artjudge.painter.media.surfaces.grain import noise, sheet_of
 from artjudge.painter.media.surfaces.pigments import blend
 from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, in_bands
-from artjudge.painter.strokes import footprint
+from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import (
     BLEND,
@@ -35,7 +35,7 @@ _MOST_LANES = 4096
 _WET_ZOOM = 0.5  # a brush picks paint up from a coarse copy of the canvas, alike at any scale
 _AT_ONCE = 4096  # strokes
 _STRIP = 160  # rows
-_DABBED = int(Tool.POINT)
+_DABBED, _FLAT = int(Tool.POINT), int(Tool.FLAT)
 
 
 class Canvas(Surface):
@@ -63,7 +63,7 @@ class Canvas(Surface):
         reduced = self.params._replace(zoom=self.zoom / self.factor)
         for start in range(0, len(strokes), _AT_ONCE):
             batch = np.ascontiguousarray(strokes[start : start + _AT_ONCE])
-            carried = _pick_up(self.wet, batch, self.noise)
+            carried = _pick_up(self.wet, batch, self.noise, self.params.labels)
             if self.soft_left > 0:
                 in_bands(
                     self.weave.shape, _brush, self.paint, self.weave, 0, batch, carried, reduced
@@ -99,7 +99,7 @@ def _is_soft(rough: float, layer: Strokes) -> bool:
 
 
 @compiled
-def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
+def _pick_up(wet: Floats, strokes: Strokes, table: Floats, labels: shapes.Labels) -> Floats:
     """The colour on each tuft of each brush along its way: its own, and what it has picked up."""
     carried = np.empty((len(strokes), _STATIONS + 1, _TUFTS + 1, 3), np.float32)
     for index in range(len(strokes)):
@@ -116,6 +116,7 @@ def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
                 x, y = footprint.place(frame, 2 * way - 1.15, across)
                 row = int(clamp(y + 0.5, 0.0, wet.shape[0] - 1.0))
                 column = int(clamp(x + 0.5, 0.0, wet.shape[1] - 1.0))
+                share = pickup * shapes.inside(labels, frame.shape, x / _WET_ZOOM, y / _WET_ZOOM)
                 for channel in range(3):
                     own = stroke[RED + channel]
                     room = stroke[BLEND] * (0.3 + 2.8 * own * (1 - own))
@@ -124,14 +125,17 @@ def _pick_up(wet: Floats, strokes: Strokes, table: Floats) -> Floats:
                     # The stroke's own colour is replenished, less toward its end.
                     held += (own - held) * (0.7 - 0.4 * way)
                     carried[index, station, tuft, channel] = blend(
-                        held, wet[row, column, channel], pickup
+                        held, wet[row, column, channel], share
                     )
         top, bottom = footprint.rows(frame, wet.shape[0])
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, wet.shape[1])
             for column in range(left, right):
                 if abs(footprint.locate(frame, column, row)[1]) < 0.9 * frame.half_width:
-                    for channel in range(3):
+                    x, y = (column + 0.5) / _WET_ZOOM, (row + 0.5) / _WET_ZOOM
+                    for channel in range(
+                        3 if shapes.inside(labels, frame.shape, x, y) > 0.5 else 0
+                    ):
                         wet[row, column, channel] = stroke[RED + channel]
     return carried
 
@@ -163,6 +167,13 @@ def _load(
     soft = 0.5 * wetness * frame.half_width * math.exp(0.3 * noise(table, origin, 15.0))
     flank = clamp(1.5 * noise(table, origin, 5.0), -1.0, 1.0)
     square = clamp(3 * wetness, 0.0, 1.0) * clamp(width / 10, 0.0, 0.7)
+    streaked, drying = 0.02 * wetness, wetness
+    if stroke[TOOL] == _FLAT:
+        stiff = 1 - stroke[BLEND]
+        body = (0.55 + 1.0 * light**2) * math.exp(0.65 * noise(table, origin, 3.0)) * stiff**1.5
+        body *= clamp(width / 5, 0.3, 1.0) * (0.3 + 0.7 * rough)
+        thin, soft = 0.0, 1.3 * soft * wetness
+        square, streaked, drying = rough * clamp(width / 7, 0.0, 0.9), 0.045 * stiff, rough * stiff
     for station in range(_STATIONS + 1):
         way = station / _STATIONS
         flare = 1 + frame.taper * (2 * way - 1)
@@ -180,14 +191,14 @@ def _load(
             for channel in range(3):
                 colour = carried[station, int(tuft), channel]
                 colour += (carried[station, int(tuft) + 1, channel] - colour) * (tuft - int(tuft))
-                track[lane, station, channel] = colour * (1 + 0.02 * wetness * bristle)
+                track[lane, station, channel] = colour * (1 + streaked * bristle)
             # Paint is thickest at the stroke's sides and at its start.
             track[lane, station, _HEIGHT] = body * (1.3 - way) * (1 + 0.5 * side**4 + 0.3 * bristle)
             inside = share * frame.half_width * flare - abs(offset + waver)
             track[lane, station, _SIDE] = inside / (1 + soft * (1 + 0.7 * flank * side)) + 0.5
             ragged = bristle * (0.2 + 0.5 * way) + 0.3 * flank * side
             track[lane, station, _END] = (frame.margin - 1) * ragged
-            track[lane, station, _SUPPLY] = stroke[LOAD] * (1 + wetness * (0.5 - 0.7 * way))
+            track[lane, station, _SUPPLY] = stroke[LOAD] * (1 + drying * (0.5 - 0.7 * way))
             track[lane, station, _COVER] = clamp(1 - thin * (1 - 0.7 * bristle), 0.0, 1.0)
 
 
@@ -202,7 +213,7 @@ def _brush(
     band: Band,
 ) -> None:
     """`paint` and `weave` begin at the row `first`."""
-    zoom, _, templates, table, rough, _ = params
+    zoom, _, templates, table, rough, labels = params
     track = np.empty((_MOST_LANES + 1, _STATIONS + 1, 8), np.float32)
     # Flat, and indexed without signs, since this is where a large painting spends its time.
     marks, canvas, threads = track.reshape(-1), paint.reshape(-1), weave.reshape(-1)
@@ -210,7 +221,9 @@ def _brush(
     zero, one, half = np.float32(0), np.float32(1), np.float32(0.5)
     for index in range(len(strokes)):
         stroke = strokes[index]
-        fray = rough * clamp(0.25 * stroke[WIDTH], 0.1, 6.0) * clamp(3 * stroke[BLEND], 0.0, 1.0)
+        flat = stroke[TOOL] == _FLAT
+        fray = rough * clamp(0.25 * stroke[WIDTH], 0.1, 6.0)
+        fray *= 0.8 if flat else clamp(3 * stroke[BLEND], 0.0, 1.0)
         frame = footprint.frame_of(stroke, zoom, fray * zoom + 1)
         top, bottom = footprint.rows_in(frame, band)
         if top >= bottom:
@@ -224,8 +237,14 @@ def _brush(
             np.float32(clamp(1.2 * wetness, 0.0, 0.3)),
         )
         origin, streaked = frame.grain * 0.37, np.float32(0.04 * clamp(3 * wetness, 0.0, 1.0))
+        if flat:
+            bite = np.float32(
+                rough * (0.42 - 0.3 * stroke[BLEND]) * clamp(stroke[WIDTH] / 5, 0.0, 1.0)
+            )
+            streaked = np.float32(0.022 * rough * (1.2 - stroke[BLEND]))
         # Bristles that are dabbed on leave shorter tracks than those that are pulled along.
         run = 0.25 if stroke[TOOL] == _DABBED else 0.12
+        overrun = 0.5 * noise(table, origin, 63.0)
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, width)
             for column in range(left, right):
@@ -248,6 +267,15 @@ def _brush(
                 crest = bite * (half * threads[np.uint64(pixel)] + hair)
                 alpha = min(max(inside + crest, zero), one) * _between(marks, at + _COVER, part)
                 alpha *= min(max(_between(marks, at + _SUPPLY, part) + crest, zero), one)
+                if frame.shape:
+                    # Bristles overrun the edge of the shape, each by its own distance.
+                    over = overrun + 0.7 * hair
+                    x, y = column / zoom + over * frame.sin, row / zoom - over * frame.cos
+                    alpha *= np.float32(
+                        shapes.inside(
+                            labels, frame.shape, x + over * frame.cos, y + over * frame.sin
+                        )
+                    )
                 if len(templates):
                     alpha *= np.float32(footprint.stencil(frame, templates, along, across))
                 for channel in range(4):

@@ -14,6 +14,7 @@ _SIDE = DryMark(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opa
 _DRY_MARKS = {
     Tool.POINT: _SIDE._replace(spacing=3.2, breadth=1.15),
     Tool.STUMP: _SIDE._replace(spacing=6.5, breadth=1.9, softness=1.0, force=0.85, rubbed=True),
+    Tool.FLAT: _SIDE._replace(spacing=99.0, softness=0.45, bite=0.3, force=0.95),
 }
 
 

@@ -15,7 +15,7 @@ from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, by_tool
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
-from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes, Tool
+from artjudge.painter.strokes.plan import BLEND, LOAD, RED, TOOL, WIDTH, Floats, Strokes, Tool
 
 _DRY_MARKS = {
     Tool.POINT: DryMark(
@@ -24,8 +24,15 @@ _DRY_MARKS = {
     Tool.STUMP: DryMark(
         spacing=4.0, breadth=1.8, softness=1.0, bite=0.06, force=1.55, opaque=False
     ),
+    Tool.FLAT: DryMark(
+        spacing=99.0, breadth=1.4, softness=1.0, bite=0.05, force=1.25, opaque=False
+    ),
+    Tool.SOFT: DryMark(
+        spacing=3.0, breadth=0.68, softness=0.75, bite=0.2, force=1.05, opaque=False
+    ),
 }
 _CHISEL = 7.5  # points
+_DYE = int(Tool.DYE)
 
 
 class Paper(Surface):
@@ -51,7 +58,7 @@ class Paper(Surface):
                 self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.params)
             elif tool is Tool.LIFT:
                 self.in_bands(_lift, self.dried, run, self.params)
-            elif tool is Tool.FELT:
+            elif tool in (Tool.FELT, Tool.DYE):
                 self.in_bands(_stain, self.wash, self.tooth, run, self.params)
             else:
                 self.in_bands(washes.flood, self.wash, run, self.params)
@@ -100,6 +107,10 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, b
         for channel in range(3):
             colour[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
         bands = int(stroke[WIDTH] / _CHISEL + 1)
+        # How much the bands show, and how much a stroke adds to an earlier one under it.
+        streaks, overlap = 1.0, 0.5
+        if stroke[TOOL] == _DYE:
+            streaks, overlap = 0.6 * (1 - stroke[BLEND]), 0.42 * (1 - stroke[BLEND])
         broad = 2 * frame.half_width / bands
         top, bottom = footprint.rows_in(frame, band)
         for row in range(top, bottom):
@@ -143,10 +154,14 @@ def _stain(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, b
                 amount += 0.07 * noise(table, here, 9.0) + 0.07 * tooth[row, column]
                 amount += (0.5 if lap > 0 else -0.8) * clamp((abs(lap) - seam) * zoom, 0.0, 1.0)
                 amount += 0.35 * clamp(1 - end / zoom / 2.5, 0.0, 1.0)
+                if stroke[TOOL] == _DYE:
+                    amount = 0.97 - 0.3 * overlap + streaks * (amount - 0.8)
+                    # Dye soaks unevenly into the fibres.
+                    amount += 0.04 * (tooth[row, column] + noise(table, x * 0.25, y * 0.25))
                 for channel in range(3):
                     new, old = colour[channel] * amount, dye[row, column, channel]
                     dye[row, column, channel] += alpha * (
-                        new + 0.5 * (old if old < new else new) - old
+                        new + overlap * (old if old < new else new) - old
                     )
 
 

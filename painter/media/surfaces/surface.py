@@ -19,7 +19,7 @@ from artjudge.painter.strokes.plan import TOOL, Floats, Plan, Strokes, Tool, pix
 Band = tuple[int, int]
 """A range of rows."""
 
-_PIXELS_A_BAND = 500_000
+_PIXELS_A_BAND = 200_000
 
 
 class RenderParams(NamedTuple):

@@ -1,0 +1,56 @@
+"""Which parts of the sheet are painted, and which are left bare."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.media.masks import Masks
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import Coverage
+
+_WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM = 5, 6, 10
+_TO_THE_EDGE = 0.2  # the chance that a side has no margin
+_FADE = 12  # points
+
+
+def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: bool) -> Floats:
+    """(H, W), from 0 for bare ground to 1.
+
+    Bare ground lightens a picture, so a dark area is never left out, and has a narrower margin.
+    """
+    analysis = masks.analysis
+    if not analysis.stylisation or not (settings.margin or settings.omit):
+        return np.ones_like(masks.subject)
+    lab, bare = (
+        cv2.cvtColor(image, cv2.COLOR_RGB2Lab) for image in (analysis.masses, ground[None, None])
+    )
+    channels = np.array([[1, 0, 0] if monochrome else [1, 0.5, 0.5]], np.float32)
+    difference = np.asarray(np.sqrt(cv2.transform(np.square(lab - bare), channels)), np.float32)
+    uneven = 0.55 * analysis.value_noise(90, _WAVES_STREAM) + 0.6 * analysis.streaks(
+        16, _STREAKS_STREAM
+    )
+    rng = analysis.choice(_MARGINS_STREAM)
+    margins = settings.margin * rng.uniform(0.25, 1, 4) * (rng.random(4) > _TO_THE_EDGE)
+    roughness, reach = rng.uniform(0.15, 0.55), rng.uniform(0.6, 1.4)
+
+    # A sky keeps its tone, and a dark scene its darkness. A foreground may stop short.
+    cost = np.maximum(difference * (0.6 + 0.9 * masks.backdrop), 2.5 * difference.mean() - 90)
+    spare = np.minimum(2 * settings.max_difference / (analysis.soften(cost, 20) + 1), 1)
+    spare *= (1 - 0.6 * masks.subject) * np.maximum(1 + roughness * uneven, 0)
+    rows, columns = (
+        np.arange(side, dtype=np.float32)[:, None] / analysis.zoom for side in difference.shape
+    )
+    painted = np.ones_like(difference)
+    for margin, distance in zip(
+        margins.tolist(), (rows, rows[::-1], columns.T, columns[::-1].T), strict=True
+    ):
+        if margin:
+            painted *= ramp(distance - margin * spare, -_FADE / 2, _FADE / 2)
+
+    near = analysis.soften(np.maximum(masks.subject, analysis.structure * (1 - masks.backdrop)), 26)
+    empty = ramp(3 * near * reach + 0.16 * uneven, 1.2 * settings.omit, 1.2 * settings.omit - 0.45)
+    pale = ramp(difference, 1.3 * settings.max_difference, 0.8 * settings.max_difference)
+    painted *= 1 - min(3 * settings.omit, 1) * empty * pale * (1 - masks.subject)
+    return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))

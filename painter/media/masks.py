@@ -1,0 +1,79 @@
+"""The masks by which a style's amounts vary over a picture. `styles.schema.MASKS` lists them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import Amount
+
+_PATCHES_STREAM, _RANDOM_STREAM = 7, 9
+
+
+class Masks:
+    """Each is float32 (H, W) from 0 to 1, and is computed when a style first names it."""
+
+    def __init__(self, analysis: ImageAnalysis) -> None:
+        self.analysis, attention = analysis, analysis.attention
+        self.subject, self.face = attention.subject, attention.faces
+        self.skin, self.features = attention.skin, attention.features
+
+    def __call__(self, amount: Amount) -> float | Floats:
+        """An amount at each pixel, or as one number if it does not vary."""
+        if not isinstance(amount, dict):
+            return float(amount)
+        values: float | Floats = float(amount.get("base", 0))
+        for name, value in amount.items():
+            if name != "base" and (mask := getattr(self, name)).any():
+                values = values + (value - values) * mask
+        return values
+
+    @cached_property
+    def important(self) -> Floats:
+        return ramp(self.analysis.importance, 0.1, 0.75)
+
+    @cached_property
+    def patches(self) -> Floats:
+        importance = self.analysis.importance
+        patches = ramp(self.analysis.value_noise(30, _PATCHES_STREAM) + 2.5 * importance, 0.7, 1.5)
+        return np.maximum(patches, ramp(importance, 0.4, 0.7))
+
+    @cached_property
+    def backdrop(self) -> Floats:
+        analysis = self.analysis
+        empty = ramp(analysis.by_shape(analysis.importance), 0.42, 0.2)
+        empty *= ramp(analysis.by_shape(analysis.calm), 0.25, 0.7)
+        # Behind a portrait, everything is backdrop.
+        portrait = min(float(self.face.mean()) * 25, 1)
+        return np.maximum(empty, portrait) * ramp(self.subject, 0.7, 0.2)
+
+    @cached_property
+    def calm(self) -> Floats:
+        return self.analysis.calm
+
+    @cached_property
+    def texture(self) -> Floats:
+        # Beside the edge of a mass or of the subject there is contrast too, but no texture.
+        away = ramp(self.analysis.soften(self.analysis.borders, 2.5), 0.6, 0.2)
+        away *= ramp(np.abs(self.analysis.soften(self.subject, 6) - 0.5), 0.3, 0.47)
+        return (1 - self.calm) * away * (1 - np.maximum(self.face, self.skin))
+
+    @cached_property
+    def grain(self) -> Floats:
+        return ramp(self.analysis.coherence(5), 0.45, 0.7)
+
+    @cached_property
+    def random(self) -> Floats:
+        return ramp(self.analysis.value_noise(65, _RANDOM_STREAM), -0.5, 0.7)
+
+    @cached_property
+    def dark(self) -> Floats:
+        return ramp(grey_of(self.analysis.smooth), 0.4, 0.12)
+
+    @cached_property
+    def light(self) -> Floats:
+        return ramp(grey_of(self.analysis.smooth), 0.5, 0.8)

@@ -1,0 +1,101 @@
+"""The picture that a style aims at: the source, simplified and adjusted in tone and colour."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.blur import domain_transform
+from artjudge.painter.analysis.image_analysis import mixed
+from artjudge.painter.media.masks import Masks
+from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.styles.schema import Tone
+
+_MASS_RADIUS, _LIGHTING_RADIUS, _DRIFT_SIZE = 14, 25, 36  # points
+_BLUR_RADIUS = 30  # points
+_RED_STREAM, _YELLOW_STREAM, _TONE_STREAM = 2, 3, 4
+_MOST_MODELLING, _DEEPEST_SHADOW = 1.3, 11  # a gain, and L*
+_COLOURFUL = 6  # mean chroma: under this a picture counts as grey, and gets no new colour
+
+
+def toned(tone: Tone, masks: Masks) -> Floats:
+    """sRGB (H, W, 3). It is the source itself where the analysis has no stylisation."""
+    analysis = masks.analysis
+    if not analysis.stylisation:
+        return analysis.picture
+    lab = cv2.cvtColor(_simplified(tone, masks), cv2.COLOR_RGB2Lab)
+    light, red, yellow = (np.asarray(channel, np.float32) for channel in cv2.split(lab))
+    if analysis.faces and tone.modelling:
+        shadow = _skin_shadow(light, tone.modelling, masks)
+        # Light scatters inside skin, so its shadows are redder than its lights.
+        richer = 1 + np.maximum(shadow, 0) / 20
+        light, red, yellow = light - shadow, red * richer, yellow * richer
+    lab = cv2.merge([_lightness(light, tone, masks), *_chroma(light, red, yellow, tone, masks)])
+    styled = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), np.float32)
+    return mixed(analysis.picture, styled, analysis.stylisation)
+
+
+def _simplified(tone: Tone, masks: Masks) -> Floats:
+    analysis, detail = masks.analysis, masks(tone.detail)
+    picture = mixed(analysis.masses, analysis.smooth, np.minimum(2 * detail, 1))
+    picture = mixed(picture, analysis.picture, np.maximum(2 * detail - 1, 0))
+    if tone.blur:
+        # Weighted by the setting, so that the subject's colours do not spread into it.
+        setting = (1.001 - masks.subject)[..., None]
+        soft = analysis.spread(picture * setting, _BLUR_RADIUS, 1.2)
+        soft /= analysis.spread(setting, _BLUR_RADIUS, 1.2)
+        picture = mixed(picture, soft.clip(0, 1), masks(tone.blur) * (1 - masks.subject))
+    if analysis.faces and tone.skin_smoothing:
+        # The mask is part of the guide, so that lips and brows do not bleed into the skin.
+        guide = analysis.smooth + 0.3 * masks.skin[..., None]
+        planes = domain_transform(picture, guide, analysis.faces[0].size / 14, 0.16)
+        picture = mixed(picture, planes, tone.skin_smoothing * masks.skin)
+    return picture.astype(np.float32)
+
+
+def _skin_shadow(light: Floats, deviation: float, masks: Masks) -> Floats:
+    """The L* to subtract, to deepen the shading that skin has. Its mean on a face is about 0."""
+    analysis, skin = masks.analysis, masks.skin
+    radius = analysis.faces[0].size / analysis.zoom / 3
+    mean = analysis.soften(light * skin, radius) / (analysis.soften(skin, radius) + 1e-3)
+    shading = (mean - light) * skin
+    own = np.sqrt(np.square(shading).sum() / (skin.sum() + 1))
+    gain = min(max(deviation / (float(own) + 0.1) - 1, 0), _MOST_MODELLING)
+    return np.asarray(_DEEPEST_SHADOW * np.tanh(gain * shading / _DEEPEST_SHADOW))
+
+
+def _lightness(source: Floats, tone: Tone, masks: Masks) -> Floats:
+    analysis = masks.analysis
+    masses, mean = analysis.spread(source, _MASS_RADIUS, 0.6), source.mean()
+    details = (source - masses) * masks(tone.detail_contrast)
+    brightest = float(np.percentile(source[::4, ::4], 97))
+    gain = min(100 / max(brightest, 1), tone.white_gain)
+    moved = np.clip((mean + tone.mass_contrast * (masses - mean)) * gain, 0, 100)
+    moved += masks(tone.lift) * np.sin(moved * np.float32(np.pi / 100))
+    if tone.tone_drift:
+        moved += masks(tone.tone_drift) * analysis.value_noise(0.7 * _DRIFT_SIZE, _TONE_STREAM)
+    most = masks(tone.max_shift)
+    light = np.clip(masses + np.clip(moved - masses, -most, most) + details, 0, 100)
+    light -= (100 - tone.lightest) * np.square(ramp(light, 50, 100))
+    light += masks(tone.darkest) * np.square(ramp(light, 60, 0))
+    return np.asarray(light, np.float32)
+
+
+def _chroma(light: Floats, red: Floats, yellow: Floats, tone: Tone, masks: Masks) -> list[Floats]:
+    """The new a* and b*."""
+    analysis, chroma = masks.analysis, np.hypot(red, yellow)
+    colourful = min(float(chroma.mean()) / _COLOURFUL, 1)
+    gain = masks(tone.saturation)
+    gain = gain / np.sqrt(np.hypot(1, np.square(gain * chroma / tone.max_chroma)))
+    red, yellow = red * gain, yellow * gain + colourful * masks(tone.warmth)
+    if tone.warm_cool:
+        lit = (light - analysis.soften(light, _LIGHTING_RADIUS)) / 25 + (light - 50) / 80
+        swing = colourful * masks(tone.warm_cool) * lit.clip(-1, 1)
+        red, yellow = red + np.abs(swing) / 3, yellow + swing
+    if tone.hue_drift:
+        # White stays white: the drift is in the paint, not in the paper.
+        drift = colourful * masks(tone.hue_drift) * ramp(light, 100, 80)
+        red = red + 0.7 * drift * analysis.value_noise(_DRIFT_SIZE, _RED_STREAM)
+        yellow = yellow + drift * analysis.value_noise(_DRIFT_SIZE, _YELLOW_STREAM)
+    return [red.astype(np.float32), yellow.astype(np.float32)]
