@@ -1,5 +1,6 @@
 PYTHON ?= python3
 CORPUS ?= ../shared/corpus
+REFIT ?= refit
 BIN := .venv/bin
 PACKAGES := app eval handcrafted imaging painter recognizer weights
 # Strict mode, because the default one hides the mapped subpackages from mypy and import-linter.
@@ -32,12 +33,13 @@ lint: .venv/installed-dev
 	$(BIN)/mypy -p artjudge
 	$(BIN)/lint-imports
 
+# Never into weights/: released models are frozen, and a refit differs by rounding.
 weights: .venv/installed
-	$(BIN)/python -m artjudge.eval.training.shipped $(CORPUS) weights/judges
-	$(BIN)/python -m artjudge.eval.training.realism $(CORPUS)/.. weights/realism/realism.safetensors
-	$(BIN)/python -m artjudge.painter.training $(CORPUS)/.. weights/painter
-	$(BIN)/artjudge train $(CORPUS) -o weights/painter/ddpg --planner ddpg --overwrite
-	mv weights/painter/ddpg/learning-curve.png docs/gallery/
+	$(BIN)/python -m artjudge.eval.training.shipped $(CORPUS) $(REFIT)/judges
+	$(BIN)/python -m artjudge.eval.training.realism $(CORPUS)/.. $(REFIT)/realism-examples \
+		$(REFIT)/realism.safetensors
+	$(BIN)/python -m artjudge.painter.training $(CORPUS)/.. $(REFIT)/painter
+	$(BIN)/artjudge train $(CORPUS) -o $(REFIT)/painter/ddpg --planner ddpg --overwrite
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

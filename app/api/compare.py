@@ -23,6 +23,7 @@ from artjudge.eval.scoring.runs import (
     control_among,
     judge_for_run,
     named_runs,
+    realism_for_run,
     stored_run,
 )
 from artjudge.eval.scoring.scorer import Scorer
@@ -47,7 +48,7 @@ def compare(
     references: PathLike | None = None,
     sources: Pictures | None = None,
     lpips: bool = False,
-    realism: bool = True,
+    realism: bool | str = True,
     report: PathLike | None = None,
     table: PathLike | None = None,
     plot: PathLike | None = None,
@@ -73,6 +74,7 @@ def compare(
         sources: The photographs that were painted, paired by name. A saved run keeps its own.
         lpips: With `sources`, also measure LPIPS. It needs VGG-16, a download of 550 MB.
         realism: False leaves realism out, and with it the need for its backbone.
+            A name, such as `realism` for that of 0.2.0, chooses the model.
         report: An HTML file to write a self-contained page to.
         table: A `.csv`, `.md` or `.tex` file to write a table to, with one row a run.
         plot: A `.pdf`, `.svg` or `.png` file to plot realism against fidelity in.
@@ -111,6 +113,7 @@ def compare(
         loaded = judge_for_run(
             judge, next(iter(scored.values()), None), medium, references, runtime
         )
+        realism = realism_for_run(realism, scored.values())
         scorer = Scorer.of(loaded, medium, references, progress, realism)
         identity, medium = JudgeId.of(loaded), scorer.medium
     else:

@@ -17,7 +17,14 @@ from artjudge.eval.report.reports import write_gate
 from artjudge.eval.report.thumbnails import Previews, preview_store
 from artjudge.eval.scoring.result import Score
 from artjudge.eval.scoring.run_input import RunInput
-from artjudge.eval.scoring.runs import check_run, check_run_file, judge_for_run, open_run, save_run
+from artjudge.eval.scoring.runs import (
+    check_run,
+    check_run_file,
+    judge_for_run,
+    open_run,
+    realism_for_run,
+    save_run,
+)
 from artjudge.eval.scoring.scorer import Scorer
 from artjudge.eval.scoring.sources import collect_sources
 from artjudge.imaging.support.errors import UsageError
@@ -38,7 +45,7 @@ def gate(
     baseline: PathLike | Score | None = None,
     references: PathLike | None = None,
     sources: Pictures | None = None,
-    realism: bool = True,
+    realism: bool | str = True,
     save: PathLike | None = None,
     report: PathLike | None = None,
     junit: PathLike | None = None,
@@ -67,6 +74,7 @@ def gate(
         sources: The photographs that were painted, paired by name. Each picture must then be
             nearer to its own than to the others.
         realism: False leaves realism and its floor out, and with it the need for its backbone.
+            A name, such as `realism` for that of 0.2.0, chooses the model.
         save: A JSON file to keep the run in.
         report: An HTML file to write a self-contained page to.
         junit: An XML file to write one test case for each check to.
@@ -112,6 +120,7 @@ def gate(
 
         earlier = None if baseline is None else open_run(baseline)
         loaded = judge_for_run(config.get("judge", judge), earlier, medium, references, runtime)
+        realism = realism_for_run(realism, [earlier])
         scorer = Scorer.of(loaded, medium, references, progress, realism)
         run = RunInput.of(pictures)
         found = run.pictures

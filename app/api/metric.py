@@ -49,6 +49,7 @@ class MediumScore(Metric):
         references: A set's name, a built set or a folder of pictures. By default the medium's own.
         lpips: With sources, also measure LPIPS. It needs VGG-16, a download of 550 MB.
         realism: False leaves realism out, and with it the need for its backbone.
+            A name, such as `realism` for that of 0.2.0, chooses the model.
         sync_on_compute: False keeps each process to its own pictures.
         process_group, dist_sync_fn, dist_sync_on_step, compute_on_cpu: As for any `Metric`.
         judge: A shipped judge's name, a trained judge's folder, or a loaded judge.
@@ -75,7 +76,7 @@ class MediumScore(Metric):
         layout: str | None = None,
         references: PathLike | None = None,
         lpips: bool = False,
-        realism: bool = True,
+        realism: bool | str = True,
         sync_on_compute: bool = True,
         process_group: Any = None,
         dist_sync_fn: Callable[..., Any] | None = None,
@@ -126,7 +127,8 @@ class MediumScore(Metric):
             scorer = replace(self._scorer, judge=self._scorer.judge.preferring(device))
             examined = list(scorer.examine(batch, self._asked))
         # A `MetricCollection` updates only one of the metrics whose first states are equal.
-        judged_by = repr(scorer.judge), framing_for(scorer.medium), scorer.realism
+        realism = scorer.realism.fingerprint if scorer.realism else None
+        judged_by = repr(scorer.judge), framing_for(scorer.medium), realism
         settings = repr((*judged_by, self._asked, self.value_range, self.layout))
         packed = bytearray(pickle.dumps(_Batch(examined, bool(originals), settings)))
         state = torch.frombuffer(packed, dtype=torch.uint8)

@@ -28,7 +28,7 @@ def score(
     sources: Pictures | None = None,
     abstraction: bool = False,
     lpips: bool = False,
-    realism: bool = True,
+    realism: bool | str = True,
     save: PathLike | None = None,
     report: PathLike | None = None,
     table: PathLike | None = None,
@@ -47,6 +47,7 @@ def score(
         abstraction: With `sources`, also measure how hard each picture is to read, from 0 to 1.
         lpips: With `sources`, also measure LPIPS. It needs VGG-16, a download of 550 MB.
         realism: False leaves realism out, and with it the need for its backbone.
+            A name, such as `realism` for that of 0.2.0, chooses the model.
         save: A JSON file to keep the run in, for `compare` or as a baseline.
         report: An HTML file to write a self-contained page to.
         table: A `.csv`, `.md` or `.tex` file to write a table to, with one row a run.

@@ -12,7 +12,7 @@ import artjudge
 from artjudge.cli.common import options
 from artjudge.cli.common.console import GATE_FAILED, INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.common.results import note_written, show
-from artjudge.cli.common.score_options import RealismOption
+from artjudge.cli.common.score_options import RealismModelOption, RealismOption
 
 _STATUS = {"pass": 0, "inconclusive": GATE_FAILED, "fail": GATE_FAILED, "incomplete": INCOMPLETE}
 
@@ -69,6 +69,7 @@ def command(
     references: options.ReferencesOption = None,
     sources: options.SourcesOption = None,
     realism: RealismOption = True,
+    realism_model: RealismModelOption = None,
     save: options.SaveOption = None,
     report: options.ReportOption = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE.xml", help="Write JUnit XML.")] = None,
@@ -97,7 +98,7 @@ def command(
             baseline=baseline,
             references=references,
             sources=sources,
-            realism=realism,
+            realism=realism and (realism_model or True),
             save=save,
             report=report,
             junit=junit,

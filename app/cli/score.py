@@ -10,7 +10,12 @@ import artjudge
 from artjudge.cli.common import options
 from artjudge.cli.common.console import INCOMPLETE, JsonOption, progress_bar
 from artjudge.cli.common.results import note_written, show
-from artjudge.cli.common.score_options import LpipsOption, RealismOption, TableOption
+from artjudge.cli.common.score_options import (
+    LpipsOption,
+    RealismModelOption,
+    RealismOption,
+    TableOption,
+)
 
 
 @options.with_judge_options
@@ -22,6 +27,7 @@ def command(
     abstraction: options.AbstractionOption = False,
     lpips: LpipsOption = False,
     realism: RealismOption = True,
+    realism_model: RealismModelOption = None,
     save: options.SaveOption = None,
     report: options.ReportOption = None,
     table: TableOption = None,
@@ -37,7 +43,7 @@ def command(
             sources=sources,
             abstraction=abstraction,
             lpips=lpips,
-            realism=realism,
+            realism=realism and (realism_model or True),
             table=table,
             save=save,
             report=report,

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 from scipy import ndimage
 
-from benchmarks.common import parser, print_table
+from benchmarks.common import print_table
 from benchmarks.realism.meter import Meter
 from benchmarks.realism.plain_painter import JUNK, paint
 
@@ -109,24 +109,26 @@ def changed(pixels, names):
 
 
 def main():
-    meter = Meter(parser(__doc__).parse_args().shared)
+    meter = Meter(__doc__)
     programs = meter.pictures("synthetic", None, 30)
     photographs = [row.picture.load() for row in meter.pictures("test", "photo", 12)]
-    junk = [make(each, 0) for each, make in zip(photographs, [*JUNK.values()] * 2, strict=False)]
+    junk = [make(photo, 0) for photo, make in zip(photographs, [*JUNK.values()] * 2, strict=False)]
     pools = {
         "Others' programs": ([row.picture.load() for row in programs], [r.fold for r in programs]),
-        "The plain painter": ([paint(each) for each in photographs], None),
+        "The plain painter": ([paint(photo) for photo in photographs], None),
         "Photographs and junk": (photographs[6:] + junk, None),
     }
 
     def realism(pool, *names):
         pictures, folds = pools[pool]
-        return meter.values([changed(each, names) for each in pictures], folds).mean()
+        return meter.values([changed(pixels, names) for pixels in pictures], folds).mean()
 
     before = {pool: realism(pool) for pool in pools}
     gains = {name: {p: realism(p, name) - before[p] for p in pools} for name in CHANGES}
     rows = [["*Realism, unchanged*", *(f"{value:z.2f}" for value in before.values())]]
-    rows += [[name, *(f"{gain:+z.3f}" for gain in each.values())] for name, each in gains.items()]
+    rows += [
+        [name, *(f"{gain:+z.3f}" for gain in by_pool.values())] for name, by_pool in gains.items()
+    ]
     print_table(["Change", *pools], rows)
     for pool in pools:
         best = sorted(gains, key=lambda name: -gains[name][pool])[:STACKED]

@@ -17,7 +17,8 @@ def brush(width, textured, rng):
     return 1 + 0.07 * hairs, (3 * (1 - x**4 - y**4) + 0.35 * hairs).clip(0, 1)
 
 
-def paint(source, texture=True, direction=True, widths=WIDTHS, seed=0):
+def paint(source, texture=True, direction=1, widths=WIDTHS, seed=0):
+    """`direction` multiplies each stroke's angle: 0 lays them all level, and -1 mirrors them."""
     rng = np.random.default_rng(seed)
     image = Image.fromarray(source)
     canvas = image.filter(ImageFilter.GaussianBlur(40))
@@ -32,7 +33,7 @@ def paint(source, texture=True, direction=True, widths=WIDTHS, seed=0):
             if width == widths[0] or wrong[y, x] > 7:
                 shade, opacity = brushes[rng.integers(6)]
                 stamp = np.dstack([shade[..., None] * target[y, x], 255 * opacity]).clip(0, 255)
-                angle = np.degrees(np.arctan2(across[y, x], down[y, x])) if direction else 0
+                angle = direction * np.degrees(np.arctan2(across[y, x], down[y, x]))
                 stamp = Image.fromarray(stamp.astype(np.uint8)).rotate(angle, 2, expand=True)
                 canvas.paste(stamp, (x - stamp.width // 2, y - stamp.height // 2), stamp)
     return np.asarray(canvas)
@@ -64,11 +65,9 @@ def huge_strokes(source, seed):
 ABLATIONS = {
     "whole": lambda source, seed: paint(source, seed=seed),
     "no texture": lambda source, seed: paint(source, False, seed=seed),
-    "nor direction": lambda source, seed: paint(source, False, False, seed=seed),
-    "nor detail": lambda source, seed: paint(source, False, False, WIDTHS[:2], seed),
-    "nor source": lambda source, seed: paint(
-        shuffled(source, seed), False, False, WIDTHS[:2], seed
-    ),
+    "nor direction": lambda source, seed: paint(source, False, 0, seed=seed),
+    "nor detail": lambda source, seed: paint(source, False, 0, WIDTHS[:2], seed),
+    "nor source": lambda source, seed: paint(shuffled(source, seed), False, 0, WIDTHS[:2], seed),
 }
 JUNK = {
     "confetti": lambda source, seed: paint(shuffled(source, seed), seed=seed),

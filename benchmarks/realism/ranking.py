@@ -8,10 +8,8 @@ import numpy as np
 
 import artjudge
 from artjudge.eval.measures.realism import REALISM
-from artjudge.eval.stats.intervals import LEVEL
-from artjudge.imaging.inputs import collect
 from artjudge.painter.media import MEDIA
-from benchmarks.common import parser, print_table
+from benchmarks.common import print_table
 from benchmarks.realism.meter import Meter
 from benchmarks.realism.plain_painter import paint
 
@@ -20,30 +18,31 @@ PHOTOGRAPHS = 12
 
 
 def main():
-    meter, judge = Meter(parser(__doc__).parse_args().shared), artjudge.load_judge()
+    meter, makers = Meter(__doc__), defaultdict(list)
 
-    def realism(pictures):
-        return [each.realism.value for each in judge.assess(collect(pictures), realism=True)]
+    def realism(pictures, medium="oil"):
+        return [image.realism for image in artjudge.score(list(pictures), medium).images]
 
-    makers = defaultdict(list)
-    for example, value in meter.fitted.held_out:
-        if example.kind in ("program", "generative") and not example.change:
-            makers[example.artist, example.kind].append(value)
-    works = [each.picture for each in meter.pictures("test", None, 120) if each.label in MEDIA]
-    makers["**Real works**", ""] = realism(works)
-    makers["**Photographs**", ""] = realism(e.picture for e in meter.pictures("test", "photo"))
-    sources = [each.picture for each in meter.pictures("test", "photo", PHOTOGRAPHS)]
-    makers["The plain painter", "program"] = realism(paint(each.load()) for each in sources)
-    with tempfile.TemporaryDirectory() as folder:
+    for row, value in meter.fitted.held_out:
+        if row.kind in ("program", "generative") and not row.is_variant:
+            makers[row.maker, row.family].append(value)
+    works = [row.picture.load() for row in meter.pictures("test", None, 120) if row.label in MEDIA]
+    makers["**Real works**", ""] = meter.values(works)
+    photographs = [row.picture.load() for row in meter.pictures("test", "photo")]
+    makers["**Photographs**", ""] = meter.values(photographs)
+    sources = [row.picture for row in meter.pictures("test", "photo", PHOTOGRAPHS)]
+    makers["The plain painter", "strokes"] = meter.values([paint(s.load()) for s in sources])
+    with tempfile.TemporaryDirectory() as scratch:
         for medium in MEDIA:
-            artjudge.paint(sources, Path(folder, medium), medium=medium)
-            makers[f"**`artjudge paint`, {medium}**", "program"] = realism(Path(folder, medium))
-    rows = [
-        [*maker, len(values), f"{REALISM.interval(np.array(values), LEVEL, len(values))}"]
-        for maker, values in sorted(makers.items(), key=lambda each: -np.mean(each[1]))
+            folder = Path(scratch, medium)
+            artjudge.paint(sources, folder, medium=medium)
+            makers[f"**`artjudge paint`, {medium}**", "strokes"] = realism([folder], medium)
+    table = [
+        [*maker, len(values), f"{REALISM.estimate(np.array(values), len(values))}"]
+        for maker, values in sorted(makers.items(), key=lambda entry: -np.mean(entry[1]))
         if len(values) >= FEWEST
     ]
-    print_table(["Maker", "Kind", "Pictures", "Realism"], rows)
+    print_table(["Maker", "Kind", "Pictures", "Realism"], table)
 
 
 if __name__ == "__main__":

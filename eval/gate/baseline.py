@@ -84,7 +84,9 @@ def baseline_check(
         other_set = isinstance(measure, SetMeasure) and (lost or new)
         found = PairedValues.of(score, baseline, pairs, measure)
         if found and comparable([score, baseline], measure) and not other_set:
-            margin = margins.get(name, measure.margin_from(baseline.summary.measures[name]))
+            figure = baseline.summary.measures[name]
+            measure = measure.of_figure(figure)
+            margin = margins.get(name, measure.margin_from(figure))
             changes[name] = _change(measure, found, margin, blank if name == "score" else ())
 
     outcome = worst(change.outcome for change in changes.values())

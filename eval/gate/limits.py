@@ -91,6 +91,7 @@ def limit_check(score: Score, limit: Limit) -> Check:
     if figure is None:
         return Check(name, "inconclusive", f"It needs {measure.needs}.", None, limit.value)
 
+    measure = measure.of_figure(figure)
     values = np.array([score.value_of(picture, measure) for picture in score.images], float)
     values = values[~np.isnan(values)]
     estimate = Estimate(figure.value, figure.low, figure.high)

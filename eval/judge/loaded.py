@@ -28,7 +28,7 @@ from artjudge.imaging.support.outputs import PathLike
 from artjudge.imaging.support.workers import worker_count
 from artjudge.imaging.views import Framing
 from artjudge.recognizer.columns import extractors_of, pooled_column
-from artjudge.recognizer.realism.model import REALISM_BACKBONE
+from artjudge.recognizer.realism.model import RealismChoice, chosen_realism
 from artjudge.recognizer.teaching import TAUGHT_FILE, TaughtExamples
 from artjudge.weights.store import SHIPPED, Arrays
 
@@ -136,14 +136,15 @@ class Judge:
         return Judge(self.folder, runtime, taught=False) if self.taught else self
 
     def assess(
-        self, pictures: Iterable[Picture], realism: bool = False, framing: Framing = "work"
+        self, pictures: Iterable[Picture], realism: RealismChoice = False, framing: Framing = "work"
     ) -> Iterator[Assessment | Unreadable]:
         """In order, as each is ready. The default `framing` is that for real works."""
         work = partial(Judge.assess_sample, realism=realism)
-        return self.map(Job(work, framing, [REALISM_BACKBONE] * realism), pictures)
+        model = chosen_realism(realism)
+        return self.map(Job(work, framing, [model.backbone] if model else []), pictures)
 
     def assess_one(
-        self, picture: Picture, realism: bool = False, framing: Framing = "work"
+        self, picture: Picture, realism: RealismChoice = False, framing: Framing = "work"
     ) -> Assessment | Unreadable:
         """On the calling thread."""
         try:
@@ -184,10 +185,12 @@ class Judge:
         """Raises `UnreadablePictureError`, as does whatever decodes the sample."""
         return Sample(picture, framing, self.model.design.sizes, self.cache, passes)
 
-    def assess_sample(self, sample: Sample, realism: bool = False) -> Assessment:
+    def assess_sample(self, sample: Sample, realism: RealismChoice = False) -> Assessment:
+        realism_model = chosen_realism(realism)
+
         def judged() -> Arrays:
-            if realism:
-                sample.passes.expect([realism_request(sample, self.backbones)])
+            if realism_model:
+                sample.passes.expect([realism_request(realism_model, sample, self.backbones)])
             return judge_sample(self.model, self.extractors, sample)
 
         model, outputs = self.model, sample.cached(self._description, judged)
@@ -195,7 +198,9 @@ class Judge:
             model, outputs = replace(model, media=self.media), self.taught.apply(outputs)
         return replace(
             assessment_of(model, sample.picture, sample.digest, outputs),
-            realism=measure_realism(sample, self.backbones) if realism else None,
+            realism=measure_realism(realism_model, sample, self.backbones)
+            if realism_model
+            else None,
             arithmetic=self.arithmetic,
         )
 

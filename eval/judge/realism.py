@@ -15,7 +15,7 @@ from artjudge.imaging.patches import DEFAULT_SIZES
 from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.cache import code_digest
 from artjudge.imaging.support.errors import ArtjudgeError
-from artjudge.recognizer.realism.model import REALISM_BACKBONE, Realism, load_realism
+from artjudge.recognizer.realism.model import REALISM_RANGE, Realism, RealismModel, load_realism
 from artjudge.weights.store import Arrays
 
 
@@ -24,38 +24,45 @@ class _RealismReader:
     """Gives the model's features, and then its map. It goes to the GPU's process with each request,
     so it names the model and does not hold it."""
 
+    name: str
     backbone: Backbone
     depth = None
 
     @property
     def key(self) -> str:
-        return f"realism {load_realism().fingerprint} {self.backbone.arithmetic}"
+        return f"realism {load_realism(self.name).fingerprint} {self.backbone.arithmetic}"
 
     def reduce(self, *views: Activations) -> Array:
-        model = load_realism()
-        features, cells = model.readout.read(*views)
-        return concatenated([features, cells @ views[0].constant(model.map_head)])
+        model, whole = load_realism(self.name), views[0]
+        local = model.map_head(model.readout.cells(whole), whole.constant)
+        return concatenated([model.readout.features(*views), local])
 
 
-def realism_request(sample: Sample, backbones: Mapping[Pretrained, Backbone]) -> Request:
-    views = load_realism().readout.views(sample.views(DEFAULT_SIZES))
-    return Request(_RealismReader(backbones[REALISM_BACKBONE]), views)
+def realism_request(
+    model: RealismModel, sample: Sample, backbones: Mapping[Pretrained, Backbone]
+) -> Request:
+    views = model.readout.views(sample.views(DEFAULT_SIZES))
+    return Request(_RealismReader(model.name, backbones[model.backbone]), views)
 
 
-def measure_realism(sample: Sample, backbones: Mapping[Pretrained, Backbone]) -> Realism:
-    model = load_realism()
-
+def measure_realism(
+    model: RealismModel, sample: Sample, backbones: Mapping[Pretrained, Backbone]
+) -> Realism:
     def compute() -> Arrays:
-        request = realism_request(sample, backbones)
+        request = realism_request(model, sample, backbones)
         try:
             numbers = sample.passes.read(request)
         except ArtjudgeError as error:
             raise ArtjudgeError(f"{error} Realism needs it, and --no-realism does not.") from error
-        features, local = np.split(numbers, [-((DEFAULT_SIZES.whole // 16) ** 2)])
+        features, local = np.split(numbers, [len(model.regression.centre)])
         found = model.predict(features, local, sample.views(DEFAULT_SIZES).box)
-        value = min(found.value, found.value * sample.painted)
-        return {"value": np.array(value), "cells": found.cells, "box": np.array(found.box)}
+        for_blanks = max(found.value, 0) * (1 - sample.painted)
+        return {
+            "value": np.array(found.value - for_blanks),
+            "cells": (found.cells - for_blanks).clip(*REALISM_RANGE),
+            "box": np.array(found.box),
+        }
 
-    reader = _RealismReader(backbones[REALISM_BACKBONE])
+    reader = _RealismReader(model.name, backbones[model.backbone])
     stored = sample.cached(f"{reader.key} {code_digest(__name__)}", compute)
     return Realism(stored["value"].item(), stored["cells"], tuple(stored["box"].tolist()))

@@ -95,6 +95,10 @@ class Measure:
     def sign(self) -> int:
         return -1 if self.better == "lower" else 1
 
+    def of_figure(self, figure: Figure) -> Measure:
+        """With the margin and the interval that suit the model which took `figure`."""
+        return self
+
     def margin_from(self, baseline: Figure) -> float:
         return float(f"{max(self.margin, self.margin_share * baseline.value):.2g}")
 
@@ -114,7 +118,7 @@ class PictureMeasure(Measure):
     value: Callable[[Assessment, Target], float | None]
     known: Callable[[Target], tuple[Floats, Floats]] | None = None
     """The values of real works by unseen artists, and of photographs."""
-    fingerprint: Callable[[], str] = str
+    fingerprint: Callable[[Target], str] = lambda target: ""
 
 
 @dataclass(frozen=True)

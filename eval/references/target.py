@@ -14,6 +14,7 @@ from artjudge.eval.references.own_sets import own_set
 from artjudge.eval.references.sets import ReferenceSet
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike
+from artjudge.recognizer.realism.model import RealismChoice, RealismModel, chosen_realism
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Target:
     references: ReferenceSet | None
     photographs: ReferenceSet | None
     unreadable_references: tuple[Unreadable, ...]
-    realism: bool
-    """Whether to measure it. Beside a judge with another backbone, it costs a further pass."""
+    realism: RealismModel | None
+    """None leaves it out. Beside a judge with another backbone, it costs a further pass."""
 
     @classmethod
     def of(
@@ -36,11 +37,10 @@ class Target:
         medium: str,
         references: PathLike | None = None,
         progress: Progress | None = None,
-        realism: bool = True,
+        realism: RealismChoice = True,
     ) -> Self:
         medium = choose(medium, judge.media, "medium")
+        model = chosen_realism(realism)
         held_out = HeldOutScores.read(judge.references_folder)
         chosen, unreadable = find_references(judge, medium, references, progress)
-        return cls(
-            judge, medium, held_out, chosen, own_set(judge, PHOTO), tuple(unreadable), realism
-        )
+        return cls(judge, medium, held_out, chosen, own_set(judge, PHOTO), tuple(unreadable), model)

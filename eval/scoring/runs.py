@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
 from artjudge.imaging.support.outputs import PathLike, check_outputs, write_text
 from artjudge.imaging.support.own_files import SORTED_TREE, output_folder_kind, output_kind
+from artjudge.recognizer.realism.model import RealismChoice, find_realism
 
 Pairs = Sequence[tuple[ScoredPicture, ScoredPicture]]
 
@@ -156,6 +157,12 @@ def judge_for_run(
         loaded = named_judge(earlier.judge, earlier.judge_folder, runtime)
     loaded = loaded or judge_for_references(judge, medium, references, runtime)
     return loaded.with_arithmetic(earlier.arithmetic) if earlier and earlier.arithmetic else loaded
+
+
+def realism_for_run(realism: RealismChoice, earlier: Iterable[Score | None]) -> RealismChoice:
+    """The model chosen by name, else the first that an `earlier` run was measured with."""
+    named = (run.summary.realism.fingerprint for run in earlier if run and run.summary.realism)
+    return next(filter(find_realism, named), True) if realism is True else realism
 
 
 def pair_runs(first: Score, second: Score) -> Pairs:

@@ -39,7 +39,6 @@ from artjudge.imaging.copies import matches
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.support.cache import FeatureCache
 from artjudge.imaging.views import Framing
-from artjudge.recognizer.realism.model import REALISM_BACKBONE
 
 THESE = "These pictures"
 
@@ -105,10 +104,13 @@ class Scorer(Target):
         paired = any(isinstance(picture, Paired) for picture in pictures)
         own_networks = [meter.backbone for meter in meters if meter.backbone and paired]
         on_ray = self.judge.runtime.ray is not None  # whose workers may not see our disk
+        realism = self.realism
         job = Job(
-            partial(examine, [*meters], self.realism, None if on_ray else previews),
+            partial(
+                examine, [*meters], realism.name if realism else False, None if on_ray else previews
+            ),
             framing_for(self.medium),
-            own_networks + [REALISM_BACKBONE] * self.realism,
+            own_networks + ([realism.backbone] if realism else []),
             uses_torch=bool(own_networks),
         )
         for done, outcome in enumerate(self.judge.map(job, pictures), 1):
@@ -241,7 +243,7 @@ class Scorer(Target):
         typical = typical_value(real), typical_value(photographs)
         samples = {THESE: values, "Real works, unseen artists": real, "Photographs": photographs}
         return (
-            Figure(0, 0, 0, 0, *typical, fingerprint=measure.fingerprint()),
+            Figure(0, 0, 0, 0, *typical, fingerprint=measure.fingerprint(self)),
             Distribution.of(measure.label, samples, measure.span),  # type: ignore[arg-type]
         )
 

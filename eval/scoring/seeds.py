@@ -124,7 +124,7 @@ class Method:
             mean = Estimate(*np.mean([(x.value, x.low, x.high) for x in found], axis=0).tolist())
         else:
             count = effective_count(map(self.originals, sources))
-            mean = measure.estimate(np.nanmean(values, axis=0), count, level)
+            mean = measure.of_figure(figures[0]).estimate(np.nanmean(values, axis=0), count, level)
         return with_seeds(mean, [SeedVariance.of(values)], level).within(*measure.span)
 
     def pooled(self) -> Score:

@@ -17,6 +17,7 @@ from artjudge.imaging.inputs import Picture, collect, pair
 from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.cache import FeatureCache, code_digest
 from artjudge.imaging.support.errors import UnreadablePictureError
+from artjudge.recognizer.realism.model import RealismChoice
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def with_source(picture: Picture, source: Picture) -> Picture:
 
 def examine(
     meters: Sequence[Meter],
-    realism: bool,
+    realism: RealismChoice,
     previews: FeatureCache | None,
     judge: Judge,
     sample: Sample,

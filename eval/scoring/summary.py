@@ -97,8 +97,8 @@ class Summary(_Measured):
             if having := [picture for picture in images if name in picture.measures]:
                 originals = [picture.original for picture in having]
                 values = np.sort([picture.measures[name] for picture in having])
-                mean = measure.estimate(values, effective_count(originals))
                 known = figures.get(name, Figure(0, 0, 0))
+                mean = measure.of_figure(known).estimate(values, effective_count(originals))
                 filled[name] = replace(known, **vars(mean), count=len(set(originals)))
         return cls(
             len({picture.original for picture in images}),

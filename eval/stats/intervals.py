@@ -16,6 +16,9 @@ from numpy.typing import ArrayLike
 LEVEL = 0.95
 # Half a picture, as in Jeffreys' interval for a proportion.
 _UNSEEN_WEIGHT = 0.5
+_PADDING = 0.76  # of one arm of Student's interval, for both ends together: 1.38 times its width
+_FALLS_LIKELIER = 0.3  # pictures collapse more often than they pass for real
+_LEAST_REACH = 0.04  # two deviations of 0.02, so that a few equal values do not look certain
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,20 @@ def student_interval(values: ArrayLike, level: float = LEVEL, count: float = 0) 
         return Estimate(mean, -math.inf, math.inf)
     reach = t_quantile(freedom, level) * float(sample.std()) / math.sqrt(freedom)
     return Estimate(mean, mean - reach, mean + reach)
+
+
+def padded_interval(values: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:
+    """Student's, for values that mostly lie close together between 0 and 1.
+
+    Now and then a picture falls to 0 or rises to 1, and a small sample often has none that does.
+    Each end therefore reaches further toward its extreme, by a share of Student's own width.
+    """
+    found = student_interval(values, level, count)
+    count = count or np.size(values)
+    reach = max(found.high - found.value, _LEAST_REACH / math.sqrt(count))
+    toward_zero = min(max(found.value + _FALLS_LIKELIER, 0.1), 0.9)
+    below, above = (reach * (1 + _PADDING * share) for share in (toward_zero, 1 - toward_zero))
+    return Estimate(found.value, found.value - below, found.value + above)
 
 
 def error_interval(errors: ArrayLike, level: float = LEVEL, count: float = 0) -> Estimate:

@@ -1,124 +1,67 @@
-"""Fit the shipped realism model: `python -m artjudge.eval.training.realism SHARED FILE`.
+"""Fit the default realism model: `python -m artjudge.eval.training.realism SHARED WORK FILE`.
 
-Features are cached picture by picture, so a run that is cut off resumes.
+WORK is a folder for the examples' features, so that a run that is cut off resumes.
 """
 
 from __future__ import annotations
 
-import math
+import csv
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
-
+from artjudge.eval.training.realism_examples import (
+    CELL_BLOCKS,
+    TO_RATE,
+    Source,
+    read_group,
+    shipped_sources,
+)
 from artjudge.imaging.backbones.backbone import Backbone, Runtime
-from artjudge.imaging.copies import matches, signature
-from artjudge.imaging.inputs import collect
-from artjudge.imaging.labels.reading import Labelled, read_labels
-from artjudge.imaging.labels.table import read_rows
+from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP2
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.workers import map_in_order
-from artjudge.imaging.views import Views
-from artjudge.recognizer.model import PHOTO
-from artjudge.recognizer.realism.examples import Kind, RealismExample, examples_from
+from artjudge.recognizer.realism.examples import groups_of
 from artjudge.recognizer.realism.features import Readout
-from artjudge.recognizer.realism.model import REALISM_BACKBONE
-from artjudge.recognizer.realism.training import FittedRealism, RealismRow, fit_realism
-from artjudge.weights.store import Arrays
+from artjudge.recognizer.realism.map_training import fit_map
+from artjudge.recognizer.realism.training import FittedRealism, fit_realism
+from artjudge.weights.store import SHIPPED
 
-_CACHE_VERSION = 1  # raise it with any change to the examples
-_MAP_CELLS = 8  # kept of each example, but all of a composite
-_FOLDS = 5
-_FURTHER = ("regions/coco/train/*.jpg", "regions/foreground/*.jpg")
-_COLUMNS = ("path", "detail")
+RATINGS_FILE = SHIPPED / "realism" / "ratings.csv"
+READOUT = Readout(whole_means=(4, 6, 8, 10, 12), whole_deviations=(6, 8), map_blocks=CELL_BLOCKS)
+_PLACES = 14 * 14
 
 
 def train_realism(
-    sources: Sequence[tuple[Labelled, Kind]], backbone: Backbone, readout: Readout
+    sources: Sequence[Source], ratings: Mapping[str, float], work: Path
 ) -> FittedRealism:
-    """From pictures that have folds, each with its kind."""
-    ordered = sorted(sources, key=lambda source: source[0].picture.digest())
-    measured = map_in_order(lambda source: _measure(*source, backbone, readout), ordered)
-    return fit_realism([each for examples in measured for each in examples], readout)
-
-
-def shipped_sources(shared: Path) -> list[tuple[Labelled, Kind]]:
-    """The corpus's training works and others' programs, and photographs that the corpus lacks.
-
-    Digital art is left out: it is neither a hand's marks nor a program's.
-    """
-    rows = read_labels(shared / "corpus")
-    table = read_rows(shared / "corpus/labels.csv", {n: [n] for n in _COLUMNS}, _COLUMNS)
-    generative = {cells["path"] for _, cells in table if cells["detail"] == "generative"}
-    sources: list[tuple[Labelled, Kind]] = []
-    for row in rows:
-        if row.split == "synthetic":
-            sources.append((row, "generative" if row.picture.relative in generative else "program"))
-        elif row.split == "train" and row.label != "digital":
-            sources.append((row, "photograph" if row.label == PHOTO else "real"))
-    further = collect([path for each in _FURTHER for path in sorted(shared.glob(each))])
-    known = [signature(row.picture.load()) for row in rows if row.label == PHOTO]
-    twins = matches([signature(each.load()) for each in further], known)
-    return sources + [
-        (Labelled(picture, PHOTO, fold=1 + index % _FOLDS), "photograph")
-        for index, picture in enumerate(further)
-        if twins[index] < 0
+    """From pictures that have folds, and the ratings of what is generated from them, by name."""
+    backbone = Backbone(PINNED[SIGLIP2], Runtime(device="cpu"))
+    groups = [
+        (source, group) for source in sources for group in groups_of(source.name, source.kind)
     ]
-
-
-def _measure(work: Labelled, kind: Kind, backbone: Backbone, readout: Readout) -> list[RealismRow]:
-    digest, cache = work.picture.digest(), backbone.runtime.feature_cache()
-    key = f"realism examples {_CACHE_VERSION} {backbone} {readout} {kind} {digest}"
-    stored = cache.get(key) if cache else None
-    if stored is None:
-        stored = {}
-        examples = examples_from(work.picture.load(), kind, seed=int(digest[:8], 16))
-        for number, example in enumerate(examples):
-            arrays = _arrays(example, backbone, readout)
-            stored |= {f"{number} {name}": array for name, array in arrays.items()}
-        if cache:
-            cache.put(key, stored)
-    measured = []
-    for number in range(sum(name.endswith(" features") for name in stored)):
-        named, change = stored[f"{number} words"].tobytes().decode().split(" ")
-        measured.append(
-            RealismRow(
-                kind=named,
-                grade=stored[f"{number} grade"].item(),
-                change=change,
-                features=stored[f"{number} features"],
-                cells=stored[f"{number} cells"],
-                repainted=stored[f"{number} repainted"],
-                artist=work.artist,
-                fold=work.fold or 0,
-            )
+    measured = map_in_order(lambda job: read_group(*job, backbone, READOUT, ratings, work), groups)
+    rows, samples = zip(*(example for group in measured for example in group), strict=True)
+    if unrated := sum(r.is_generated and not r.is_variant and r.rating is None for r in rows):
+        raise ArtjudgeError(
+            f"{unrated} generated pictures have no rating. Rate those in {work / TO_RATE} blind, "
+            f"and add them to {RATINGS_FILE} by their names."
         )
-    return measured
+    fitted = [row for row in rows if row.kind != "composite"]
+    return fit_realism(fitted, backbone.source, READOUT, fit_map(samples, _PLACES))
 
 
-def _arrays(example: RealismExample, backbone: Backbone, readout: Readout) -> Arrays:
-    views = Views(np.ascontiguousarray(example.pixels))
-    features, cells = readout.describe(views, backbone)
-    repainted = np.empty(0)
-    if example.repainted is None:
-        cells = np.random.default_rng(example.pixels.sum()).permutation(cells)[:_MAP_CELLS]
-    else:
-        mask = Image.fromarray(example.repainted)
-        side, box = math.isqrt(len(cells)), np.multiply(views.box, mask.size * 2)
-        repainted = np.asarray(mask.resize((side, side), Image.Resampling.BOX, tuple(box))).ravel()
-    halves: Arrays = {"features": features, "cells": cells, "repainted": repainted}
-    return {name: array.astype(np.float16) for name, array in halves.items()} | {
-        "grade": np.array([example.grade], np.float32),
-        "words": np.frombuffer(f"{example.kind} {example.change}".encode(), np.uint8),
-    }
+def shipped_ratings() -> dict[str, float]:
+    with RATINGS_FILE.open(newline="") as file:
+        return {row["example"]: float(row["rating"]) for row in csv.DictReader(file)}
 
 
-def fit_shipped_realism(shared: Path) -> FittedRealism:
-    backbone = Backbone(REALISM_BACKBONE, Runtime(device="cpu"))
-    return train_realism(shipped_sources(shared), backbone, Readout())
+def fit_shipped_realism(shared: Path, work: Path) -> FittedRealism:
+    return train_realism(shipped_sources(shared), shipped_ratings(), work)
 
 
 if __name__ == "__main__":
-    shared, file = map(Path, sys.argv[1:])
-    fit_shipped_realism(shared).final.write(file)
+    shared, work, file = map(Path, sys.argv[1:])
+    if file.exists() and file.resolve().is_relative_to(RATINGS_FILE.resolve().parent):
+        raise UsageError(f"{file} is a released model, and frozen. Give the new one another name.")
+    fit_shipped_realism(shared, work).final.write(file)

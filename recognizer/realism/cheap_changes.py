@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from artjudge.recognizer.augmentation import filters, reproductions
 from artjudge.recognizer.augmentation.filters import Filter, Pixels, to_pixels
-from artjudge.recognizer.realism.fields import (
+from artjudge.recognizer.imitations.fields import (
     blurred,
     log_uniform,
     paper_colour,
@@ -24,9 +24,12 @@ def compress(pixels: Pixels, rng: Generator) -> Pixels:
 
 
 def shrink(pixels: Pixels, rng: Generator) -> Pixels:
-    side = min(*pixels.shape[:2], 560) * rng.uniform(0.35, 0.7)
-    kernel = Image.Resampling(int(rng.integers(1, 5)))
-    return reproductions.rescale(pixels, side / min(pixels.shape[:2]), kernel)
+    """To a size at which realism should be unchanged."""
+    return _resized(pixels, min(rng.uniform(260, 360), 0.85 * min(pixels.shape[:2])), rng)
+
+
+def thumbnail(pixels: Pixels, rng: Generator) -> Pixels:
+    return _resized(pixels, rng.uniform(130, 240), rng)
 
 
 def blur(pixels: Pixels, rng: Generator) -> Pixels:
@@ -118,7 +121,8 @@ def reshape(pixels: Pixels, rng: Generator) -> Pixels:
 
 CHANGES: dict[Filter, float] = {
     compress: 0.12,
-    shrink: 0.13,
+    shrink: 0.09,
+    thumbnail: 0.04,
     blur: 0.09,
     sharpen: 0.04,
     add_noise: 0.11,
@@ -131,6 +135,11 @@ CHANGES: dict[Filter, float] = {
     reshape: 0.04,
 }
 """Each change's share of the examples."""
+
+
+def _resized(pixels: Pixels, side: float, rng: Generator) -> Pixels:
+    kernel = Image.Resampling(int(rng.integers(1, 5)))
+    return reproductions.rescale(pixels, side / min(pixels.shape[:2]), kernel)
 
 
 def _matted(pixels: Pixels, width: int, rng: Generator) -> Pixels:

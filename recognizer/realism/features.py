@@ -1,20 +1,16 @@
-"""What realism reads: the whole picture for its manner, and one patch for its marks."""
+"""What a realism model reads from its backbone."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from artjudge.imaging.backbones.activations import (
     Activations,
     Array,
-    Floats,
     concatenated,
     deviation,
     standardised,
 )
-from artjudge.imaging.backbones.backbone import Backbone
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import most_textured
 from artjudge.imaging.views import Views
@@ -22,32 +18,36 @@ from artjudge.imaging.views import Views
 
 @dataclass(frozen=True)
 class Readout:
-    """Which of the backbone's blocks are read. Each view also gives its pooled embedding."""
+    """Which blocks are read, counted from 1. Each view that is read also gives its embedding."""
 
-    whole_means: tuple[int, ...] = (6, 8, 10)
-    patch_means: tuple[int, ...] = (4, 6, 8, 10)
-    patch_deviations: tuple[int, ...] = (6,)
-    map_blocks: tuple[int, ...] = (6, 8, 10, 12)
+    whole_means: tuple[int, ...]
+    map_blocks: tuple[int, ...]
+    whole_deviations: tuple[int, ...] = ()
+    patch_means: tuple[int, ...] = ()
+    """Of the most textured patch. Without any, no patch is read."""
+    patch_deviations: tuple[int, ...] = ()
 
     def views(self, views: Views) -> tuple[Pixels, ...]:
-        """The whole view, and the most textured patch."""
+        if not self.patch_means:
+            return (views.whole,)
         return views.whole, views.patches.pixels[most_textured(views.patches, 1)[0]]
 
-    def read(self, whole: Activations, patch: Activations) -> tuple[Array, Array]:
-        """(..., features), and (..., cells, features) of the whole view, in reading order."""
-        parts = [
-            whole.embedding,
-            _cells(whole, self.whole_means).mean(axis=-2),
-            patch.embedding,
-            _cells(patch, self.patch_means).mean(axis=-2),
-            deviation(_cells(patch, self.patch_deviations)),
-        ]
-        return concatenated(parts), _cells(whole, self.map_blocks)
+    def features(self, whole: Activations, patch: Activations | None = None) -> Array:
+        """(..., features), from the activations of `views`."""
+        parts = _moments(whole, self.whole_means, self.whole_deviations)
+        if patch:
+            parts += _moments(patch, self.patch_means, self.patch_deviations)
+        return concatenated(parts)
 
-    def describe(self, views: Views, backbone: Backbone) -> tuple[Floats, Floats]:
-        """`read` for one picture, in NumPy."""
-        return self.read(*backbone.run(np.stack(self.views(views))))
+    def cells(self, whole: Activations) -> Array:
+        """(..., cells, features), in reading order."""
+        return concatenated([standardised(whole.tokens[block]) for block in self.map_blocks])
 
 
-def _cells(activations: Activations, blocks: tuple[int, ...]) -> Array:
-    return concatenated([standardised(activations.tokens[block]) for block in blocks])
+def _moments(view: Activations, means: tuple[int, ...], deviations: tuple[int, ...]) -> list[Array]:
+    tokens = {block: standardised(view.tokens[block]) for block in {*means, *deviations}}
+    return [
+        view.embedding,
+        *(tokens[block].mean(axis=-2) for block in means),
+        *(deviation(tokens[block]) for block in deviations),
+    ]

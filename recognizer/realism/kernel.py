@@ -26,12 +26,12 @@ class KernelExpansion:
     support: NDArray[np.int8]
     support_step: Floats
     dual: Floats
-    """One coefficient for each row of `support`."""
+    """(rows of `support`, outputs)."""
     linear: Floats
-    """One for each feature, and then the offset."""
+    """(features + 1, outputs): the last row is the offset."""
 
     def __call__(self, features: Floats) -> Floats:
-        """(n,) from (n, features)."""
+        """(n, outputs) from (n, features)."""
         projection, support = self._expanded
         points = (features - self.centre) * self.scale
         exponents = (2 * points @ projection) @ support.T - squared_lengths(points)[:, None]

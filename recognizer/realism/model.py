@@ -1,29 +1,32 @@
-"""The realism model and its file: kernel ridge regression on SigLIP's features."""
+"""A realism model and its file: kernel ridge regression on a frozen backbone's features."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from artjudge.imaging.backbones.activations import Floats
-from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP, file_revision
+from artjudge.imaging.backbones.checkpoints import PINNED, SIGLIP, Pretrained, file_revision
 from artjudge.imaging.patches import Box
+from artjudge.imaging.support.errors import UsageError
 from artjudge.recognizer.realism.features import Readout
 from artjudge.recognizer.realism.kernel import KernelExpansion
-from artjudge.weights.store import SHIPPED, read_model, write_model
+from artjudge.recognizer.realism.local import MapHead
+from artjudge.weights.store import SHIPPED, Arrays, Header, read_model, write_model
 
-REALISM_BACKBONE = PINNED[SIGLIP]
-REALISM_FILE = SHIPPED / "realism" / "realism.safetensors"
+DEFAULT_REALISM = "realism-2"
 REALISM_RANGE = (-0.25, 1.25)
 """Photographs get 0 on average and real works 1, so single pictures need room on both sides."""
 
+RealismChoice: TypeAlias = bool | str
+"""True for the default model, False for none, or a model's name or fingerprint."""
+
+_FOLDER = SHIPPED / "realism"
 _KIND = "realism model"
-_ARRAYS = ("map_head", "real", "photographs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,49 +40,118 @@ class Realism:
     """The part of the picture that the cells cover."""
 
 
+@dataclass(frozen=True)
+class RunSettings:
+    """How a run's values are weighed. They suit one model's scale, so its file holds them."""
+
+    floor: float
+    """The gate's default."""
+    margin: float
+    """The drop in the mean that a baseline allows."""
+    collapse: float
+    """A drop in one picture that no new seed explains."""
+    interval: Literal["bounded", "padded"]
+
+
+RUN_SETTINGS = RunSettings(floor=0.15, margin=0.05, collapse=0.4, interval="padded")
+"""Those of the default model, and of any that is fitted today."""
+
+
 @dataclass(frozen=True, eq=False)
 class RealismModel:
+    backbone: Pretrained
     readout: Readout
-    gate_floor: float
+    settings: RunSettings
     regression: KernelExpansion
-    map_head: Floats
+    """Its first output ranks generated pictures, and its last tells real works from them."""
+    handover: Floats
+    """(2, knots): values of the last output, and its share of the result at each."""
+    map_head: MapHead
     real: Floats
     photographs: Floats
     """With `real`, what the training pictures get from a model that never saw their artist."""
+    name: str = ""
     fingerprint: str = ""
 
     def predict(self, features: Floats, local: Floats, box: Box) -> Realism:
-        """From the features that `readout` gives, and its cells times `map_head`."""
+        """From `readout.features`, and from `map_head` applied to `readout.cells`."""
         value = float(self.values(features[None])[0])
-        side = math.isqrt(len(local))
-        local = np.pad(local.reshape(side, side), 1, "edge")
-        # One cell alone is too noisy to point at. The map says where, and the value how much.
-        local = sliding_window_view(local, (3, 3)).mean(axis=(2, 3))
-        return Realism(value, (value + local - local.mean()).clip(*REALISM_RANGE), box)
+        return Realism(value, (value + self.map_head.contrast(local)).clip(*REALISM_RANGE), box)
 
     def values(self, features: Floats) -> Floats:
-        return self.regression(features).clip(*REALISM_RANGE)
+        """(n,) from (n, features)."""
+        return blended(self.regression(features), self.handover).clip(*REALISM_RANGE)
 
     def write(self, path: Path) -> None:
-        header = {
-            "backbone": str(REALISM_BACKBONE),
-            "readout": asdict(self.readout),
-            "gate_floor": self.gate_floor,
-        }
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        header = {name: asdict(getattr(self, name)) for name in ("readout", "settings")}
+        arrays = {name: getattr(self, name) for name in ("handover", "real", "photographs")}
         arrays |= {
-            each.name: getattr(self.regression, each.name) for each in fields(KernelExpansion)
+            part.name: getattr(self.regression, part.name) for part in fields(KernelExpansion)
         }
-        write_model(path, _KIND, header, arrays)
+        arrays |= {
+            f"map/{k}": array for k, array in vars(self.map_head).items() if array is not None
+        }
+        write_model(path, _KIND, {"backbone": self.backbone.name, **header}, arrays, version=2)
+
+    @classmethod
+    def read(cls, path: Path) -> RealismModel:
+        header, arrays = read_model(path, _KIND, migrations=[_from_version_1])
+        of_map = {key[4:]: arrays.pop(key) for key in list(arrays) if key.startswith("map/")}
+        return cls(
+            PINNED[header["backbone"]],
+            Readout(**{name: tuple(blocks) for name, blocks in header["readout"].items()}),
+            RunSettings(**header["settings"]),
+            handover=arrays.pop("handover"),
+            map_head=MapHead(**of_map),
+            real=arrays.pop("real"),
+            photographs=arrays.pop("photographs"),
+            regression=KernelExpansion(**arrays),
+            name=path.stem,
+            fingerprint=file_revision(path),
+        )
+
+
+def blended(outputs: Floats, handover: Floats) -> Floats:
+    """(n,) values from the regression's (n, outputs)."""
+    order, handmade = outputs[:, 0], outputs[:, -1]
+    share = np.interp(handmade, *handover)
+    return np.asarray(order + share * (handmade - order), np.float32)
+
+
+def chosen_realism(choice: RealismChoice) -> RealismModel | None:
+    return load_realism(choice if isinstance(choice, str) else DEFAULT_REALISM) if choice else None
 
 
 @cache
-def load_realism(path: Path = REALISM_FILE) -> RealismModel:
-    header, arrays = read_model(path, _KIND)
-    return RealismModel(
-        Readout(**{name: tuple(blocks) for name, blocks in header["readout"].items()}),
-        header["gate_floor"],
-        **{name: arrays.pop(name) for name in _ARRAYS},
-        regression=KernelExpansion(**arrays),
-        fingerprint=file_revision(path),
-    )
+def load_realism(name: str = DEFAULT_REALISM) -> RealismModel:
+    """A shipped model, by its name or its fingerprint."""
+    if model := find_realism(name):
+        return model
+    known = ", ".join(path.stem for path in _shipped())
+    raise UsageError(f"Unknown realism model '{name}'. Choose from {known}.")
+
+
+@cache
+def find_realism(name: str) -> RealismModel | None:
+    named = [path for path in _shipped() if path.stem == name]
+    if named:
+        return RealismModel.read(named[0])
+    models = (find_realism(path.stem) for path in _shipped())
+    return next((model for model in models if model and model.fingerprint == name), None)
+
+
+def _shipped() -> list[Path]:
+    return sorted(_FOLDER.glob("*.safetensors"))
+
+
+def _from_version_1(header: Header, arrays: Arrays) -> tuple[Header, Arrays]:
+    """The model of 0.2.0 has one output and a linear map, and left its settings to the code."""
+    settings = RunSettings(header["gate_floor"], margin=0.08, collapse=0.5, interval="bounded")
+    arrays |= {name: arrays[name][:, None] for name in ("dual", "linear")}
+    arrays["map/output"] = arrays.pop("map_head")
+    arrays |= {
+        "handover": np.zeros((2, 1)),
+        "map/offsets": np.zeros(1),
+        "map/smoothing": np.full(3, 1 / 3),
+    }
+    return header | {"backbone": SIGLIP, "settings": asdict(settings)}, arrays

@@ -43,8 +43,6 @@ def test_a_saved_run_opens_with_every_figure(release):
     shutil.copy("run.json", "again.json")
     found = artjudge.compare(["run.json", "again.json"], "oil").runs["run.json"].to_dict()
     released = release.stored("run.json")
-    for end in ("low", "high"):  # intervals are taken again from the pictures
-        del released["summary"]["realism"][end]
     for part in ("judge", "arithmetic", "medium", "references", "images", "summary"):
         release.assert_holds(found[part], released[part], 1e-9, (part,))
     release.assert_holds(found["distributions"], released["distributions"], 1e-9)

@@ -13,6 +13,13 @@ LpipsOption = Annotated[
 RealismOption = Annotated[
     bool, typer.Option(help="Measure realism. It needs the default judge's backbone.")
 ]
+RealismModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="realism-2, or `realism` for that of 0.2.0. By default a saved run's, else realism-2.",
+    ),
+]
 TableOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Write a .csv, .md or .tex table, with one row a run."),

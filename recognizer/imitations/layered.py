@@ -1,4 +1,4 @@
-"""A family of simple stroke painters, from crude to fair. None shares code with `painter`."""
+"""Painters that lay lines or flat shapes in ever finer layers, after Hertzmann (1998)."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
-from artjudge.recognizer.realism.fields import (
+from artjudge.recognizer.imitations.fields import (
     Field,
     blurred,
     edge_angles,
@@ -23,9 +23,9 @@ from artjudge.recognizer.realism.fields import (
 )
 
 _SHAPES = ("line", "curve", "ellipse", "rectangle", "leaf", "triangle")
+DIRECTIONS = ("edges", "fixed", "random", "mirrored", "across")
+"""The last two are those of `edges` with a wrong sign, and turned by a right angle."""
 _MOST_IN_LAYER = 3500
-# Widths of the finest brush, as shares of the short side: no subject is left, and all of it is.
-_ILLEGIBLE, _LEGIBLE = 0.1, 0.013
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class StrokeStyle:
     length: float
     """In widths."""
     direction: str
-    """`edges`, `fixed` or `random`."""
+    """One of `DIRECTIONS`."""
     texture: float
     """From 0, for flat colour, to 1."""
     colour_jitter: float
@@ -54,13 +54,6 @@ class StrokeStyle:
             opacity=min(rng.uniform(0.65, 1.4), 1),
         )
 
-    @property
-    def grade(self) -> float:
-        """From 0 to 1, by rule: marks that keep the subject, follow its forms and show a tool."""
-        detail = np.interp(-np.log(self.finest), -np.log([_ILLEGIBLE, _LEGIBLE]), (0, 1))
-        direction = 1 if self.direction == "edges" else 0.72
-        return float(detail * direction * (1 if self.texture else 0.72))
-
 
 def paint_strokes(source: Pixels, style: StrokeStyle, rng: Generator) -> Pixels:
     """Ever finer layers of strokes, each laid where the canvas is still wrong."""
@@ -70,13 +63,13 @@ def paint_strokes(source: Pixels, style: StrokeStyle, rng: Generator) -> Pixels:
     ground = source.mean(axis=(0, 1)) if rng.random() < 0.6 else paper_colour(rng)
     canvas = np.full(source.shape, ground, np.float32)
     bristles = _Bristles(rng) if style.texture else None
-    angles = _stroke_angles(source, style.direction, rng)
+    angles = stroke_angles(source, style.direction, rng)
     for layer, width in enumerate(widths):
         target = cv2.blur(source, (int(width / 2) + 1,) * 2)
         error = np.abs(luminance(canvas) - luminance(target)) + 2 if layer else np.ones_like(angles)
         cover = rng.uniform(0.4, 0.9) if layer else 3.5
         count = min(int(cover * angles.size / (width**2 * style.length)) + 1, _MOST_IN_LAYER)
-        y, x = _sample(error, count, rng)
+        y, x = sample_places(error, count, rng)
         colours = target[y, x] + rng.normal(0, style.colour_jitter, (count, 1))
         colours += rng.normal(0, style.colour_jitter / 2, (count, 3))
         turns = angles[y, x] + rng.normal(0, 0.1, count)
@@ -100,8 +93,8 @@ def draw_lines(source: Pixels, direction: str, count: int, rng: Generator) -> Pi
     grey = luminance(source)
     darkness = ((grey.max() - grey) / (np.ptp(grey) + 1)) ** rng.uniform(1.5, 3)
     edges = np.abs(grey - blurred(grey, 3))
-    y, x = _sample(darkness + rng.uniform(0, 0.08) * edges + 1e-4, count, rng)
-    angles = _stroke_angles(source, direction, rng)
+    y, x = sample_places(darkness + rng.uniform(0, 0.08) * edges + 1e-4, count, rng)
+    angles = stroke_angles(source, direction, rng)
     turns = angles[y, x] + rng.normal(0, 0.12, count)
     lengths = min(grey.shape) * log_uniform(rng, 0.018, 0.05) * rng.uniform(0.5, 1.5, count)
     paths = _paths(angles, np.column_stack([x, y]), turns, lengths, direction == "edges")
@@ -142,16 +135,19 @@ class _Bristles:
         return self.streaks * tracks + self.relief * raking_light(heights), load
 
 
-def _stroke_angles(source: Pixels, direction: str, rng: Generator) -> Field:
-    if direction == "edges":
-        return edge_angles(source, rng.uniform(2, 7))
+def stroke_angles(source: Pixels, direction: str, rng: Generator) -> Field:
+    """(H, W), in radians."""
+    if direction in ("edges", "mirrored", "across"):
+        angles = edge_angles(source, rng.uniform(2, 7))
+        return {"mirrored": -angles, "across": angles + np.pi / 2}.get(direction, angles)
     if direction == "fixed":
         angle = rng.choice([0, 0, np.pi / 2, np.pi / 4, -np.pi / 4, rng.uniform(0, np.pi)])
         return np.full(source.shape[:2], angle, np.float32)
     return np.pi * rng.random(source.shape[:2], np.float32)
 
 
-def _sample(weights: Field, count: int, rng: Generator) -> tuple[Field, ...]:
+def sample_places(weights: Field, count: int, rng: Generator) -> tuple[Field, ...]:
+    """Rows and columns, drawn in proportion to `weights`."""
     totals = np.cumsum(weights, dtype=np.float64)
     return np.unravel_index(np.searchsorted(totals, rng.random(count) * totals[-1]), weights.shape)
 
@@ -177,7 +173,7 @@ def _rasterise(
     """For each pixel, the number of the stroke on top, or -1."""
     numbers = np.full(angles.shape, -1, np.int32)
     if style.shape in ("line", "curve"):
-        bend = style.shape == "curve" and style.direction == "edges"
+        bend = style.shape == "curve" and style.direction not in ("fixed", "random")
         paths = _paths(angles, centres, turns, widths * style.length, bend).astype(np.int32)
         for number, (path, width) in enumerate(zip(paths, widths, strict=True)):
             cv2.polylines(numbers, [path], False, number, max(round(width), 1))
