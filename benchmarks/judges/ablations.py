@@ -1,7 +1,7 @@
-"""What each part of a recognizer is worth: `python -m benchmarks.judges.ablations CORPUS JUDGE`.
+"""What each view and descriptor is worth: `python -m benchmarks.judges.ablations CORPUS JUDGE`.
 
-Plain ridge heads on the four media, out of fold, with no hardening and no calibration. The judge
-has one column, as `densenet` does.
+Plain ridge heads on the corpus's four media, out of fold, with no augmentation, text prior or
+calibration. The judge has a column for the whole view and one for patches.
 """
 
 import sys
@@ -11,9 +11,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from artjudge.eval.training.features import feature_layout
-from artjudge.imaging.patches import DECODE_SIDE
-from artjudge.imaging.support.workers import map_in_order
-from artjudge.imaging.views import squashed
+from artjudge.eval.training.shipped import MUSEUM
 from artjudge.recognizer.balance import balanced_weights
 from artjudge.recognizer.ridge import Rows, fit_heads
 from artjudge.recognizer.training import feature_scale
@@ -22,42 +20,35 @@ from benchmarks.judges.folds import FOUR, caching_judge, print_row, training_fea
 PENALTY = 0.25
 
 
-def main(corpus: Path, name: str) -> None:
-    judge = caching_judge(name)
-    (column,) = judge.extractors
-    layout = feature_layout([column])
-    examples = [each.example for each in training_features(corpus, judge)]
-    examples = [each for each in examples if each.work.label in FOUR]
-    works = [each.work for each in examples]
+def print_ablations(examples, layout) -> None:
+    examples = [one for one in examples if one.work.label in FOUR and one.work.era != MUSEUM]
+    works = [example.work for example in examples]
     labels = np.array([FOUR.index(work.label) for work in works])
     by_artist = np.array([work.fold for work in works])
-    grams = sum(column.gram_sizes)
+    features = np.array([example.patches.mean(axis=0, dtype=np.float32) for example in examples])
+    features = (features - features.mean(axis=0)) * feature_scale(features.std(axis=0), layout)
+    parts = [(sum(column.sizes[:-1]), column.sizes[-1]) for column in layout]
+    part_of = np.repeat(np.arange(4), np.ravel(parts))  # Grams and summary of each view in turn
 
-    def macro_f1(features, part=slice(None), folds=by_artist):
-        features = np.asarray(features, np.float32)
-        scale = feature_scale(features.std(axis=0), layout)
-        values = ((features - features.mean(axis=0)) * scale)[:, part]
+    def macro_f1(kept, folds=by_artist):
+        values = features[:, np.isin(part_of, kept)]
         values /= np.sqrt((values**2).sum(axis=1).mean())
         values = np.column_stack([values, np.ones(len(values), np.float32)])
         rows = Rows(values, np.eye(4)[labels], balanced_weights(works, 1), folds)
         heads = fit_heads(rows, PENALTY, range(1, 6))
-        verdicts = [
-            (row @ heads[fold - 1]).argmax() for row, fold in zip(values, folds, strict=True)
-        ]
+        verdicts = [(row @ heads[f - 1]).argmax() for row, f in zip(values, folds, strict=True)]
         return float(f1_score(labels, verdicts, average="macro"))
 
-    def whole(work):
-        return column.describe(squashed(work.picture.load(DECODE_SIDE))[None])[0]
-
-    means = [each.patches.mean(axis=0, dtype=np.float32) for each in examples]
-    views = {"whole picture": list(map_in_order(whole, works)), "patches": means}
-    print_row("Input", "Summary or last layer", "Grams", "Both")
-    for view, features in views.items():
-        parts = (slice(grams, None), slice(grams), slice(None))
-        print_row(view, *(macro_f1(features, part) for part in parts))
+    print_row("Input", "Summary", "Grams", "Both")
+    for view, grams in (("whole picture", [0]), ("patch", [2]), ("both", [0, 2])):
+        summaries = [part + 1 for part in grams]
+        print_row(view, *map(macro_f1, (summaries, grams, grams + summaries)))
     shuffled = np.random.default_rng(0).permutation(by_artist)
-    print_row("patches, random split", "", "", macro_f1(means, folds=shuffled))
+    print_row("both, random split", "", "", macro_f1(range(4), shuffled))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    judge = caching_judge(sys.argv[2])
+    measured = training_features(Path(sys.argv[1]), judge)
+    layout = feature_layout(judge.model.design, judge.extractors)
+    print_ablations([of_work.example for of_work in measured], layout)

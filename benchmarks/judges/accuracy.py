@@ -1,4 +1,4 @@
-"""The accuracy figures of a judge: `python -m benchmarks.judges.accuracy CORPUS JUDGE`."""
+"""A judge's accuracy: `python -m benchmarks.judges.accuracy CORPUS JUDGE [--programs]`."""
 
 import csv
 import sys
@@ -13,96 +13,90 @@ from artjudge.eval.benchmark.figures import (
     most_confused,
     summarise,
 )
-from artjudge.eval.collection.similar import technique_distances
-from artjudge.eval.training.fitting import HeldOut, cross_validate
-from benchmarks.judges.folds import (
-    FOUR,
-    SIX,
-    caching_judge,
-    judged_split,
-    print_row,
-    split_rows,
-    training_features,
-)
-
-BRUSHWORKS = ("ink", "watercolor", "pencil", "marker")
-UNKNOWN = ("chalk", "oil_pastel", "tempera")
+from artjudge.eval.training.fitting import HeldOut
+from artjudge.eval.training.shipped import MUSEUM, TWELVE
+from artjudge.handcrafted.tree import BRUSHWORKS
+from benchmarks.judges.folds import FOUR, caching_judge, judged_split, out_of_fold, print_row
 
 
-def figures(judged: HeldOut, media: tuple[str, ...]) -> dict[str, object]:
-    every = summarise(None, judged, media)
-    three, four = (brushwork_accuracy(judged, BRUSHWORKS[:count]) for count in (3, 4))
-    works = [pair for pair in judged if pair[0].label in SIX[:5]]
+def answers(judged: HeldOut, media: tuple[str, ...]) -> dict[str, object]:
+    """Choosing among all the judge's media, as `classify` does."""
+    figures = summarise(None, judged, media)
+    known = [(row, seen) for row, seen in judged if row.label in media]
+    processes = [seen.process == row.process for row, seen in known if seen.sure_of == "process"]
     return {
-        "oil, watercolor, pastel, pencil": medium_accuracy(judged, FOUR).macro_f1,
-        "those, ink and photo": medium_accuracy(judged, SIX).macro_f1,
-        f"all {len(media)}": every.medium.macro_f1,
-        "F1 by medium": ", ".join(f"{c.name} {c.f1.value:.2f}" for c in every.medium.classes),
-        "brushwork: ink, watercolor, pencil": three.macro_f1,
-        "brushwork, with marker": four.macro_f1,
-        "not uncertain": every.sure.share,
-        "accuracy on those": every.sure.accuracy,
-        "candidates hold the label": every.candidates.coverage,
-        "candidates a picture": every.candidates.mean_size,
-        "calibration error": every.medium.calibration_error,
-        "taken for no artwork": np.mean([seen.not_artwork for _, seen in judged]),
-        "similar": same_medium_share(works),
+        "pictures": len(known),
+        "kind": figures.levels.kind,
+        "medium": np.mean([seen.medium == row.label for row, seen in known]),
+        "process": figures.levels.process,
+        "sure of the medium": figures.sure.share,
+        "right on those": figures.sure.accuracy,
+        "sure of the kind, or more": figures.levels.sure_of_kind.share,
+        "kind right on those": figures.levels.sure_of_kind.accuracy,
+        "sure of the process, and right": f"{sum(processes)} of {len(processes)}",
+        "candidates hold the label": figures.candidates.coverage,
+        "candidates a picture": figures.candidates.mean_size,
+        "calibration error": figures.medium.calibration_error,
+        "taken for no artwork": np.mean([seen.not_artwork for _, seen in known]),
+        "another medium suspected": np.mean([bool(seen.suspected) for _, seen in known]),
+        "F1 by medium": _by_class(figures.medium),
     }
 
 
-def same_medium_share(judged: HeldOut) -> float:
-    """Among each work's five nearest by other artists."""
-    labels, artists = np.array([(row.label, row.artist) for row, _ in judged]).T
-    pool = [seen for _, seen in judged]
-    shares = []
-    for row, seen in judged:
-        distances = np.where(artists == row.artist, np.inf, technique_distances(seen, pool))
-        shares.append(np.mean(labels[np.argsort(distances)[:5]] == row.label))
-    return float(np.mean(shares))
+def macro_f1(judged: HeldOut) -> dict[str, object]:
+    """Choosing among the media named."""
+    return {
+        "oil, watercolor, pastel, pencil": medium_accuracy(judged, FOUR).macro_f1,
+        "the twelve": medium_accuracy(judged, TWELVE).macro_f1,
+        "brushwork: ink, watercolor, pencil": brushwork_accuracy(judged, BRUSHWORKS[:3]).macro_f1,
+        "brushwork, with marker": brushwork_accuracy(judged, BRUSHWORKS).macro_f1,
+    }
 
 
-def main(corpus: Path, name: str) -> None:
-    judge = caching_judge(name)
-    measured = training_features(corpus, judge)
-    _, held_out = cross_validate(measured, judge.media, judge.model.design, judge.extractors, name)
-    report(corpus, judge, held_out)
+def _by_class(accuracy) -> str:
+    return ", ".join(f"{c.name} {c.f1.value:.2f}" for c in accuracy.classes if c.count)
 
 
-def report(corpus: Path, judge, held_out: HeldOut) -> None:
-    test, synthetic = (judged_split(corpus, split, judge) for split in ("test", "synthetic"))
-    print(judge, judge.model.limits)
-    print_row("Measure", "Cross-validation", "Test")
-    on_test = figures(test, judge.media)
-    for measure, value in figures(held_out, judge.media).items():
-        print_row(measure, value, on_test[measure])
-    never_trained_on = [row.picture for row in split_rows(corpus, "train") if row.label in UNKNOWN]
-    unknown = [*judge.assess(never_trained_on)], [s for row, s in test if row.label in UNKNOWN]
-    shares = (f"{sum(seen.uncertain for seen in each)} of {len(each)}" for each in unknown)
-    print_row("chalk, oil pastel and tempera that are uncertain", *shares)
+def print_figures(title: str, figures: dict[str, object]) -> None:
+    print_row(title)
+    for name, value in figures.items():
+        print_row(name, value)
 
-    print_row("Set", "Pictures", "Macro-F1", "F1 by medium", "Most confused")
-    for era in ("historic", "contemporary", "synthetic"):
-        chosen = [(row, seen) for row, seen in held_out + synthetic if row.era == era]
-        accuracy = medium_accuracy(chosen, FOUR)
-        each = ", ".join(f"{c.name} {c.f1.value:.2f}" for c in accuracy.classes)
-        print_row(era, accuracy.count, accuracy.macro_f1, each, most_confused(accuracy))
-    print_row("Programs' pictures read as", Counter(s.medium for _, s in synthetic).most_common())
-    print_programs(corpus, judge)
+
+def print_held_out(held_out: HeldOut, media: tuple[str, ...]) -> None:
+    museums = [pair for pair in held_out if pair[0].era == MUSEUM]
+    corpus = [pair for pair in held_out if pair[0].era != MUSEUM]
+    print_figures("Museums, by collection", answers(museums, media))
+    print_figures("Corpus, by artist", answers(corpus, media) | macro_f1(corpus))
+    print_figures("Both", answers(held_out, media))
+    for era in ("historic", "contemporary"):
+        accuracy = medium_accuracy([pair for pair in corpus if pair[0].era == era], FOUR)
+        print_row(era, accuracy.count, accuracy.macro_f1, most_confused(accuracy))
+
+
+def print_test(corpus: Path, judge) -> None:
+    test = judged_split(corpus, "test", judge)
+    print_figures("Test", answers(test, judge.media) | macro_f1(test))
+    unknown = Counter(seen.suspected for row, seen in test if row.label not in judge.media)
+    print_row("Suspected of works in other media", dict(unknown))
 
 
 def print_programs(corpus: Path, judge) -> None:
-    """Needs no refit, so it serves for the released judges too."""
+    """Other painting programs' pictures, against the medium that each aimed at."""
     with (corpus / "labels.csv").open(encoding="utf-8") as file:
         generative = {r["artist"] for r in csv.DictReader(file) if r["detail"] == "generative"}
-    rows = [r for r in split_rows(corpus, "synthetic") if r.label in FOUR]
-    rows = [row for row in rows if row.artist not in generative]
-    judged = list(zip(rows, judge.assess(row.picture for row in rows), strict=True))
-    accuracy = medium_accuracy(judged, FOUR)
-    print_row("Programs but generative ones", len(rows), accuracy.macro_f1, accuracy.accuracy)
+    judged = judged_split(corpus, "synthetic", judge)
+    print_row("Programs' pictures read as", Counter(s.medium for _, s in judged).most_common())
+    print_row("Their mean score", np.mean([seen.score(row.label) for row, seen in judged]))
+    painted = [pair for pair in judged if pair[0].artist not in generative]
+    for name, chosen in (("Programs", judged), ("But generative ones", painted)):
+        accuracy = medium_accuracy(chosen, FOUR)
+        print_row(name, accuracy.count, accuracy.macro_f1, most_confused(accuracy))
 
 
 if __name__ == "__main__":
-    if "--programs" in sys.argv:
-        print_programs(Path(sys.argv[1]), caching_judge(sys.argv[2]))
-    else:
-        main(Path(sys.argv[1]), sys.argv[2])
+    corpus, judge = Path(sys.argv[1]), caching_judge(sys.argv[2])
+    if "--programs" not in sys.argv:
+        print_held_out(out_of_fold(corpus, judge), judge.media)
+        print_test(corpus, judge)
+    print_programs(corpus, judge)

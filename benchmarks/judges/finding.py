@@ -57,7 +57,7 @@ def corpus_table(judge, uncached, rows, rooms):
                 better += whole != label == seen.medium
                 worse += whole == label != seen.medium
         count = len(labelled)
-        cells = (f"{each} ({each / count:.1%})" for each in (cropped, worse, better))
+        cells = (f"{part} ({part / count:.1%})" for part in (cropped, worse, better))
         lines.append((name, count, *cells, f"{1000 * seconds / count:.0f}"))
     print_table(("Set", "Pictures", "Cropped", "Made wrong", "Made right", "CPU ms"), lines)
 

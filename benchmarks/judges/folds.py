@@ -7,23 +7,28 @@ from artjudge.eval.judge.assessment import Assessment
 from artjudge.eval.judge.loaded import Judge, load_judge
 from artjudge.eval.training.dataset import choose_training_set
 from artjudge.eval.training.features import Measured, measure
-from artjudge.eval.training.fitting import HeldOut
+from artjudge.eval.training.fitting import HeldOut, cross_validate
 from artjudge.eval.training.shipped import shipped_rows
 from artjudge.imaging.labels.reading import Labelled, read_labels
 
 FOUR = ("oil", "watercolor", "pastel", "pencil")
-SIX = (*FOUR, "ink", "photo")
 
 
 def caching_judge(name: str) -> Judge:
     judge = load_judge(name, device="cpu")
-    judge.extractors = [replace(each, keep_features=True) for each in judge.extractors]
+    judge.extractors = [replace(column, keep_features=True) for column in judge.extractors]
     return judge
 
 
 def training_features(corpus: Path, judge: Judge) -> list[Measured]:
     works = choose_training_set(shipped_rows(corpus), judge.media, None).works
     return measure(works, judge.model.design, judge.extractors, None)
+
+
+def out_of_fold(corpus: Path, judge: Judge) -> HeldOut:
+    """Each training work of the corpus and the museums, as assessed without its fold."""
+    measured = training_features(corpus, judge)
+    return cross_validate(measured, judge.media, judge.model.design, judge.extractors, "")[1]
 
 
 def split_rows(corpus: Path, split: str) -> list[Labelled]:

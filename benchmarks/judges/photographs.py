@@ -168,7 +168,7 @@ def _place(size, scenes, mount, rng):
     if place == "clutter":
         return place, cv2.resize(scenes[rng.integers(len(scenes))], size).astype(np.float32)
     y, x = np.ogrid[: shape[0], : shape[1]]
-    y, x = (np.float32(each / max(size)) for each in (y, x))
+    y, x = (np.float32(axis / max(size)) for axis in (y, x))
     slant = rng.normal(0, 0.06)
     y, x = y + slant * x, x - slant * y
     tone = 1 + rng.uniform(0, 0.03) * _noise(shape, (150, 150), rng)

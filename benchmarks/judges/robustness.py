@@ -1,20 +1,16 @@
 """Can a judge be swayed? `python -m benchmarks.judges.robustness CORPUS JUDGE`."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from artjudge.eval.training.features import feature_layout, negative_features
+from artjudge.eval.training.fitting import fit_models
 from artjudge.imaging.inputs import collect
-from artjudge.imaging.patches import DECODE_SIDE
 from artjudge.recognizer.augmentation import reproductions
-from artjudge.recognizer.augmentation.examples import filtered, seed_of
-from artjudge.recognizer.augmentation.filters import FAMILIES, to_pixels
-from artjudge.recognizer.training import fit_recognizer
+from artjudge.recognizer.augmentation.filters import to_pixels
 from benchmarks.judges.folds import caching_judge, print_row, split_rows, training_features
 from benchmarks.judges.non_artworks import non_artworks
 
@@ -50,34 +46,25 @@ def changed(rows, change):
         yield np.ascontiguousarray(change(row.picture.load(), np.random.default_rng(seed)))
 
 
-def families_used(example):
-    """For each of a training photograph's filtered copies."""
-    if not len(example.filtered):
-        return []
-    picture = example.work.picture
-    made = filtered(picture.load(DECODE_SIDE), seed_of(picture.digest()))
-    return [names for names, _ in made]
+def print_held_out(measured, without_fold) -> None:
+    """The altered copies that training made, each by the judge that never saw its original."""
+    filtered, kept = [], []
+    for of_work in measured:
+        example = of_work.example
+        model = without_fold[example.work.fold]
 
+        def medium(rows, model=model):
+            chances = model.recognizer.predict(rows, model.design.vote).probabilities
+            return model.media[chances.argmax()]
 
-def leave_each_family_out(judge, examples):
-    """Training photographs under a family, by a head that saw neither them nor that family."""
-    negatives = negative_features(judge.extractors, len(examples))
-    layout, vote = feature_layout(judge.extractors), judge.model.design.vote
-    used = list(map(families_used, examples))
-    print_row("Family left out", "Photographs", "Not photo")
-    for name in FAMILIES:
-        kept = [
-            replace(each, filtered=each.filtered[[name not in names for names in chains]])
-            for each, chains in zip(examples, used, strict=True)
-        ]
-        heads = fit_recognizer(kept, negatives, judge.media, layout, vote).without_fold
-        verdicts = [
-            judge.media[heads[each.work.fold].predict(row[None], vote).probabilities.argmax()]
-            for each, chains in zip(examples, used, strict=True)
-            for row, names in zip(each.filtered, chains, strict=True)
-            if names[0] == name
-        ]
-        print_row(name, len(verdicts), len(verdicts) - verdicts.count("photo"))
+        filtered += [(example.work.era, medium(row[None])) for row in example.filtered]
+        if len(example.drift):
+            kept.append(medium(example.patches + example.drift) == medium(example.patches))
+    print_row("Filtered photographs", "Count", "Not photo")
+    for era in sorted({era for era, _ in filtered}):
+        verdicts = [verdict for of_era, verdict in filtered if of_era == era]
+        print_row(era, len(verdicts), np.mean([verdict != "photo" for verdict in verdicts]))
+    print_row("Verdict kept in a poorer reproduction", len(kept), np.mean(kept))
 
 
 def on_test(corpus: Path, judge) -> None:
@@ -85,7 +72,7 @@ def on_test(corpus: Path, judge) -> None:
     photographs = [row for row in rows if row.label == "photo"]
 
     def assess(pictures):
-        return list(judge.assess(picture for each in pictures for picture in collect(each)))
+        return list(judge.assess(picture for source in pictures for picture in collect(source)))
 
     print_row("No artwork", "Verdict", "Best score")
     for kind, picture in non_artworks():
@@ -109,4 +96,6 @@ def on_test(corpus: Path, judge) -> None:
 if __name__ == "__main__":
     corpus, judge = Path(sys.argv[1]), caching_judge(sys.argv[2])
     on_test(corpus, judge)
-    leave_each_family_out(judge, [each.example for each in training_features(corpus, judge)])
+    measured = training_features(corpus, judge)
+    _, without_fold = fit_models(measured, judge.media, judge.model.design, judge.extractors, "")
+    print_held_out(measured, without_fold)

@@ -24,7 +24,7 @@ from artjudge.recognizer.taxonomy import is_cropped
 from artjudge.recognizer.training import ColumnLayout, Example, Layout
 
 _REDUCTION_SAMPLE = 200
-_MOST_REPRODUCED = 1200  # works that get a poorer copy: more would only add to the time
+_MOST_REPRODUCED = 700  # works that get a poorer copy: more would only add to the time
 _NON_ARTWORKS = (20, 200)  # fewest and most
 _FRESH = (4, 120)
 _SEEDS = 2**32
