@@ -43,7 +43,11 @@ def _barred_rows(rows: Pixels) -> tuple[list[int], NDArray[np.uint8], NDArray[np
     hue, saturation, value = cv2.split(cv2.cvtColor(rows, cv2.COLOR_RGB2HSV))
     hues = np.where(flat & (np.minimum(saturation, value) > _VIVID), (hue + 15) // 30 % 6, 6)
     colourful = np.flatnonzero(sum((hues == hue).any(axis=1) for hue in range(6)) >= _FEWEST_HUES)
-    return [y for y in colourful if _crosses_patches(rows[y], flat[y], hues[y])], steps, flat
+    return (
+        [y for y in colourful.tolist() if _crosses_patches(rows[y], flat[y], hues[y])],
+        steps,
+        flat,
+    )
 
 
 def _crosses_patches(row: Pixels, flat: NDArray[np.bool_], hues: NDArray[np.uint8]) -> bool:

@@ -22,15 +22,15 @@ _LEAST_CONFIDENCE = 0.5
 
 
 def fit_calibration(
-    scores: Floats, labels: NDArray[np.int_], weights: Floats, count: int
+    scores: Floats, labels: NDArray[np.int_], weights: Floats, count: int, stiffness: float = 1
 ) -> Floats:
     """(scores + 1, classes): a temperature for each set of `count` scores, a bias, and a little
-    mixing of the scores."""
+    mixing of the scores. `stiffness` multiplies the penalties on those last two."""
     sets = scores.shape[1] // count
     truth = np.eye(count)[labels]
     inputs = np.column_stack([scores, np.ones(len(scores))])
     mixing = _MIXING_PENALTY * sets**2
-    penalties = np.array([mixing] * scores.shape[1] + [_BIAS_PENALTY])[:, None]
+    penalties = stiffness * np.array([mixing] * scores.shape[1] + [_BIAS_PENALTY])[:, None]
     diagonals = np.zeros((sets, inputs.shape[1], count))
     diagonals[:, :-1] = np.eye(sets * count).reshape(sets * count, sets, count).swapaxes(0, 1)
 

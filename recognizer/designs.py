@@ -73,7 +73,7 @@ class Design:
 _WHOLE = Column(PINNED[SIGLIP], "whole", "grams+means+embedding", (8, 10, 12), 80)
 _PATCHES = replace(_WHOLE, view="patches", blocks=(4, 6, 8, 10), weight=3)
 _WHOLE_2 = replace(_WHOLE, backbone=PINNED[SIGLIP2])
-_PATCH_2 = replace(_PATCHES, backbone=PINNED[SIGLIP2])
+_PATCH_2 = replace(_WHOLE_2, view="patches", blocks=(4, 6, 8), weight=2)
 # What every judge that is fitted today has.
 _CURRENT = Design((), preparation=(FIND_WORK, "trim", JPEG_PATCHES), names_non_artworks=True)
 

@@ -85,7 +85,7 @@ class Recognizer:
             artwork = 1.0
         if self.text and self.space is not None:
             embedding = affine(self.text.embeddings(features)[0, 0], self.space).astype(np.float32)
-        process = np.empty(0)
+        process: Floats = np.empty(0)
         if self.process_head is not None:
             process = softmax(affine(standard.mean(axis=0), self.process_head))
         return Prediction(

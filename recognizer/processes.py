@@ -18,6 +18,8 @@ from artjudge.recognizer.taxonomy import PROCESSES
 _FEWEST_OF_EACH = 10
 _PENALTY = 0.25
 _BALANCE = 0.5
+# Prints come from few collections, so a fitted bias would learn their mix of processes.
+_STIFFNESS = 100
 
 
 def can_learn_processes(prints: Sequence[Labelled]) -> bool:
@@ -60,7 +62,9 @@ def fit_process_heads(
     weights, heads = process_weights(prints)[measured], {}
     for fold, scorer in scorers.items():
         kept = folds != fold
-        calibration = fit_calibration(scores[kept], labels[kept], weights[kept], len(PROCESSES))
+        calibration = fit_calibration(
+            scores[kept], labels[kept], weights[kept], len(PROCESSES), _STIFFNESS
+        )
         heads[fold] = (scorer @ calibration[:-1]).astype(np.float32)
         heads[fold][-1] += calibration[-1]
     return heads

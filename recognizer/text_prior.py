@@ -122,7 +122,7 @@ def fit_text_prior(
         offsets,
         kinds,
         np.maximum(usual, _LEAST_LEADS),
-        np.float32(np.array(media) == DOCUMENT) if DOCUMENT in media else None,
+        np.array([name == DOCUMENT for name in media], np.float32) if DOCUMENT in media else None,
     )
 
 

@@ -219,10 +219,10 @@ class _Problem:
         """As `heads`, or none if too few prints have a process."""
         members = np.flatnonzero([has_process(example.work) for example in self.examples])
         members = members[:: max(1, -(-len(members) // _MOST_AT_ONCE))]
-        prints = [self.examples[index].work for index in members]
+        prints = [self.examples[index].work for index in members.tolist()]
         if not can_learn_processes(prints):
             return {}
-        targets = np.float32([np.equal(PROCESSES, work.process) for work in prints])
+        targets = np.array([np.equal(PROCESSES, work.process) for work in prints], np.float32)
         rows = _stacked([*self._rows_of(members, targets, process_weights(prints))])
         by_text = []
         if text and prompts:

@@ -16,6 +16,7 @@ from artjudge.eval.benchmark.figures import (
 from artjudge.eval.training.fitting import HeldOut
 from artjudge.eval.training.shipped import MUSEUM, TWELVE
 from artjudge.handcrafted.tree import BRUSHWORKS
+from artjudge.recognizer.taxonomy import has_process
 from benchmarks.judges.folds import FOUR, caching_judge, judged_split, out_of_fold, print_row
 
 
@@ -29,6 +30,13 @@ def answers(judged: HeldOut, media: tuple[str, ...]) -> dict[str, object]:
         "kind": figures.levels.kind,
         "medium": np.mean([seen.medium == row.label for row, seen in known]),
         "process": figures.levels.process,
+        "process, where one is given": np.mean(
+            [
+                seen.process == row.process
+                for row, seen in known
+                if has_process(row) and seen.process
+            ]
+        ),
         "sure of the medium": figures.sure.share,
         "right on those": figures.sure.accuracy,
         "sure of the kind, or more": figures.levels.sure_of_kind.share,

@@ -32,7 +32,7 @@ from artjudge.recognizer.realism.model import RealismChoice, chosen_realism
 from artjudge.recognizer.teaching import TAUGHT_FILE, TaughtExamples
 from artjudge.weights.store import SHIPPED, Arrays
 
-DEFAULT_JUDGE = "siglip"
+DEFAULT_JUDGE = "siglip2"
 
 Made = TypeVar("Made")
 

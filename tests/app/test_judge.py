@@ -18,11 +18,11 @@ SIX = {"oil", "watercolor", "pastel", "pencil", "ink", "photo"}
 
 def probabilities(pictures, **options):
     images = artjudge.classify(pictures, **options).images
-    return np.array([list(each.probabilities.values()) for each in images])
+    return np.array([list(seen.probabilities.values()) for seen in images])
 
 
 @pytest.mark.parametrize(
-    "name", ["siglip", "siglip-small", "densenet121", "dinov2", "fast", "densenet"]
+    "name", ["siglip2", "siglip", "siglip-small", "densenet121", "dinov2", "fast", "densenet"]
 )
 def test_each_shipped_judge_knows_a_photograph_and_has_its_references(name):
     judge = load_judge(name)
@@ -67,22 +67,37 @@ def test_what_is_no_artwork_is_called_so_and_scores_low_for_every_medium(tmp_pat
     Image.fromarray(data.page()).save(tmp_path / "text.png")
     Image.fromarray(data.text()).save(tmp_path / "handwriting.png")
     for verdict in artjudge.classify(tmp_path).images:
-        assert (verdict.medium, verdict.candidates, verdict.uncertain) == ("not_artwork", (), True)
-        assert verdict.familiarity * max(verdict.probabilities.values()) < 0.1
+        if verdict.relative in ("text.png", "handwriting.png"):
+            assert (verdict.kind, verdict.medium) == ("document", "document")
+        else:
+            assert (verdict.medium, verdict.candidates, verdict.kind) == ("not_artwork", (), None)
+            assert verdict.uncertain
+        of_art = [p for medium, p in verdict.probabilities.items() if medium != "document"]
+        assert verdict.familiarity * max(of_art) < 0.1
 
 
 def test_candidates_are_the_likeliest_media_and_acrylic_counts_as_oil(shared):
     judge = load_judge()
     pictures = collect(sorted((shared / "corpus/test/acrylic").iterdir())[:6])
     assessed = list(judge.assess(pictures))
-    assert len(judge.media) == 12
-    assert any(each.words in ("oil or acrylic", "acrylic or oil") for each in assessed)
-    for each in assessed:
-        ranked = sorted(each.probabilities, key=each.probabilities.get, reverse=True)
-        assert each.candidates == tuple(ranked[: len(each.candidates)])
-        both = each.probabilities["oil"] + each.probabilities["acrylic"]
-        both /= 1 - each.probabilities["digital"]
-        assert each.score("oil") == each.score("acrylic") == pytest.approx(both * each.familiarity)
+    assert len(judge.media) == 19
+    assert any({"oil", "acrylic"} <= set(seen.candidates) for seen in assessed)
+    for seen in assessed:
+        ranked = sorted(seen.probabilities, key=seen.probabilities.get, reverse=True)
+        assert seen.candidates == tuple(ranked[: len(seen.candidates)])
+        both = sum(seen.probabilities[medium] for medium in ("oil", "acrylic", "tempera"))
+        both /= 1 - seen.probabilities["digital"] - seen.probabilities["chalk"]
+        assert seen.score("oil") == seen.score("acrylic") == pytest.approx(both * seen.familiarity)
+
+
+def test_a_museums_works_get_their_kind_and_prints_their_process(shared):
+    """These were in training: this holds the way from file to answer, not the accuracy."""
+    folders = ("object", "photograph", "print", "textile")
+    paths = [max((shared / "museums" / kind).iterdir()) for kind in folders]
+    images = artjudge.classify(paths).to_dict()["images"]
+    assert tuple(image["kind"] for image in images) == folders
+    assert images[2]["process"] in ("intaglio", "relief", "planographic")
+    assert images[0]["process"] is None
 
 
 def test_a_work_on_a_wall_is_judged_alone_and_a_photograph_on_it_is_not_cut_out(shared):
@@ -106,13 +121,13 @@ def test_a_filtered_photograph_is_still_a_photograph():
         ImageOps.posterize(photograph, 2),
         photograph.filter(ImageFilter.ModeFilter(5)),
     ]
-    assert {each.medium for each in artjudge.classify(filtered).images} == {"photo"}
+    assert {seen.medium for seen in artjudge.classify(filtered).images} == {"photo"}
 
 
 def test_a_dot_a_thumbnail_and_a_scroll_get_an_uncertain_verdict():
     pictures = [data.coffee()[:1, :1], data.coffee()[::6, ::6], np.tile(data.coffee(), (1, 12, 1))]
     images = artjudge.classify(list(map(Image.fromarray, pictures)), judge="fast").images
-    assert [each.uncertain for each in images] == [True] * 3
+    assert [seen.uncertain for seen in images] == [True] * 3
 
 
 def test_without_network_or_backbone_the_error_says_what_to_download(run_cli, tmp_path):
@@ -120,7 +135,7 @@ def test_without_network_or_backbone_the_error_says_what_to_download(run_cli, tm
     offline = {"HF_HUB_OFFLINE": 1, "HF_HUB_CACHE": tmp_path / "hub"}
     result = run_cli("classify", tmp_path / "cat.png", "--no-cache", env=offline)
     assert result.returncode == 3
-    assert "https://huggingface.co/google/siglip-base-patch16-224/resolve/7fd15f06" in result.stderr
+    assert "huggingface.co/google/siglip2-base-patch16-224/resolve/75de2d55" in result.stderr
     assert "--backbone-dir" in result.stderr
 
 
@@ -134,7 +149,7 @@ def test_similar_puts_the_same_medium_first_and_leaves_out_the_picture(shared, r
     document = json.loads(result.stdout)
     assert document["copies"] == [str(query)]
     assert len(document["images"]) == 7
-    assert all("oil-" in each["path"] for each in document["images"][:2])
+    assert all("oil-" in seen["path"] for seen in document["images"][:2])
 
 
 def test_a_paintings_exports_are_not_judged_as_further_pictures(tmp_path):

@@ -81,7 +81,7 @@ def test_benchmark_writes_its_plots_and_says_when_it_was_trained_on(trained, run
     pictures, judge, _ = trained
     result = run_cli("benchmark", pictures, "--judge", judge, "-o", tmp_path, "--json")
     classes = json.loads(result.stdout)["medium"]["classes"]
-    assert [(each["name"], each["artists"]) for each in classes] == [(n, 6) for n in sorted(STYLES)]
+    assert [(one["name"], one["artists"]) for one in classes] == [(n, 6) for n in sorted(STYLES)]
     assert "trained on 12 pictures" in result.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["calibration.png", "confusion.png"]
 
@@ -125,7 +125,7 @@ def test_densenet_161_builds_at_full_size_from_a_local_file(tmp_path, few_non_ar
     output = tmp_path / "judge"
     artjudge.train(pictures, output, backbone="densenet161.tv_in1k", backbone_dir=weights)
     judge = load_judge(output, backbone_dir=weights)
-    assert [len(each.centre) for each in judge.model.reductions[0]] == [96, 384, 768, 2112, 2208]
+    assert [len(one.centre) for one in judge.model.reductions[0]] == [96, 384, 768, 2112, 2208]
     assert len(judge.model.recognizer.centre) == 5 * 2080 + 2208
     assert judge.model.design.vote == "most-confident"
     (verdict,) = artjudge.classify(data.cat(), judge=output, backbone_dir=weights).images

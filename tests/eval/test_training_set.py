@@ -30,7 +30,7 @@ def test_no_artist_is_in_two_folds(pairs):
     folds = defaultdict(set)
     for work in with_folds(works):
         folds[work.artist].add(work.fold)
-    assert {len(each) for each in folds.values()} == {1}
+    assert {len(one) for one in folds.values()} == {1}
     assert len(set.union(*folds.values())) == min(5, len(folds))
 
 
@@ -62,7 +62,7 @@ def test_held_back_pictures_and_their_artists_stay_out_of_the_references():
     ]
     chosen = choose_training_set(plain_rows() + extra, None, None)
     assert len(chosen.works) == 12
-    assert [each.artist for each in chosen.unlabelled] == ["free"]
+    assert [one.artist for one in chosen.unlabelled] == ["free"]
 
 
 def test_a_class_that_is_too_small_is_named_with_the_cure():
