@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.eval.collection.contradiction import (
     DOUBTFUL,
@@ -19,7 +20,6 @@ from artjudge.eval.collection.contradiction import (
 )
 from artjudge.eval.judge.assessment import Assessment, Unreadable, unreadable_notes
 from artjudge.eval.judge.verdicts import JudgeId, Verdict
-from artjudge.imaging.backbones.activations import Floats
 from artjudge.imaging.inputs import Skipped
 from artjudge.imaging.labels.catalogue import Catalogue, Record
 from artjudge.imaging.labels.table import as_text
@@ -172,7 +172,7 @@ def audit_catalogue(
     catalogue: Catalogue,
     outcomes: Iterable[Assessment | Verdict | Unreadable],
     skipped: Sequence[Skipped] = (),
-    pooled: Mapping[str, Floats] | None = None,
+    pooled: Mapping[str, NDArray[np.floating]] | None = None,
 ) -> Audit:
     """Check each record against the outcomes of its pictures.
 
