@@ -53,7 +53,7 @@ class RunSettings:
     interval: Literal["bounded", "padded"]
 
 
-RUN_SETTINGS = RunSettings(floor=0.15, margin=0.05, collapse=0.4, interval="padded")
+RUN_SETTINGS = RunSettings(floor=0.15, margin=0.07, collapse=0.4, interval="padded")
 """Those of the default model, and of any that is fitted today."""
 
 
