@@ -15,11 +15,18 @@ _NARROWEST = 5  # pixels, both ways
 _VIVID = 66  # saturation and value, of 255
 
 
-def colour_bar_depth(pixels: Pixels) -> float:
+def colour_bar_depths(square: Pixels) -> list[float]:
+    """How far a colour bar reaches in from the top, right, bottom and left, as shares of a side."""
+    turned = [np.rot90(square, turn) for turn in range(4)]
+    # A bar is `_NARROWEST` rows deep or more, so these few rows rule it out in most pictures.
+    sampled = [side[: round(_DEEPEST * len(side)) : _NARROWEST] for side in turned]
+    barred = {row // len(sampled[0]) for row in _barred_rows(np.concatenate(sampled))[0]}
+    return [_depth(side) if turn in barred else 0 for turn, side in enumerate(turned)]
+
+
+def _depth(pixels: Pixels) -> float:
     """How far down a colour bar along the top reaches, as a share of the height. 0 for none."""
     rows = pixels[: round(_DEEPEST * len(pixels))]
-    if not _barred_rows(rows[::_NARROWEST])[0]:
-        return 0
     barred, steps, flat = _barred_rows(rows)
     if len(barred) < _NARROWEST or barred[-1] >= len(rows) - _NARROWEST:
         return 0

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from artjudge.imaging.colour import Pixels
-from artjudge.imaging.colour_bars import colour_bar_depth
+from artjudge.imaging.colour_bars import colour_bar_depths
 from artjudge.imaging.inner_shapes import continues_outside, is_colour_field, is_one_colour
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import DECODE_SIDE, Box
@@ -54,6 +54,7 @@ _UPRIGHT_SIDE = 0.02  # how far a side's two ends differ in a reproduction, whic
 _ENCLOSING = (
     1.15  # the least area of a rectangle that is tried after a painted one, over that one's
 )
+_AT_BORDER, _LEFT_BESIDE_CELL = 0.04, 0.25  # shares of the picture's side
 _WITHIN_EDGES = 0.04 + 0.92 * _SQUARE
 
 _CROPPED = 0.01 + 0.98 * _SQUARE  # without slivers of frame, and its shadow
@@ -72,8 +73,7 @@ def find_work(pixels: Pixels) -> Region | None:
         pixels = _shrunk(pixels, 9 * _SEARCH_PIXELS)
         if (mount := _mount(_shrunk(pixels, _SEARCH_PIXELS))) is not None:
             work = _innermost(pixels, mount)
-    seen = _square_on(pixels, work)
-    top, right, bottom, left = bars = [colour_bar_depth(np.rot90(seen, turn)) for turn in range(4)]
+    top, right, bottom, left = bars = colour_bar_depths(_square_on(pixels, work))
     if _areas(work.clip(0, 1)) > _LARGEST_WORK and not any(bars):
         return None
     unbarred = _SQUARE * (1 - left - right, 1 - top - bottom) + (left, top)
@@ -150,6 +150,8 @@ def _mount(pixels: Pixels) -> Array | None:
 
     def is_painted(corners: Array, around_painted: bool) -> bool:
         upright, content = _is_upright(corners), _content(pixels, corners)
+        if upright and _is_in_a_corner(corners):
+            return True
         if is_colour_field(content) and (upright or is_one_colour(content)):
             return True
         return continues_outside(pixels, _mask(pixels, corners), upright, around_painted)
@@ -205,6 +207,13 @@ def _best_unpainted(
 
 def _is_upright(corners: Array) -> bool:
     return bool(np.abs(corners - np.roll(corners, 1, 0)).min(1).max() < _UPRIGHT_SIDE)
+
+
+def _is_in_a_corner(corners: Array) -> bool:
+    """As a cell of a Mondrian may be. Nobody photographs a work so."""
+    near, far = corners.min(0), 1 - corners.max(0)
+    at_border = (np.minimum(near, far) < _AT_BORDER).all()
+    return bool(at_border and np.maximum(near, far).max() > _LEFT_BESIDE_CELL)
 
 
 def _content(pixels: Pixels, corners: Array) -> Array:

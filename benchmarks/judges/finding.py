@@ -25,9 +25,11 @@ def main():
     arguments.add_argument("--controls", type=int, default=60, help="how many to judge whole too")
     options = arguments.parse_args()
     judge, uncached = artjudge.load_judge(), artjudge.load_judge(cache=False)
-    rows = [row for row in read_labels(options.shared / "corpus") if row.split == options.split]
+    corpus = read_labels(options.shared / "corpus")
+    rows = [row for row in corpus if row.split == options.split]
     rooms = collect(sorted((options.shared / "regions/coco/test").glob("*.jpg")))
-    corpus_table(judge, uncached, rows, rooms)
+    abstract = [row for row in corpus if "abstract" in row.movement]
+    corpus_table(judge, uncached, rows, abstract, rooms)
     works = [row for row in rows if row.label in judge.media and row.label != "photo"]
     works = [works[index] for index in np.random.default_rng(0).permutation(len(works))]
     photographs_table(judge, uncached, works[: options.works], rooms, options.controls)
@@ -39,11 +41,12 @@ def verdict_given(judge, picture, corners):
         return judge.assess_one(picture).medium
 
 
-def corpus_table(judge, uncached, rows, rooms):
+def corpus_table(judge, uncached, rows, abstract, rooms):
     """A picture in which nothing is found keeps its verdict, so only the others are judged."""
     lines = []
     for name, labelled in (
         ("Corpus", [(row.picture, row.label) for row in rows]),
+        ("Abstract works", [(row.picture, row.label) for row in abstract]),
         ("COCO photographs", [(picture, "photo") for picture in rooms]),
     ):
         cropped = better = worse = seconds = 0

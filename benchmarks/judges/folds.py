@@ -9,7 +9,7 @@ from artjudge.eval.training.dataset import choose_training_set
 from artjudge.eval.training.features import Measured, measure
 from artjudge.eval.training.fitting import HeldOut, cross_validate
 from artjudge.eval.training.shipped import shipped_rows
-from artjudge.imaging.labels.reading import Labelled, read_labels
+from artjudge.imaging.labels.reading import Labelled
 
 FOUR = ("oil", "watercolor", "pastel", "pencil")
 
@@ -32,7 +32,7 @@ def out_of_fold(corpus: Path, judge: Judge) -> HeldOut:
 
 
 def split_rows(corpus: Path, split: str) -> list[Labelled]:
-    return [row for row in read_labels(corpus) if row.split == split]
+    return [row for row in shipped_rows(corpus) if row.split == split]
 
 
 def judged_split(corpus: Path, split: str, judge: Judge) -> HeldOut:

@@ -129,7 +129,8 @@ def test_a_painted_rectangle_is_not_the_works_edge(style):
 
 
 def test_real_abstract_works_are_left_whole(shared):
-    for name in ("unlabelled/2c0333fb9a", "train/oil/bdd80b1a9a", "train/ink/701078e95b"):
+    unlabelled = ("unlabelled/2c0333fb9a", "unlabelled/428bd78db3")
+    for name in (*unlabelled, "train/oil/bdd80b1a9a", "train/ink/701078e95b"):
         assert find_work(collect(shared / f"corpus/{name}.jpg")[0].load()) is None, name
 
 
