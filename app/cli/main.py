@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import io
-import logging
 import os
 import signal
 import sys
 import textwrap
 import time
 import traceback
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -21,7 +19,7 @@ from typing import Annotated
 import typer
 
 from artjudge.cli.common.console import INCOMPLETE, INTERRUPTED, WRONG_USAGE, note
-from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, UsageError, silence_decoders
 
 COMMANDS = (
     "demo",
@@ -45,9 +43,7 @@ _LONGEST_DETAIL = 400
 
 def main() -> None:
     """Whatever goes wrong ends in one line, and never in the status of a failed gate."""
-    # Chatter about metadata that is not used, or about damage that is reported anyway.
-    warnings.filterwarnings("ignore", module=r"PIL\.")
-    logging.getLogger("tifffile").disabled = True
+    silence_decoders()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a file name may not fit its encoding
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

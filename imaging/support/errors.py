@@ -1,5 +1,8 @@
 """The errors that a user can cure. Each message names the cause and the cure."""
 
+import logging
+import warnings
+
 
 class ArtjudgeError(Exception):
     """The job could not be done: no pictures, missing weights, a damaged file. Exit status 3."""
@@ -15,3 +18,9 @@ class UnreadablePictureError(ArtjudgeError):
 
 class NotOneScanError(UnreadablePictureError):
     """A PDF is sound, and is not one scanned page. In a folder it is skipped, and not an error."""
+
+
+def silence_decoders() -> None:
+    """They warn of metadata that is not used, or of damage that is reported anyway."""
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    logging.getLogger("tifffile").disabled = True

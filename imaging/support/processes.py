@@ -22,7 +22,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import IO, Any
 
-from artjudge.imaging.support.errors import ArtjudgeError
+from artjudge.imaging.support.errors import ArtjudgeError, silence_decoders
 
 Handler = Callable[[Any], "Future[Any]"]
 
@@ -79,13 +79,21 @@ class _Channel:
                     unpickler.shared = self._shared
                     kind, number, payload = unpickler.load()
                     if kind == "call":
-                        self._handle(payload).add_done_callback(partial(self._answer, number))
+                        self._start(payload).add_done_callback(partial(self._answer, number))
                     else:
                         _settle(self.calls.pop(number), kind, payload)
         finally:
             self.closed = True
             self._outbox.put(None)
             self._fail_calls()
+
+    def _start(self, payload: object) -> Future[Any]:
+        try:
+            return self._handle(payload)
+        except Exception as error:  # as after Ctrl-C, when Python starts no further work
+            failed: Future[Any] = Future()
+            failed.set_exception(error)
+            return failed
 
     def _fail_calls(self) -> None:
         stopped = ArtjudgeError(
@@ -99,8 +107,7 @@ class _Channel:
         try:
             self._send("result", number, done.result())
         except Exception as error:  # the caller raises it
-            cause = error if isinstance(error, ArtjudgeError) else None
-            self._send("error", number, cause or RuntimeError(traceback.format_exc()))
+            self._send("error", number, _portable(error))
 
     def _send(self, *message: object) -> None:
         pickler = _Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
@@ -127,6 +134,26 @@ class _Unpickler(pickle.Unpickler):
 
     def persistent_load(self, index: int) -> Any:
         return self.shared[index]
+
+
+def _portable(error: Exception) -> Exception:
+    """The error for another process, with its message first and its traceback as a note.
+
+    A library's own error may not unpickle, and torch's would make a worker import torch.
+    """
+    if isinstance(error, ArtjudgeError):
+        return error
+    sent: Exception
+    if isinstance(error, MemoryError):
+        sent = MemoryError(str(error))
+    elif isinstance(error, OSError) and error.errno:
+        sent = OSError(error.errno, error.strerror, error.filename)
+    elif type(error) is RuntimeError:
+        sent = RuntimeError(str(error))
+    else:
+        sent = RuntimeError(f"{type(error).__name__}: {error}")
+    sent.add_note("".join(traceback.format_exception(error)))
+    return sent
 
 
 def _settle(future: Future[Any], kind: str, payload: Any) -> None:
@@ -201,6 +228,7 @@ def serve() -> None:
     """A worker's whole life. It ends when its parent does."""
     to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing a library prints gets into the pipe
+    silence_decoders()  # the caller's own filters do not reach this process
     threads, shared = pickle.load(sys.stdin.buffer)
     pool = ThreadPoolExecutor(threads)
 

@@ -1,5 +1,6 @@
 """Threads, worker processes and batches give one answer. The torch path runs on the CPU here."""
 
+import operator
 import os
 import subprocess
 import sys
@@ -89,6 +90,27 @@ def test_a_worker_that_dies_or_raises_is_an_error_and_no_hang():
         with pytest.raises(artjudge.ArtjudgeError, match="worker process stopped"):
             workers.submit(print, "").result()
         assert not workers.alive
+    finally:
+        workers.close()
+
+
+def test_an_error_on_the_gpu_reaches_the_caller_with_its_cause_first(capfd):
+    errors = [MemoryError(), OSError(28, "No space"), KeyError("CUDA out of memory")]
+
+    def answer(_):
+        raise errors.pop()
+
+    workers = WorkerProcesses(1, 1, [], answer)
+    try:
+        for kind, start in (
+            (RuntimeError, "KeyError: 'CUDA"),
+            (OSError, "[Errno"),
+            (MemoryError, ""),
+        ):
+            with pytest.raises(kind) as raised:
+                workers.submit(operator.call, operator.methodcaller("__call__", 1)).result()
+            assert str(raised.value).startswith(start) and "Traceback" not in str(raised.value)
+        assert workers.alive and not capfd.readouterr().err
     finally:
         workers.close()
 
