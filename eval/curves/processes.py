@@ -19,6 +19,7 @@ from artjudge.imaging import decode
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.formats.animation import is_unpainted, thumbnail
 from artjudge.imaging.inputs import (
+    ANIMATION_SUFFIXES,
     PICTURE_SUFFIXES,
     Picture,
     file_picture,
@@ -32,6 +33,7 @@ from artjudge.painter.render import render
 
 PROCESS_SUFFIXES = frozenset({".json", *VIDEO_SUFFIXES, *PICTURE_SUFFIXES})
 
+_MAY_BE_ANIMATED = (".png", *ANIMATION_SUFFIXES)
 _FEWEST_FRAMES = 3
 _NUMBERED = re.compile(r"(?P<before>.*?)(?P<number>\d+)(?P<after>\D*)")
 _SEPARATORS = "-_. "
@@ -84,9 +86,17 @@ def find_processes(run: Path, unreadable: list[Unreadable]) -> list[Process]:
             offer(key, 2, file, partial(_from_animation, path, key))
         else:
             stills.append(file)
-    for key, frames in _frame_groups([file for file in stills if file.key not in readers]).items():
+    stills, in_groups = [file for file in stills if file.key not in readers], set[str]()
+    for key, frames in _frame_groups(stills).items():
         key = key or run.resolve().name
         offer(key, 1, frames[max(frames)], partial(_from_frames, frames, key))
+        in_groups.update(frame.name for frame in frames.values())
+    for file in stills:  # an animation that is cut off may not open, and so passes for a still
+        if file.name not in in_groups and Path(file.relative).suffix.lower() in _MAY_BE_ANIMATED:
+            try:
+                file.size()
+            except UnreadablePictureError as error:
+                unreadable.append(Unreadable(file.name, str(error)))
 
     folder = run if run.is_dir() else run.parent
     listed = stroke_counts([Picture(key, f"{key}.png", folder / f"{key}.png") for key in readers])

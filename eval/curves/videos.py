@@ -17,6 +17,8 @@ from artjudge.imaging.support.errors import UnreadablePictureError
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi")
 
 _CODEC_NOISE = 12  # levels, in a thumbnail, between two frames of one still picture
+_HEAD_BYTES = 256
+_MATROSKA_START, _MATROSKA_SEGMENT = b"\x1a\x45\xdf\xa3", b"\x18\x53\x80\x67"
 
 
 def video_order(path: Path) -> list[int]:
@@ -52,6 +54,9 @@ def _frames(path: Path) -> Iterator[Any]:
         raise UnreadablePictureError("a video needs the `video` extra: pip install av")
     import av
 
+    with path.open("rb") as file:
+        if path.stat().st_size < _stated_size(file.read(_HEAD_BYTES)):
+            raise OSError("the video ends too soon")
     # As a file object, so that FFmpeg takes no part of a name for a protocol or a pattern.
     with path.open("rb") as file, av.open(file, "r") as container:
         stream, packets = container.streams.video[0], 0
@@ -60,6 +65,20 @@ def _frames(path: Path) -> Iterator[Any]:
             yield from packet.decode()
         if packets < stream.frames and "mp4" in container.format.name:
             raise OSError("the video ends too soon")
+
+
+def _stated_size(head: bytes) -> int:
+    """The bytes that an AVI, Matroska or WebM file should have. 0 where its header does not say."""
+    if head.startswith(b"RIFF"):
+        size = int.from_bytes(head[4:8], "little")
+        return 0 if size == 2**32 - 1 else 8 + size
+    before, found, rest = head.partition(_MATROSKA_SEGMENT)
+    if not (head.startswith(_MATROSKA_START) and rest):
+        return 0
+    length = 9 - rest[0].bit_length()  # of the number, which its first set bit marks
+    unknown = 2 ** (7 * length) - 1  # as a live recording has it
+    size = int.from_bytes(rest[:length]) & unknown
+    return 0 if size == unknown else len(before + found) + length + size
 
 
 def _held(thumbnails: Sequence[Pixels]) -> int:

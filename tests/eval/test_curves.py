@@ -34,7 +34,8 @@ def write_gif(path, shares):
 def write_video(path, shares):
     av = pytest.importorskip("av")
     with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
-        stream = container.add_stream("libx264", 10, {"preset": "ultrafast"})
+        codec = "libvpx" if path.suffix == ".webm" else "libx264"
+        stream = container.add_stream(codec, 10, {"preset": "ultrafast", "deadline": "realtime"})
         stream.height, stream.width = PHOTO.shape[:2]
         for share in shares:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(revealed(share), "rgb24")))
@@ -64,6 +65,16 @@ def test_every_form_of_process_gives_its_stages_in_the_order_of_painting(tmp_pat
         assert painted_shares(process) == pytest.approx(process.shares, abs=0.04), process.key
     assert [key for key, process in found.items() if process.strokes] == ["own"]
     assert "forward.gif" not in [picture.relative for picture in collect(tmp_path)]
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".webm", ".avi", ".webp", ".png"])
+def test_a_process_that_is_cut_off_is_unreadable(tmp_path, suffix):
+    whole, cut = tmp_path / f"whole{suffix}", tmp_path / f"cut{suffix}"
+    (write_gif if suffix in (".webp", ".png") else write_video)(whole, np.linspace(0, 1, 6))
+    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size * 9 // 10])
+    unreadable = []
+    assert [process.key for process in find_processes(tmp_path, unreadable)] == ["whole"]
+    assert [file.path for file in unreadable] == [str(cut)]
 
 
 def test_stroke_counts_come_from_a_table_or_the_caller_or_else_are_not_compared(tmp_path):
