@@ -20,8 +20,8 @@ FEWEST_UNLABELLED = 30
 # The logarithm of the vote is one of these rows times `NamedClass.terms`, for a class taught
 # without and with unlabelled pictures. `benchmarks.judges.teaching --fit` fits them.
 NAME_WEIGHTS = (
-    (-1.76, 8.12, 1.76, -0.95, 0.9, -0.53, 0, 0, 0, 0),
-    (-1.57, 5.28, 1.47, -0.99, 1.28, -0.86, 0.42, -1.07, 1.28, 0.28),
+    (-1.82, 7.84, 1.89, -1.02, 0.85, -0.5, 0, 0, 0, 0),
+    (-1.66, 4.88, 1.61, -1.02, 1.19, -0.8, 0.43, -1.0, 1.23, 0.26),
 )
 
 _COSINE_SCALE = 50  # brings differences between text similarities to about 1

@@ -25,7 +25,6 @@ ESTATE = 10  # works by one artist, at least
 DRAWS = 6
 OTHERS = 20  # pictures by other artists, a draw
 COLLECTION = 180  # pictures of other classes, among which a new one is looked for
-BOLDNESS = 0.15  # added to the fitted first weight: a doubtful find is shown as a close call
 MEANINGLESS = "box 7"
 # What the corpus calls each class that is struck from the judge, and the name that is taught.
 NEW_CLASSES = {
@@ -193,7 +192,7 @@ def fit_names(examples):
     for tables in zip(*examples, strict=True):
         table = np.concatenate(tables)
         model = LogisticRegression(max_iter=500).fit(table[:, 1:-1], table[:, -1])
-        rows.append(np.r_[model.intercept_ + BOLDNESS, model.coef_[0]].round(2).tolist())
+        rows.append(np.r_[model.intercept_, model.coef_[0]].round(2).tolist())
     return rows
 
 
