@@ -19,7 +19,7 @@ from artjudge.imaging.labels.reading import read_labels
 from artjudge.recognizer.naming import NAME_WEIGHTS, NamedClass
 from artjudge.recognizer.teaching import VOTE_WEIGHTS, TaughtExamples, whitening_of
 from benchmarks.common import parser, print_table
-from benchmarks.judges import folds
+from benchmarks.judges.folds import caching_judge, out_of_fold
 
 ESTATE = 10  # works by one artist, at least
 DRAWS = 6
@@ -245,10 +245,8 @@ def main():
     arguments.add_argument("--judge", default="default")
     arguments.add_argument("--fit", action="store_true")
     options = arguments.parse_args()
-    judge = folds.caching_judge(options.judge)
-    works = Works.of(
-        folds.out_of_fold(options.shared / "corpus", judge), judge.media, options.shared
-    )
+    judge = caching_judge(options.judge)
+    works = Works.of(out_of_fold(options.shared / "corpus", judge), judge.media, options.shared)
     run(works, WordSearch(judge), options.fit)
 
 
