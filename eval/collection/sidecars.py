@@ -49,6 +49,7 @@ class Sidecars:
         # In any case, since one file system in two takes `A.xmp` for `a.xmp`.
         stems = Counter(pairing_key(relative).casefold() for relative in files.values())
         self._paths: dict[str, Path] = {}
+        self._other_forms: dict[str, Path] = {}
         owners: dict[str, str] = {}
         for name, relative in files.items():
             shared = stems[pairing_key(relative).casefold()] > 1
@@ -59,14 +60,21 @@ class Sidecars:
                     "Give the folder that holds both."
                 )
             self._paths[name] = folder / f"{stem}.xmp"
+            other = str(Path(relative).with_suffix("")) if shared else relative
+            self._other_forms[name] = folder / f"{other}.xmp"
+        self._in_use = set(self._paths.values())
         check_outputs({"--xmp": folder / ".xmp"})
 
     def write(self, verdict: Classified, judge: str, accession: str | None) -> None:
         """For a sure or decided artwork. Any other loses the sidecar of an earlier run."""
         if not (path := self._paths.get(verdict.path)):
             return
+        # A file of the same stem has come or gone since, and that sidecar would never be updated.
+        other = self._other_forms[verdict.path]
+        if other not in self._in_use and _is_ours(other):
+            other.unlink()
         wanted = not (verdict.uncertain or verdict.not_artwork)
-        if os.path.lexists(path) and (path.is_symlink() or not is_unedited_output(path, "sidecar")):
+        if os.path.lexists(path) and not _is_ours(path):
             self._kept += [str(path)] * wanted
         elif wanted:
             write_text(path, _packet(verdict, judge, accession))
@@ -82,6 +90,10 @@ class Sidecars:
                 f"changed: {abridged(self._kept)}. Give --xmp another folder to get ours."
             )
         return notes
+
+
+def _is_ours(path: Path) -> bool:
+    return not os.path.islink(path) and is_unedited_output(path, "sidecar")  # noqa: PTH114
 
 
 def _packet(verdict: Classified, judge: str, accession: str | None) -> str:
@@ -111,6 +123,7 @@ def _packet(verdict: Classified, judge: str, accession: str | None) -> str:
         "artjudge:process": is_sure and verdict.process,
         "artjudge:probability": not verdict.decided and f"{verdict.probability:.2f}",
         "artjudge:decided": str(verdict.decided),
+        "artjudge:inheritedFrom": _text(Path(verdict.inherited_from or "").name),
         "artjudge:judge": _text(judge),
     }
     lines = [f"<{name}>{value}</{name}>" for name, value in properties.items() if value]

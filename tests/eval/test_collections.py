@@ -11,6 +11,7 @@ from PIL import Image, PngImagePlugin
 
 from artjudge import ArtjudgeError, UsageError
 from artjudge.eval.collection.classification import Classified
+from artjudge.eval.collection.sidecars import Sidecars
 from artjudge.eval.collection.sorting import Sorter
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.eval.judge.assessment import Unreadable
@@ -203,6 +204,26 @@ def test_a_disk_without_links_gets_its_own_cure(folder, verdict, monkeypatch):
         with pytest.raises(ArtjudgeError) as raised, Sorter(folder / "sorted", False) as sorter:
             sorter.place(collect(folder)[0], verdict)
         assert ("--copy" in str(raised.value)) == advised
+
+
+def test_a_sidecar_names_an_inherited_label_and_leaves_no_outdated_one(verdict, tmp_path):
+    scans, xmp = tmp_path / "scans", tmp_path / "xmp"
+    scans.mkdir()
+    sure = replace(verdict, uncertain=False, not_artwork=False, decided=True)
+
+    def write():
+        sidecars = Sidecars(xmp, pictures := collect(scans))
+        for picture in pictures:
+            sidecars.write(replace(sure, path=picture.name, inherited_from="a/best.tif"), "", None)
+        return sorted(path.name for path in xmp.iterdir())
+
+    (scans / "boat.jpg").touch()
+    assert write() == ["boat.xmp"]
+    assert "<artjudge:inheritedFrom>best.tif<" in (xmp / "boat.xmp").read_text("utf-8")
+    (scans / "boat.tif").touch()
+    assert write() == ["boat.jpg.xmp", "boat.tif.xmp"]
+    (scans / "boat.tif").unlink()
+    assert "boat.jpg.xmp" not in write()
 
 
 def test_a_catalogues_columns_come_last_as_text(verdict):
