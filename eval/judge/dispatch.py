@@ -23,7 +23,7 @@ from artjudge.imaging.backbones.passes import ForwardPasses, Request, RunRequest
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.sample import Sample, file_status
 from artjudge.imaging.support.errors import UnreadablePictureError
-from artjudge.imaging.support.workers import in_order, map_in_order, worker_count
+from artjudge.imaging.support.workers import in_order, map_in_order, memory_bytes, worker_count
 from artjudge.imaging.views import Framing
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ _PICTURES_A_PROCESS = 4  # that repay its start
 _PICTURES_IN_HAND = 4  # for each core that feeds a GPU, so that it works while others wait
 _LARGE_FILE = 100 * 2**20
 _IDLE_SECONDS = 60
+_PROCESS_BYTES = 640 * 2**20  # at its peak, with a backbone in int8
+_MEMORY_SHARE = 0.6  # that the worker processes may fill
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,10 @@ def dispatch(
 
 
 def _process_count(judge: Judge, job: Job[Any], uncached: Callable[[], int]) -> int:
-    """How many worker processes repay their start, or 0."""
+    """How many worker processes repay their start and fit in memory, or 0."""
     count = worker_count(_MOST_PROCESSES)
+    if judge.runtime.device == "cpu" and (memory := memory_bytes()):
+        count = min(count, int(_MEMORY_SHARE * memory / _PROCESS_BYTES))
     torch_has_the_cores = judge.runtime.device == "cpu" and judge.arithmetic != "int8"
     frozen = getattr(sys, "frozen", False) or not sys.executable
     if count < _FEWEST_PROCESSES or job.uses_torch or torch_has_the_cores or frozen:

@@ -7,7 +7,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -17,6 +18,7 @@ Output = TypeVar("Output")
 
 _MOST_THREADS = 16
 _AHEAD = 2  # pictures in hand for each worker, so that memory stays flat
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def worker_count(most: int = _MOST_THREADS) -> int:
@@ -29,6 +31,17 @@ def worker_count(most: int = _MOST_THREADS) -> int:
         return asked
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(max((cores or 1) // (sharing or 1), 1), most)
+
+
+def memory_bytes() -> int | None:
+    """This process's share of the memory of the machine or container. None on Windows."""
+    if not hasattr(os, "sysconf"):
+        return None
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    for limit in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # there is no such limit, or it is "max"
+            total = min(total, int(Path(limit).read_bytes()))
+    return total // (_number("LOCAL_WORLD_SIZE") or 1)
 
 
 def _number(variable: str) -> int:

@@ -137,6 +137,7 @@ def test_a_script_without_a_main_guard_runs_once_even_in_a_daemonic_process(tmp_
 def test_the_work_left_decides_on_a_gpu_and_on_processes(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "4")
     monkeypatch.setattr(joblib, "cpu_count", lambda: 4)
+    monkeypatch.setattr(dispatch, "memory_bytes", lambda: 16 * 2**30)
     monkeypatch.setattr(loaded, "likely_gpu", lambda: "cuda")
     judge = artjudge.load_judge("fast")
     gpu = judge.on("cpu", float32=True)
@@ -152,3 +153,12 @@ def test_the_work_left_decides_on_a_gpu_and_on_processes(monkeypatch):
     assert judge.assess([new] * 50) == (False, 4)
     assert judge.assess([new] * 500)[0]
     assert not artjudge.load_judge("fast", device="cpu").assess([new] * 500)[0]
+
+
+@pytest.mark.parametrize(("gib", "count"), [(2, 0), (8, 7), (128, 16)])
+def test_no_more_processes_start_than_fit_in_memory(monkeypatch, gib, count):
+    monkeypatch.setenv("OMP_NUM_THREADS", "16")
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 16)
+    monkeypatch.setattr(dispatch, "memory_bytes", lambda: gib * 2**30)
+    judge = artjudge.load_judge("fast", device="cpu")
+    assert dispatch._process_count(judge, dispatch.Job(print), lambda: 1000) == count
