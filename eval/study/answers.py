@@ -17,6 +17,7 @@ from artjudge.eval.study.key import KEY_FILE, README_FILE, Key, read_key, votes_
 from artjudge.eval.study.schedule import ATTENTION_PAIRS, LEFT, PRACTICE_PAIRS, Trial
 from artjudge.imaging.inputs import shown
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.own_files import output_kind
 from artjudge.imaging.support.results import abridged
 
 Fault = Literal["repeated", "careless", "foreign", "unreadable"]
@@ -90,12 +91,12 @@ def read_answers(given: Path) -> Answers:
 
 
 def answer_files(folder: Path) -> list[Path]:
-    """Every file below `folder` but hidden ones and the study's own."""
+    """Every file below `folder` but hidden ones, the study's own, and reports of its result."""
     own = (folder / KEY_FILE, folder / README_FILE)
     return [
         path
         for path in sorted(folder.rglob("[!.]*"))
-        if path.is_file() and path not in own
+        if path.is_file() and path not in own and not output_kind(path)
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]
 

@@ -19,6 +19,7 @@ from artjudge.eval.scoring.votes import analyse_votes, check_votes
 from artjudge.eval.stats.bradley_terry import PairedVotes, fit_strengths, participants_needed
 from artjudge.eval.study.answers import read_answers
 from artjudge.imaging.inputs import collect
+from artjudge.imaging.support.own_files import stamp
 
 ROOT = Path(__file__).parents[3]
 
@@ -108,6 +109,7 @@ def test_repeated_careless_and_foreign_answers_are_named(made, runs, answer_code
     }
     for name, text in files.items():
         (made.votes / name).write_text(text)
+    (made.votes / "table.md").write_text(f"<!-- {stamp('table')} -->")  # ours, and so no answer
     answers = read_answers(made.votes)
     assert len(answers.counted) == 1
     assert [(entry.name, entry.fault) for entry in answers.rejected] == list(
