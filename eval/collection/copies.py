@@ -146,7 +146,10 @@ class CopyFinder:
         ]
 
     def _best_of(self, versions: Sequence[int]) -> int:
-        """Most pixels, least compressed, first; of identical files, the shortest name."""
+        """Most pixels, least compressed, first; of identical files, the shortest name.
+
+        Of lossless files, a TIFF is taken for the master, and the largest has the most bits.
+        """
         if len(versions) == 1:
             return versions[0]
         by_digest: dict[bytes, list[int]] = defaultdict(list)
@@ -154,8 +157,11 @@ class CopyFinder:
             by_digest[self._features["digest"][index]].append(index)
 
         def rank(identical: list[int]) -> tuple[float, ...]:
-            short, long, loss = self._header(identical[0])
-            return -short * long, loss, identical[0]
+            first = identical[0]
+            short, long, loss = self._header(first)
+            is_tiff = self._pictures[first].relative.lower().endswith((".tif", ".tiff"))
+            lossless = (0, 0) if loss else (-is_tiff, -self._stamps[first][0])
+            return -short * long, loss, *lossless, first
 
         best, *others = (
             min(identical, key=lambda index: len(self._pictures[index].relative))

@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 
+from artjudge.imaging.inputs import PICTURE_SUFFIXES
 from artjudge.imaging.labels.workbook import (
     OTHER_WORKBOOK_SUFFIXES,
     WORKBOOK_SUFFIXES,
@@ -114,6 +115,8 @@ def read_sheet(
     """
     if table.is_dir():
         raise ArtjudgeError(f"{table} is a folder. Give a CSV or XLSX file.")
+    if table.suffix.lower() in PICTURE_SUFFIXES:
+        raise ArtjudgeError(f"{table} is a picture. Give a CSV or XLSX file.")
     if table.suffix.lower() in OTHER_WORKBOOK_SUFFIXES:
         raise ArtjudgeError(f'{table} cannot be read. Save it as XLSX, or as "CSV UTF-8".')
     read = _from_workbook if table.suffix.lower() in WORKBOOK_SUFFIXES else _from_text

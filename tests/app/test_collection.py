@@ -7,7 +7,9 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
+import tifffile
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 from skimage import data
 
@@ -131,6 +133,21 @@ def test_a_master_outranks_an_enlarged_thumbnail_and_variants_stay_apart(tmp_pat
         artjudge.classify(tmp_path, judge=judge, on_picture=seen.append, keep=keep)
         copies = {image.relative: Path(image.copy_of).name for image in seen if image.copy_of}
         assert copies == {"enlarged.jpg": "master.tif"}
+
+
+def test_a_master_outranks_lossless_exports_of_its_own_size(tmp_path, judge):
+    pixels = data.astronaut()[:256, 100:356]
+    tifffile.imwrite(tmp_path / "master.tif", pixels * np.uint16(257))
+    Image.fromarray(pixels).save(tmp_path / "access.tif")
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    images = artjudge.classify(tmp_path, judge=judge).images
+    assert [image.relative for image in images if not image.copy_of] == ["master.tif"]
+
+
+@pytest.mark.parametrize("option", ["labels", "catalogue"])
+def test_a_picture_in_place_of_a_table_is_called_one(estate, option):
+    with pytest.raises(artjudge.ArtjudgeError, match=r"cat\.jpg is a picture"):
+        artjudge.classify(estate, **{option: estate / "cat.jpg"})
 
 
 def test_two_accession_numbers_are_never_copies(estate, judge):
