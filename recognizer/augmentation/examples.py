@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import WORKING_SIDE
-from artjudge.recognizer.augmentation.filters import FAMILIES, Pixels
+from artjudge.recognizer.augmentation.filters import FAMILIES
 from artjudge.recognizer.augmentation.non_artworks import non_artwork
 from artjudge.recognizer.augmentation.reproductions import compress, reproduce, rescale
 from artjudge.recognizer.imitations.filters import IMITATIONS

@@ -10,7 +10,8 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-Pixels = NDArray[np.uint8]
+from artjudge.imaging.colour import Pixels
+
 Filter = Callable[[Pixels, Generator], Pixels]
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from artjudge.recognizer.augmentation.filters import Pixels, grain, to_pixels
+from artjudge.imaging.colour import Pixels
+from artjudge.recognizer.augmentation.filters import grain, to_pixels
 
 Colour = tuple[int, ...]
 

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
+from artjudge.imaging.colour import Pixels
 from artjudge.imaging.patches import WORKING_SIDE
-from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
+from artjudge.recognizer.augmentation.filters import to_pixels
 
 
 def reproduce(pixels: Pixels, rng: Generator) -> Pixels:

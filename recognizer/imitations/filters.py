@@ -9,7 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from artjudge.recognizer.augmentation.filters import Filter, Pixels, to_pixels
+from artjudge.imaging.colour import Pixels
+from artjudge.recognizer.augmentation.filters import Filter, to_pixels
 from artjudge.recognizer.imitations.fields import (
     Field,
     blurred,

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.augmentation.filters import Pixels, to_pixels
+from artjudge.imaging.colour import Pixels
+from artjudge.recognizer.augmentation.filters import to_pixels
 from artjudge.recognizer.imitations.fields import (
     Field,
     blurred,

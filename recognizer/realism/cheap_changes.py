@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
 
+from artjudge.imaging.colour import Pixels
 from artjudge.recognizer.augmentation import filters, reproductions
-from artjudge.recognizer.augmentation.filters import Filter, Pixels, to_pixels
+from artjudge.recognizer.augmentation.filters import Filter, to_pixels
 from artjudge.recognizer.imitations.fields import (
     blurred,
     log_uniform,

@@ -14,7 +14,8 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from artjudge.recognizer.augmentation.filters import Filter, Pixels
+from artjudge.imaging.colour import Pixels
+from artjudge.recognizer.augmentation.filters import Filter
 from artjudge.recognizer.augmentation.reproductions import compress, rescale
 from artjudge.recognizer.imitations import faults, filters
 from artjudge.recognizer.imitations.fields import Field, log_uniform
