@@ -7,6 +7,7 @@ an added or missing mark, or a turn of the sheet makes it another work.
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import product
 from typing import Any, NamedTuple
 
 import cv2
@@ -25,7 +26,9 @@ SIDE = 512
 
 _LEAST_SIDE = 48
 _MOST_ASPECT = 4
-_PYRAMID = (24, 48, 128, 320)  # short sides at which the alignment is refined
+# Short sides at which the alignment is refined. Thin lines need a coarser start, which leads
+# regular patterns astray, so it is tried second.
+_PYRAMIDS = ((48, 128, 320), (24, 48, 128, 320))
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-4)
 _NO_MASK: Any = None  # which OpenCV takes, and its annotations do not
 _LEAST_FIT = 0.8
@@ -69,8 +72,9 @@ def differences(first: Pixels, second: Pixels) -> Differences | None:
     size = np.minimum(sides * short // sides.min(), _MOST_ASPECT * SIDE).tolist()
     ours, theirs = (_resized(pixels, size) for pixels in (first, second))
     views = [theirs, cv2.flip(theirs, 1)]
-    for view in sorted(views, key=lambda view: cv2.norm(ours, view)):
-        if (warp := _align(ours, view)) is not None:
+    views.sort(key=lambda view: cv2.norm(ours, view))
+    for view, pyramid in product(views, _PYRAMIDS):
+        if (warp := _align(ours, view, pyramid)) is not None:
             return _compare(ours, view, warp)
     return None
 
@@ -87,11 +91,11 @@ def _blurred(image: Image, sigma: float) -> Image:
     return cv2.GaussianBlur(image, (0, 0), sigma)
 
 
-def _align(ours: Image, theirs: Image) -> Image | None:
+def _align(ours: Image, theirs: Image, pyramid: tuple[int, ...]) -> Image | None:
     """The affine map from our pixels to theirs, as a (2, 3) matrix."""
     greys, short = (_grey(ours), _grey(theirs)), min(ours.shape[:2])
     warp = np.eye(3)
-    for side in dict.fromkeys(min(side, short) for side in _PYRAMID):
+    for side in dict.fromkeys(min(side, short) for side in pyramid):
         scale = side / short
         fixed, moving = (
             cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
