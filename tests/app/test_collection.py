@@ -60,9 +60,9 @@ def test_copies_point_to_the_best_version_in_every_output(run_cli, estate, judge
         return {Path(path).name: Path(best).name for path, best in pairs if best}
 
     result = artjudge.classify(estate, judge=judge, sort_into="sorted", report="report.html")
-    assert copies((each.path, each.copy_of) for each in result.images) == COPIES
+    assert copies((image.path, image.copy_of) for image in result.images) == COPIES
     assert (result.summary.count, result.summary.copies) == (9, 5)
-    assert [each.path for each in result.skipped] == ["estate/more.zip"]
+    assert [image.path for image in result.skipped] == ["estate/more.zip"]
     assert len(list(Path("sorted/copies/z-best").iterdir())) == 4
     assert Path("report.html").read_text().count("opy of estate/z-best.png") >= 4
 
@@ -71,8 +71,8 @@ def test_copies_point_to_the_best_version_in_every_output(run_cli, estate, judge
         csv.DictReader(io.StringIO(rows.stdout)),
         map(json.loads, lines.stdout.splitlines()),
     ):
-        assert copies((each["path"], each["copy_of"]) for each in judged) == COPIES
-        assert [each["path"] for each in judged] == [each.path for each in result.images]
+        assert copies((image["path"], image["copy_of"]) for image in judged) == COPIES
+        assert [image["path"] for image in judged] == [image.path for image in result.images]
         assert skipped["path"] == "estate/more.zip" and skipped["skipped"]
     assert rows.returncode == 0 and "more.zip" in rows.stderr
 
@@ -92,7 +92,7 @@ def test_a_stream_judges_ahead_only_what_may_be_another_version(estate, judge, m
         judge=judge,
         keep=False,
         progress=lambda count, _: done.append(count),
-        on_picture=lambda each: first.append((done[-1], each.copy_of, {*asked})),
+        on_picture=lambda image: first.append((done[-1], image.copy_of, {*asked})),
     )
     assert first[0][:2] == (1, "estate/z-best.png")
     assert "z-best.png" in first[0][2] and first[0][2] <= {
@@ -109,14 +109,14 @@ def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate,
     (estate / "z-best.png").rename(estate / "renamed.png")
 
     result = artjudge.classify(estate, labels=saved, judge=judge, sort_into="s", report="r.html")
-    decided = {Path(each.path).name: each for each in result.images if each.medium == "tempera"}
+    decided = {Path(image.path).name: image for image in result.images if image.medium == "tempera"}
     assert set(decided) == {"renamed.png", *(name for name in COPIES if name.startswith("a-"))}
     assert (decided["renamed.png"].judged_as, decided["renamed.png"].uncertain) == ("oil", False)
     assert result.summary.media["tempera"] == 5 and Path("s/tempera/renamed.png").exists()
     assert 'data-medium="tempera"' in Path("r.html").read_text()
 
     measured = artjudge.benchmark(saved, judge=judge)
-    assert [Path(each.path).name for each in measured.unreadable] in ([], ["more.zip"])
+    assert [Path(image.path).name for image in measured.unreadable] in ([], ["more.zip"])
     taught = artjudge.teach(saved, "mine", judge=judge)
     assert (taught.corrections["tempera"], taught.unreadable) == (1, ())
 
@@ -177,7 +177,7 @@ def test_a_label_passes_among_versions_and_says_so_and_a_lost_one_is_named(estat
 
 
 def media(pictures, judge):
-    return [each.medium for each in artjudge.classify(pictures, judge=judge).images]
+    return [image.medium for image in artjudge.classify(pictures, judge=judge).images]
 
 
 def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
@@ -188,7 +188,7 @@ def test_one_correction_is_learned_and_the_rest_is_kept(run_cli, estate, judge):
     assert document["judge"]["fingerprint"] == taught.fingerprint != judge.fingerprint
     assert media([estate / "z-best.png", estate / "a-cropped.jpg"], taught) == ["pastel"] * 2
     others = [estate / "photograph.jpg", estate / "watercolor.jpg", Image.new("RGB", (300, 300))]
-    before, after = (artjudge.classify(others, judge=each).images for each in (judge, taught))
+    before, after = (artjudge.classify(others, judge=chosen).images for chosen in (judge, taught))
     for old, new in zip(before, after, strict=True):
         assert (new.medium, new.uncertain) == (old.medium, old.uncertain)
         assert new.familiarity == pytest.approx(old.familiarity, abs=0.01)

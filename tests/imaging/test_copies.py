@@ -61,9 +61,9 @@ def test_copies_are_found_in_a_crowd_of_one_source_and_of_blanks():
     rng = np.random.default_rng(0)
     source = data.coffee()[:256:2, :256:2].astype(float)
     paintings = [(source + rng.normal(0, 9, (128, 128, 1))).clip(0, 255) for _ in range(300)]
-    paintings = [each.astype(np.uint8) for each in paintings]
-    mirrored = [each[:, ::-1] for each in paintings]
+    paintings = [pixels.astype(np.uint8) for pixels in paintings]
+    mirrored = [pixels[:, ::-1] for pixels in paintings]
     found = signatures([*paintings, *mirrored, *[np.zeros((9, 9, 3), np.uint8)] * 200])
     expected = [*range(300), *range(300), *[600] * 200]
     assert copy_groups(found).tolist() == expected
-    assert matches(found, found[300:]).tolist() == [min(each, 300) for each in expected]
+    assert matches(found, found[300:]).tolist() == [min(group, 300) for group in expected]
