@@ -182,6 +182,7 @@ def _process_count(judge: Judge, job: Job[Any], uncached: Callable[[], int]) -> 
         judge.backlog += uncached()  # many small calls repay the start as one large call does
         if judge.backlog < _PICTURES_A_PROCESS * count:
             return 0
+        judge.backlog = 0  # or two judges in turn would restart the processes at every call
     from joblib import cpu_count  # slow to import; it knows a container's quota
 
     return min(count, cpu_count())

@@ -151,6 +151,7 @@ def test_the_work_left_decides_on_a_gpu_and_on_processes(monkeypatch):
     )
     assert judge.assess([new]) == judge.assess([cached] * 500) == (False, 0)
     assert judge.assess([new] * 50) == (False, 4)
+    assert judge.assess([new]) == (False, 0)  # a second start has to be repaid anew
     assert judge.assess([new] * 500)[0]
     assert not artjudge.load_judge("fast", device="cpu").assess([new] * 500)[0]
 
