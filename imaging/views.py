@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
+import simplejpeg
 from PIL import Image
 
 from artjudge.imaging.blank import is_paper_colour
@@ -82,7 +83,7 @@ class Views:
         if max(given.shape) > _LONGEST_JPEG:
             return self
         Image.fromarray(given).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
-        stored = np.asarray(Image.open(file))
+        stored = simplejpeg.decode_jpeg(file.getvalue())  # Pillow's pixels, without its copies
         change = np.abs(stored[::3].astype(np.int16) - given[::3]).mean()
         if factor >= 1 and change < _UNCHANGED:
             return self

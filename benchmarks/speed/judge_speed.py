@@ -2,7 +2,7 @@
 
 The peer is DenseNet-161 in float32 on four patches a picture. Its weights are random, which does
 not change its speed. Every figure is of a whole process, start-up included.
-`--released PROGRAM` names the `artjudge` of 0.1.0, for the cold start.
+`--released PROGRAM` names the `artjudge` of an earlier release, for the cold start.
 """
 
 import argparse
@@ -41,7 +41,7 @@ def print_folder(paths: list[Path], cache: str) -> None:
     print("| Run | Seconds | CPU s a picture | MiB | Times the peer: clock, CPU | Second run, s |")
     peer, peers_cpu, memory = timed([sys.executable, "-c", PEER, *paths], cache)
     print(f"| peer | {peer:.1f} | {peers_cpu / len(paths):.2f} | {memory:.0f} | | |", flush=True)
-    for judge in ("siglip", "siglip-small"):
+    for judge in ("siglip2", "siglip", "siglip-small"):
         command = [PROGRAM, "classify", "--json", "--device", "cpu", "--judge", judge, *paths]
         (first, cpu, memory), (second, _, _) = timed(command, cache), timed(command, cache)
         print(
