@@ -37,7 +37,7 @@ def test_batches_add_up_to_score_and_every_picture_counts():
 
 @pytest.mark.parametrize("media", [("oil", "acrylic"), ("oil", "pencil")])
 def test_metrics_in_a_collection_count_each_picture_once(media):
-    options = {"judge": "siglip-small", "realism": False, "cache": True, "compute_on_cpu": True}
+    options = {"cache": True, "compute_on_cpu": True}
     metrics = {medium: artjudge.MediumScore(medium, **options) for medium in media}
     collection = MetricCollection(metrics)
     collection.update(PIXELS[0])

@@ -113,9 +113,9 @@ def test_the_gate_fails_real_oils_in_a_blank_surround_and_passes_sketches_on_pap
         return [Image.open(file) for file in files]
 
     oils = [inset(work, surround) for work, surround in zip(works("oil"), SURROUNDS, strict=True)]
-    failed = artjudge.gate(oils, "oil", judge="siglip-small", realism=False)
+    failed = artjudge.gate(oils, "oil")
     assert failed.outcome == "fail"
     assert {image.doubt for image in failed.score.images} == {"much of it is blank or noise"}
     sketches = [ImageOps.expand(work, min(work.size) // 2, "white") for work in works("pencil")]
-    passed = artjudge.gate(sketches, "pencil", judge="siglip-small", realism=False)
+    passed = artjudge.gate(sketches, "pencil")
     assert passed, str(passed)
