@@ -26,6 +26,8 @@ _FOLDS = 5
 _FEWEST_RIVALS = 3
 _HEADROOM = 0.2  # of the way from the rival's score to that of real works
 _MOST_CONFUSION = 2  # a class whose score as the medium is over this many times its own is no rival
+# Black chalk reads as pencil, and a floor above it would fail most runs of real pencil drawings.
+_MOST_CONFUSION_BY_CLASS = {"chalk": 1}
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,8 @@ class HeldOutScores:
             alike = np.array_equal(self.scores[label], self.scores[medium])
             if not alike and rows.sum() >= _FEWEST_RIVALS:
                 mistaken, known = (self.scores[name][rows].mean() for name in (medium, label))
-                if label == PHOTO or mistaken <= _MOST_CONFUSION * known:
+                most = _MOST_CONFUSION_BY_CLASS.get(label, _MOST_CONFUSION)
+                if label == PHOTO or mistaken <= most * known:
                     rival = max(rival, mistaken)
         # Where a judge cannot tell the two apart, it is better that neither passes than both.
         real = max(own.mean(), rival) if len(own) else 1.0

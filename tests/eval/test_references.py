@@ -71,3 +71,9 @@ def test_a_file_that_is_no_set_is_called_what_it_is(drawn_judge, tmp_path, name,
     (tmp_path / name).write_bytes(b"0123456789")
     with pytest.raises(UsageError, match=f"{name} is {cause}.* Give a folder"):
         find_references(drawn_judge, "oil", tmp_path / name, None)
+
+
+def test_chalk_does_not_lift_the_floor_of_pencil_to_where_real_drawings_fail():
+    held_out = HeldOutScores.read(load_judge().references_folder)
+    real = held_out.scores["pencil"][held_out.rows("pencil")].mean()
+    assert held_out.threshold("pencil") < 0.75 * real
