@@ -8,13 +8,12 @@ from artjudge.eval.gate.baseline import change_outcome
 from artjudge.eval.gate.decision import decide
 from artjudge.eval.scoring.runs import PairedValues, pair_runs
 from benchmarks.common import print_table
-from benchmarks.scores.painters import COUNT, PAINTERS, SEEDS, judge_and_sources, paintings
+from benchmarks.scores.painters import COUNT, OILS, SEEDS, judge_and_sources, paintings
 
-DRAWS = 1000
+DRAWS = 500
 SIZES = (10, 20, 50)
 FAULTS = {
     "one picture black": lambda pixels, number: pixels * (number > 0),
-    "three pictures black": lambda pixels, number: pixels * (number > 2),
     "red and blue swapped": lambda pixels, number: pixels[..., ::-1],
 }
 
@@ -62,8 +61,8 @@ def main():
         return artjudge.score(folder, medium, sources=sources, judge=judge)
 
     rates, noise = [], {}
-    for name, (medium, _) in PAINTERS.items():
-        runs = [score(paintings(name, seed, sources), medium) for seed in SEEDS]
+    for name in OILS:
+        runs = [score(paintings(name, seed, sources), "oil") for seed in SEEDS]
         changes = seed_changes(*runs)
         for measure, margin, values in changes:
             figures = abs(values.mean()), values.std(), np.abs(values).max()
@@ -78,10 +77,8 @@ def main():
             ]
         )
     print(f"Judge: {judge.name} {judge.fingerprint}\n")
-    rows = [
-        [name, *(found.get(painter, "") for painter in PAINTERS)] for name, found in noise.items()
-    ]
-    print_table(["In margins: mean, deviation, largest", *PAINTERS], rows)
+    rows = [[name, *(found.get(painter, "") for painter in OILS)] for name, found in noise.items()]
+    print_table(["In margins: mean, deviation, largest", *OILS], rows)
     headers = ["Painter", "The two seeds", *(f"New seed passes, n={count}" for count in SIZES)]
     print_table([*headers, f"Worse by a margin passes, n={COUNT}"], rates)
 

@@ -12,10 +12,10 @@ from artjudge.eval.stats.distance import distance_from_means, gaussian_kernel
 from artjudge.eval.stats.intervals import difference, paired_difference
 from artjudge.imaging.inputs import collect
 from benchmarks.common import print_table
-from benchmarks.scores.painters import PAINTERS, SEEDS, judge_and_sources, paintings
+from benchmarks.scores.painters import OILS, SEEDS, judge_and_sources, paintings
 from benchmarks.scores.pools import known_values
 
-SIZES = (10, 20, 50, 200)
+SIZES = (10, 20, 50)
 DRAWS = 1000
 
 
@@ -73,21 +73,21 @@ def simulate_distances(pool, references, width, count):
 
 def main():
     judge, sources = judge_and_sources(__doc__)
-    folders = {name: [paintings(name, seed, sources) for seed in SEEDS] for name in PAINTERS}
+    folders = {name: [paintings(name, seed, sources) for seed in SEEDS] for name in OILS}
 
     pools = known_values(("oil", "watercolor"), judge)
-    for name, (medium, _) in PAINTERS.items():
+    for name in OILS:
         runs = [
-            artjudge.score(folder, medium, sources=sources, judge=judge) for folder in folders[name]
+            artjudge.score(folder, "oil", sources=sources, judge=judge) for folder in folders[name]
         ]
-        for measure in ("realism", "score", "edge_recall", "psnr", "mse"):
+        for measure in ("score", "edge_recall", "psnr", "mse"):
             values = [picture.measures[measure] for run in runs for picture in run.images]
             pools[measure, name] = values
-            pools.setdefault((measure, "all four painters"), []).extend(values)
+            pools.setdefault((measure, "all three painters"), []).extend(values)
     means = {
         f"{name}, {kind}": [simulate_means(MEASURES[name], pools[name, kind], n) for n in SIZES]
         for name, kind in sorted(pools, key=lambda key: list(MEASURES).index(key[0]))
-        if kind not in ("pencil", "plain", "loose-grey")
+        if name != "realism" and kind not in OILS[1:]
     }
 
     target = Target.of(judge, "oil")

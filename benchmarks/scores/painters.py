@@ -49,6 +49,8 @@ PAINTERS = {
     "loose-grey": ("oil", plain((40, 20), grey=True)),
 }
 """For each name, the medium aimed at and `paint(source, output, seed)`."""
+OILS = ("oil", "plain", "loose-grey")
+"""The painters that aim at oil."""
 
 
 def write_sources(shared, folder):
