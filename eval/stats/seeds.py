@@ -53,7 +53,10 @@ def with_seeds(estimate: Estimate, methods: Sequence[SeedVariance], level: float
         known = [replace(method, total=method.total * (method.seeds + 1)) for method in known]
     if (total := sum(method.total for method in known)) < 1e-24:
         return estimate
-    freedom = total**2 / sum(method.total**2 / (method.seeds - 1) for method in known)  # Welch's
+    welch = total**2 / sum(method.total**2 / (method.seeds - 1) for method in known)
+    # Welch's degrees of freedom are too many for a few seeds whose effects are far from normal.
+    fewest = min(method.seeds - 1 for method in known)
+    freedom = min(welch, (welch + fewest) / 2)
     counted_already = NormalDist().inv_cdf((1 + level) / 2) ** 2 * sum(m.residual for m in known)
     reach = math.sqrt(max(t_quantile(freedom, level) ** 2 * total - counted_already, 0))
     value = estimate.value

@@ -45,8 +45,8 @@ def test_the_ablations_reach_the_table_the_figures_and_the_report(followed):
     for name in ("ablations.pdf", "paintings.pdf", "curves.pdf"):
         assert (folder / name).read_bytes().startswith(b"%PDF")
     page = (folder / "ablations.html").read_text()
-    assert all(part in page for part in ("Side by side", "What gives it away", 'class="map"'))
-    assert "canvas gone" not in page
+    assert all(part in page for part in ("Side by side", "each run away", 'class="map"'))
+    assert "moved or changed" not in page
 
 
 def test_the_curves_and_the_study_reach_their_tables(followed):
