@@ -1,4 +1,4 @@
-"""How much of a generated picture is blank: one colour, unpainted canvas or noise.
+"""How much of a generated picture is blank: one colour, a gradient, unpainted canvas or noise.
 
 A backbone recognises an oil that fills a quarter of the picture as readily as one that fills all of
 it, so the blank share is measured apart, on a grid of cells.
@@ -23,6 +23,7 @@ _EVEN_LEVELS, _EVEN_SHARE = 0.6, 0.1
 # Coarse noise averages out less. Unlike hatching, it is about as strong in each cell of a window.
 _LOUD_LEVELS, _LOUD_SHARE, _LOUD_SPREAD = 20, 0.2, 1.45
 _NOISE_LEVELS = 14  # a deviation inside a cell above the grain of paper or canvas
+_GRADIENT_LEVELS = 0.6  # mean second difference of a cell's samples; rounding alone gives up to 0.5
 _PAPER_DARKEST, _PAPER_CHROMA = 150, 70  # of the darkest channel, and from it to the lightest
 _SAME_COLOUR = 14
 _GROUND_SHARE = 0.3  # of the drawn cells' pixels, if the sheet shows between the marks
@@ -34,6 +35,9 @@ class BlankShares(NamedTuple):
     paper: float
     """Blank, as the sheet round a drawing may be: pale, or the colour between its marks."""
     other: float
+    """Any other even colour, and noise."""
+    gradient: float
+    """Not even, but without any texture. A wash or a digital sky may be so, and paint is not."""
 
 
 def is_paper_colour(colours: NDArray[Any]) -> NDArray[np.bool_]:
@@ -61,7 +65,23 @@ def blank_shares(pixels: Pixels) -> BlankShares:
         shows = np.abs(cells[~blank] - ground[:, None]).max(axis=1) < _SAME_COLOUR
         if shows.mean() > _GROUND_SHARE:
             paper |= smooth & (np.abs(means - ground).max(axis=-1) < _SAME_COLOUR)
-    return BlankShares(float(paper.mean()), float((blank & ~paper).mean()))
+    gradient = _textureless(cells) & ~blank
+    return BlankShares(*(float(part.mean()) for part in (paper, blank & ~paper, gradient)))
+
+
+def _textureless(cells: NDArray[Any]) -> NDArray[np.bool_]:
+    """For each of (grid, grid, 3, samples) cells, whether it lies in a window without texture."""
+    squares = cells.reshape(_GRID, _GRID, 3, _SAMPLES, _SAMPLES)
+    bends = [np.abs(np.diff(squares, 2, axis)).mean(axis=(2, 3, 4)) for axis in (-2, -1)]
+    smooth = np.mean(bends, axis=0) < _GRADIENT_LEVELS
+    windows = [sliding_window_view(smooth, shape).all(axis=(-2, -1)) for shape in _WINDOWS]
+    return np.any([*map(_covered, windows, _WINDOWS)], axis=0)
+
+
+def _covered(windows: NDArray[np.bool_], shape: tuple[int, int]) -> NDArray[np.bool_]:
+    """The cells in any of these windows, each of which is marked at its first cell."""
+    padded = np.pad(windows, [(side - 1,) * 2 for side in shape])
+    return np.asarray(sliding_window_view(padded, shape).any(axis=(-2, -1)))
 
 
 def _in_even_window(
@@ -76,4 +96,4 @@ def _in_even_window(
     grain = windows(within).min(axis=(-2, -1))
     loud = (grain > _LOUD_LEVELS) & (windows(within).max(axis=(-2, -1)) < _LOUD_SPREAD * grain)
     even = between < _EVEN_LEVELS + np.where(loud, _LOUD_SHARE, _EVEN_SHARE) * grain
-    return np.asarray(windows(np.pad(even, [(side - 1,) * 2 for side in shape])).any(axis=(-2, -1)))
+    return _covered(even, shape)

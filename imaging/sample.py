@@ -103,8 +103,8 @@ class Sample:
         if self.framing == "work":
             return 1.0
         if self._painted is None:
-            paper, other = blank_shares(self.pixels)
-            blank = other if self.framing == "paper" else paper + other
+            shares = blank_shares(self.pixels)
+            blank = shares.other if self.framing == "paper" else sum(shares)
             self._painted = float(np.interp(blank, _BLANK_RAMP, (1, 0)))
         return self._painted
 
