@@ -23,6 +23,8 @@ _NOISE = 0.15  # share of its standard deviation that a frame keeps when average
 _HELD = 2  # times the duration of the other end
 _STEPS = 3  # times the change of the last frame, within which a cover may be the next one
 _CLEAR_LEAD = 0.2  # in correlation
+_MOST_UNMIRRORED = 3  # frames at one end of a process that plays forward and then back
+_MIRROR_ERROR = 0.1  # between a frame and its repeat, as a share of the change up to the turn
 
 
 def thumbnail(pixels: Pixels) -> Pixels:
@@ -48,6 +50,8 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
         thumbnails: The `thumbnail` of each frame, in the order of the file.
         durations: How long each is shown, in any unit.
     """
+    if turn := _turning_point(thumbnails):
+        return painting_order(thumbnails[: turn + 1], durations[: turn + 1])
     forward = list(range(len(thumbnails)))
     details = np.array([_detail(frame) for frame in thumbnails])
     first, last = thumbnails[0], thumbnails[-1]
@@ -56,7 +60,7 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
     has_cover = len(forward) > 2 and _error(first, last) < _error(first, thumbnails[1]) / 2
     has_cover &= not is_unpainted(first)
     if not has_cover and max(details[0], details[-1]) < _BLANK_SHARE * details.max():
-        return forward[: int(details.argmax()) + 1]  # it paints, and then clears the canvas
+        return forward[: _last_before_clearing(thumbnails) + 1]
     if is_unpainted(first):
         return forward
     if has_cover:
@@ -74,6 +78,31 @@ def painting_order(thumbnails: Sequence[Pixels], durations: Sequence[float]) -> 
     lead = float(np.mean(leads)) if leads else 0
     last_is_finished = lead > 0 if abs(lead) > _CLEAR_LEAD else details[-1] >= details[0]
     return forward if last_is_finished else forward[::-1]
+
+
+def _turning_point(frames: Sequence[Pixels]) -> int | None:
+    """The frame after which the animation plays back the way it came, if it does."""
+    end = len(frames) - 1
+    for total in range(end - _MOST_UNMIRRORED, end + _MOST_UNMIRRORED + 1):  # of a pair's indices
+        earlier, turn = range(max(total - end, 0), (total + 1) // 2), total // 2
+        if len(earlier) > (total != end):  # one pair is enough only if it is the two ends
+            limit = _MIRROR_ERROR * _error(frames[earlier[0]], frames[turn])
+            if all(_error(frames[index], frames[total - index]) < limit for index in earlier):
+                return turn
+    return None
+
+
+def _last_before_clearing(frames: Sequence[Pixels]) -> int:
+    """Of an animation that ends by wiping or fading out its picture.
+
+    Not the most detailed frame: the gaps between early strokes have more edges than the picture.
+    """
+    distances = np.array([_error(frame, frames[-1]) for frame in frames])
+    index = int(np.flatnonzero(distances >= distances.max() / 2)[-1])
+    steps = distances[:-1] - distances[1:]
+    while index and steps[index - 1] > steps[index] / 2:
+        index -= 1
+    return index
 
 
 def is_unpainted(frame: Pixels) -> bool:

@@ -80,6 +80,20 @@ def test_a_loop_that_clears_the_canvas_or_holds_its_ends_gives_the_finished_pict
         assert frames[painting_order(frames, durations)[-1]] is finished
 
 
+@pytest.mark.parametrize("ending", ["wiped", "faded", "played back", "partly played back"])
+def test_gaps_between_early_strokes_do_not_pass_for_the_finished_picture(ending):
+    finished = thumbnail(data.rocket())
+    painted_at = np.random.default_rng(0).random((24, 24, 1)).repeat(4, 0).repeat(4, 1)
+    frames = [np.where(painted_at < share, finished, 255) for share in np.linspace(0, 1, 9)]
+    frames += {
+        "wiped": [frames[0]] * 2,
+        "faded": [(finished + (255 - finished) * (step / 5)).astype("u1") for step in range(1, 6)],
+        "played back": frames[::-1],
+        "partly played back": frames[-2:1:-1],
+    }[ending]
+    assert painting_order(frames, [1] * len(frames)) == list(range(9))
+
+
 @pytest.mark.parametrize("file_format", ["GIF", "PNG", "WEBP", "AVIF"])
 def test_every_animated_format_gives_the_finished_picture_and_is_damaged_if_cut(file_format):
     frames = PROCESSES["on black"]
