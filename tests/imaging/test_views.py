@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from skimage import data
 
+from artjudge.imaging.inputs import collect
+from artjudge.imaging.sample import Sample
 from artjudge.imaging.views import Views
 from artjudge.recognizer.augmentation.filters import to_pixels
 from artjudge.recognizer.augmentation.reproductions import compress, rescale
@@ -25,3 +27,11 @@ def test_at_any_size_the_patches_lie_where_they_did(pixels):
     plain, changed = Views(pixels).patches, Views(pixels).with_jpeg_patches().patches
     assert changed.content_side == plain.content_side
     np.testing.assert_allclose(changed.boxes, plain.boxes, atol=0.01)
+
+
+@pytest.mark.parametrize(("framing", "painted"), [("whole", 0), ("paper", 1)])
+def test_a_gradient_round_a_picture_is_blank_only_where_paint_should_cover(framing, painted):
+    ground = np.broadcast_to(np.linspace(60, 140, 512)[:, None, None], GRAINY.shape).astype("u1")
+    ground[128:384, 128:384] = GRAINY[::2, ::2]
+    for picture in collect([ground, compress(ground, 86)]):
+        assert Sample(picture, framing).painted == painted
