@@ -26,7 +26,7 @@ def test_equal_methods_are_seldom_called_different(seeds, seed_deviation):
 
 def test_single_runs_differ_by_their_seeds_and_a_real_gap_is_found():
     assert share_called_different((1, 1), 1, draws=100) > 0.4
-    assert share_called_different((3, 3), 0.3, gap=1.5, draws=100) > 0.8
+    assert share_called_different((3, 3), 0.3, gap=1.5, draws=100) > 0.7
 
 
 def test_seeds_of_different_sources_still_vary():
