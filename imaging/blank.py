@@ -74,8 +74,8 @@ def _textureless(cells: NDArray[Any]) -> NDArray[np.bool_]:
     squares = cells.reshape(_GRID, _GRID, 3, _SAMPLES, _SAMPLES)
     bends = [np.abs(np.diff(squares, 2, axis)).mean(axis=(2, 3, 4)) for axis in (-2, -1)]
     smooth = np.mean(bends, axis=0) < _GRADIENT_LEVELS
-    windows = [sliding_window_view(smooth, shape).all(axis=(-2, -1)) for shape in _WINDOWS]
-    return np.any([*map(_covered, windows, _WINDOWS)], axis=0)
+    windows = {shape: sliding_window_view(smooth, shape).all(axis=(-2, -1)) for shape in _WINDOWS}
+    return np.any([_covered(np.asarray(windows[shape]), shape) for shape in _WINDOWS], axis=0)
 
 
 def _covered(windows: NDArray[np.bool_], shape: tuple[int, int]) -> NDArray[np.bool_]:
