@@ -130,7 +130,8 @@ def read_group(
 def _measure(
     source: Source, group: Group, backbone: Backbone, ratings: Mapping[str, float], path: Path
 ) -> None:
-    records, arrays = [], {}
+    records = []
+    arrays: Arrays = {}
     for number, example in enumerate(group.examples(source.picture.load(), source.kind)):
         records.append({n: getattr(example, n) for n in ("kind", "maker", "change", "fault")})
         arrays |= {f"{number} {name}": a for name, a in _arrays(example, backbone).items()}

@@ -18,7 +18,8 @@ def without_affixes(first: Sequence[str], second: Sequence[str]) -> tuple[list[s
     sets may lose an affix, as in `A2-fake` and `A2-real`, but not down to bare numbers: `cat_1` is
     no painting of `dog_1`.
     """
-    best, most, partners = (list(first), list(second)), 0, set()
+    best, most = (list(first), list(second)), 0
+    partners: set[tuple[int, int]] = set()
     trimmings = [(names, set(names)) for names in _trimmings(second)]
     for ours, (theirs, known) in product(_trimmings(first), trimmings):
         sample = ours[:: len(ours) // _SAMPLE + 1]

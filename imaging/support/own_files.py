@@ -71,7 +71,7 @@ def output_kind(path: Path) -> str | None:
     """Which kind of report, table or plot of artjudge's the file is, edited or not."""
     metadata = _metadata(path)
     if found := _STAMP.search(metadata):
-        return found["kind"] and found["kind"].decode()
+        return found["kind"].decode() if found["kind"] else None
     return next((kind for kind, mark in _UNSTAMPED.items() if mark.search(metadata)), None)
 
 

@@ -20,6 +20,7 @@ from artjudge.recognizer.imitations.fields import (
     displaced,
     log_uniform,
     luminance,
+    pixel_grid,
     smeared,
     smooth_noise,
 )
@@ -74,8 +75,8 @@ def seams(painting: Pixels, source: Pixels, rng: Generator) -> tuple[Pixels, Fie
     """Tiles that were painted apart: they differ in tone, do not meet, or leave a line."""
     counts = np.full(2, rng.choice([2, 2, 3, 4, 4, 5, 6, 8, 12]))
     if rng.random() < 0.2:
-        counts[:] = rng.permutation([1, rng.integers(2, 5)])
-    rows, columns = np.indices(painting.shape[:2])
+        counts[:] = rng.permutation([1, int(rng.integers(2, 5))])
+    rows, columns = pixel_grid(painting.shape)
     tiles = rows * counts[0] // len(rows) * counts[1] + columns * counts[1] // rows.shape[1]
     edges = (np.diff(tiles, axis=0, append=tiles[-1:]) != 0) | (
         np.diff(tiles, axis=1, append=tiles[:, -1:]) != 0
@@ -109,7 +110,7 @@ def blank_region(painting: Pixels, source: Pixels, rng: Generator) -> tuple[Pixe
 
 def lost_face(painting: Pixels, source: Pixels, rng: Generator) -> tuple[Pixels, Field]:
     """The most detailed skin-coloured place near the middle loses its detail."""
-    rows, columns = np.indices(source.shape[:2], np.float32)
+    rows, columns = pixel_grid(source.shape, np.float32)
     side, grey = min(rows.shape), luminance(source)
     chroma = cv2.cvtColor(source, cv2.COLOR_RGB2YCrCb)[..., 1:] - _SKIN_CHROMA
     skin = np.exp(-np.square(chroma / 14).sum(axis=2)) + 0.05

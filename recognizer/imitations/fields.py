@@ -7,13 +7,19 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Field = NDArray[Any]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
+
+
+def pixel_grid(shape: tuple[int, ...], dtype: DTypeLike = int) -> tuple[Field, Field]:
+    """Each pixel's row, and its column."""
+    grid: Field = np.indices(shape[:2], dtype)
+    return grid[0], grid[1]
 
 
 def blurred(values: Field, sigma: float) -> Field:

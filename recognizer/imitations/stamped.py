@@ -18,6 +18,7 @@ from artjudge.recognizer.imitations.fields import (
     edge_angles,
     log_uniform,
     paper_colour,
+    pixel_grid,
     raking_light,
     smooth_noise,
     wobbled,
@@ -113,7 +114,7 @@ def plan_painting(source: Pixels, style: StampStyle, rng: Generator) -> Painting
     side = _PLANNING_SIDES[style.planner]
     scale = min(source.shape[:2]) / side
     size = [round(length / scale) for length in source.shape[1::-1]]
-    target = cv2.resize(source, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    target: Field = cv2.resize(source, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     ground = target.mean(axis=(0, 1))
     if style.on_paper:
         ground, target = paper_colour(rng), 255 * (target / 255) ** rng.uniform(0.55, 0.9)
@@ -122,7 +123,7 @@ def plan_painting(source: Pixels, style: StampStyle, rng: Generator) -> Painting
     canvas = np.full(target.shape, ground, np.float32)
     textures = brush_textures(style.brush, _TEXTURES, rng)
     finest = max(side * style.finest, 1.2)
-    layers = []
+    layers: list[Field] = []
     for width in np.geomspace(
         side * _COARSEST, finest, 2 + int(np.log2(side * _COARSEST / finest))
     ):
@@ -148,8 +149,8 @@ def _seeded_layer(
     canvas: Field, target: Field, width: float, first: bool, style: StampStyle, rng: Generator
 ) -> Field:
     """Strokes of about one width, placed where the canvas is most wrong."""
-    rows, columns = np.indices(target.shape[:2])
-    height, breadth = rows.shape
+    height, breadth = target.shape[:2]
+    rows, columns = pixel_grid(target.shape)
     from_centre = np.hypot(2 * rows / height - 1, 2 * columns / breadth - 1)
     error = blurred(np.abs(canvas - target).mean(axis=2), max(width / 4, 0.5)) + 0.5
     weights = np.ones_like(error) if first else error ** (1.3 + style.focus)

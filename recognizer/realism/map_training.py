@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -41,7 +42,7 @@ def fit_map(samples: Sequence[CellSample], places: int) -> MapHead:
             local = head(sample.features.astype(np.float32))
             offsets[sample.places] += local - local.mean()
             counts[sample.places] += 1 - 1 / len(local)  # centring takes that much of each offset
-    return MapHead(last, offsets / counts.clip(1).astype(np.float32), _SMOOTHING, weights, bias)
+    return replace(head, offsets=np.asarray(offsets / counts.clip(1), np.float32))
 
 
 def _trained(
