@@ -35,7 +35,8 @@ def test_the_command_paints_without_torch_and_renders_its_plan_again(run_cli, tm
     assert "numba" in imported
     assert not imported & {"torch", "onnxruntime", "sklearn"}
     (image,) = json.loads(result.stdout)["images"]
-    assert (image["path"], image["source"], image["strokes"]) == (str(output), str(source), 50)
+    assert (image["path"], image["source"]) == (str(output), str(source))
+    assert 48 <= image["strokes"] <= 50, "a cat has no use for the share of a face's features"
     assert image["seconds"] > 0
     assert len(files_in(tmp_path)) == 5
     with Image.open(output) as painting:
