@@ -49,6 +49,8 @@ def main():
     source = np.asarray(Image.fromarray(portrait).resize((HEIGHT * 300 // 330, HEIGHT)))
     shown = [painted(portrait, medium=medium) for medium in list(MEDIA)[:5]]
     save("demo", [source, *shown], GALLERY.parent)
+    save("seeds", [painted(portrait, medium="ink", seed=seed) for seed in range(1, 5)])
+    save("night", [painted(rocket, medium=medium) for medium in ("watercolor", "pastel", "marker")])
     save("like", [painted(palace[:, :460], like=movement) for movement in MOVEMENTS[:4]])
     save("faithful", [painted(cat, faithful=faithful) for faithful in (False, True)])
     save("brushes", [painted(astronaut, brush=brush, strokes=700) for brush in BRUSHES])

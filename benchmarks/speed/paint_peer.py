@@ -20,7 +20,6 @@ from artjudge.imaging.decode import decode
 from artjudge.painter.media import MEDIA
 from benchmarks.common import parser, print_table
 
-RUNS = 3
 COMMAND = Path(sysconfig.get_path("scripts")) / "artjudge"
 
 
@@ -32,7 +31,7 @@ def command_seconds(*arguments):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def against_peer(peer, output, *flags):
+def against_peer(peer, output, runs, *flags):
     with (peer / "results.csv").open() as table:
         peers = list(csv.DictReader(table))
     command_seconds(
@@ -42,7 +41,7 @@ def against_peer(peer, output, *flags):
     for theirs in peers:
         path = peer / theirs["input"]
         arguments = (path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8, *flags)
-        seconds = np.median([command_seconds(*arguments) for _ in range(RUNS)])
+        seconds = np.median([command_seconds(*arguments) for _ in range(runs)])
         source = decode(path)
         painting = cv2.resize(decode(output), source.shape[1::-1], interpolation=cv2.INTER_AREA)
         psnr = peak_signal_noise_ratio(source, painting)
@@ -84,6 +83,7 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--growth", action="store_true", help="measure the growth instead")
     arguments.add_argument("--faithful", action="store_true")
+    arguments.add_argument("--runs", type=int, default=3, help="timings to take the median of")
     options = arguments.parse_args()
     peer = options.shared / "peers/im2oil"
     with tempfile.TemporaryDirectory() as folder:
@@ -91,7 +91,9 @@ def main():
         if options.growth:
             growth(peer / "L1.jpg", output)
         else:
-            against_peer(peer, output, "--overwrite", *["--faithful"] * options.faithful)
+            against_peer(
+                peer, output, options.runs, "--overwrite", *["--faithful"] * options.faithful
+            )
 
 
 if __name__ == "__main__":

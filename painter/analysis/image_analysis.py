@@ -182,7 +182,7 @@ class ImageAnalysis:
         """One direction for each shape: that of the edges in it and around it."""
         flow = self._flow * (0.02 + self._edge_strength)[..., None]
         return angles(
-            np.dstack([self.by_shape(part) for part in cv2.split(flow)]) + 0.01 * self._rest
+            np.dstack([self.by_shape(flow[..., axis]) for axis in range(2)]) + 0.01 * self._rest
         )
 
     def filled(self, image: Floats, radius: float) -> Floats:

@@ -109,7 +109,10 @@ def load_manner(like: str | Path) -> Manner:
     if works := example_files(like):
         return Manner.of(works)
     _, arrays = read_model(WEIGHTS, KIND)
-    return Manner(*(arrays[f"{plain_name(str(like))}.{name}"] for name in ARRAYS))
+    tones, tints, gamut, marks, slant = (
+        arrays[f"{plain_name(str(like))}.{name}"] for name in ARRAYS
+    )
+    return Manner(tones, tints, gamut, marks, slant)
 
 
 def _colours(lab: Floats) -> tuple[Floats, Floats, Floats]:

@@ -30,7 +30,9 @@ def toned(tone: Tone, masks: Masks) -> Floats:
         shadow = _skin_shadow(light, tone.modelling, masks)
         # Light scatters inside skin, so its shadows are redder than its lights.
         richer = 1 + np.maximum(shadow, 0) / 20
-        light, red, yellow = light - shadow, red * richer, yellow * richer
+        light -= shadow
+        red *= richer
+        yellow *= richer
     lab = cv2.merge([_lightness(light, tone, masks), *_chroma(light, red, yellow, tone, masks)])
     styled = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), np.float32)
     return mixed(analysis.picture, styled, analysis.stylisation)

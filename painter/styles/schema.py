@@ -49,7 +49,7 @@ class Section:
 
     def __post_init__(self) -> None:
         for key in fields(self):
-            value, within = getattr(self, key.name), key.metadata.get("within")
+            value, within = getattr(self, key.name), key.metadata.get("within") or ()
             for number in _numbers(value) if within else ():
                 if not within[0] <= number <= within[1]:
                     raise ValueError(

@@ -269,13 +269,10 @@ def _brush(
                 alpha *= min(max(_between(marks, at + _SUPPLY, part) + crest, zero), one)
                 if frame.shape:
                     # Bristles overrun the edge of the shape, each by its own distance.
-                    over = overrun + 0.7 * hair
-                    x, y = column / zoom + over * frame.sin, row / zoom - over * frame.cos
-                    alpha *= np.float32(
-                        shapes.inside(
-                            labels, frame.shape, x + over * frame.cos, y + over * frame.sin
-                        )
-                    )
+                    over = overrun + 0.7 * float(hair)
+                    x = column / zoom + over * (frame.sin + frame.cos)
+                    y = row / zoom + over * (frame.sin - frame.cos)
+                    alpha *= np.float32(shapes.inside(labels, frame.shape, x, y))
                 if len(templates):
                     alpha *= np.float32(footprint.stencil(frame, templates, along, across))
                 for channel in range(4):
