@@ -49,9 +49,8 @@ def resume_checkpoint(
     for part, named in parts.items():
         index, number = map(int, part.split("/"))
         # Fused optimisers take it that a state lies in memory as its weight does.
-        weight = [each for group in optimisers[index].param_groups for each in group["params"]][
-            number
-        ]
+        groups = optimisers[index].param_groups
+        weight = [parameter for group in groups for parameter in group["params"]][number]
         states[index][number] = {
             name: torch.empty_like(weight).copy_(value) if value.ndim else value
             for name, value in named.items()

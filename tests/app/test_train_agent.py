@@ -33,7 +33,7 @@ def test_the_command_fits_an_agent_that_paints(run_cli, folder, tmp_path):
     result = run_cli("train", folder, "-o", agent, *options, "--json")
     document = json.loads(result.stdout)
     assert result.returncode == 3
-    assert [each["path"] for each in document["unreadable"]] == [str(folder / "broken.jpg")]
+    assert [entry["path"] for entry in document["unreadable"]] == [str(folder / "broken.jpg")]
     assert (document["pictures"], document["held_out"]) == (3, 1)
     assert [point["step"] for point in document["curve"]] == [0, 1, 2]
     assert {path.name for path in agent.iterdir()} == {"actor.safetensors", "learning-curve.png"}

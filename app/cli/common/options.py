@@ -113,7 +113,7 @@ def with_options(*names: str) -> Callable[[Command], Command]:
         keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
         shared = [keyword(name, annotation=_JUDGE_OPTIONS[name]) for name in names]
         run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        run.__annotations__ = {option.name: option.annotation for option in (*own, *shared)}
         return run
 
     return decorate

@@ -30,7 +30,7 @@ def test_interval_holds_the_mean_within_the_unit_range_and_mirrors(values):
 def test_interval_covers_skewed_scores(shape, count):
     truth = shape[0] / sum(shape)
     estimates = map(score_interval, np.random.default_rng(0).beta(*shape, (1000, count)))
-    assert np.mean([each.low <= truth <= each.high for each in estimates]) >= 0.93
+    assert np.mean([estimate.low <= truth <= estimate.high for estimate in estimates]) >= 0.93
 
 
 def test_one_perfect_picture_proves_little():
@@ -56,14 +56,14 @@ def test_one_method_is_seldom_called_different_from_itself():
         lambda one, other: paired_difference(one - other),
         lambda *sets: difference(*map(score_interval, sets)),
     ):
-        found = [compare(*each) for each in draws]
-        assert np.mean([each.excludes_zero for each in found]) <= 0.06
+        found = [compare(*pair) for pair in draws]
+        assert np.mean([estimate.excludes_zero for estimate in found]) <= 0.06
 
 
 def test_holm_steps_down_and_stops_at_the_first_doubt():
     def decided(*p_values):
         tests = [lambda level, p=p: Estimate(1, (1 - level) - p, 2) for p in p_values]
-        return [each.excludes_zero for each in holm(tests)]
+        return [estimate.excludes_zero for estimate in holm(tests)]
 
     assert decided(0.04, 0.01, 0.02) == [True, True, True]
     assert decided(0.04, 0.01, 0.03) == [False, True, False]
@@ -72,4 +72,4 @@ def test_holm_steps_down_and_stops_at_the_first_doubt():
 def test_of_eight_runs_equal_to_their_control_any_is_seldom_called_different():
     draws = np.random.default_rng(0).beta(0.8, 0.3, (1000, 9, 20))
     found = [holm([partial(paired_difference, e - runs[0]) for e in runs[1:]]) for runs in draws]
-    assert 0.01 < np.mean([any(each.excludes_zero for each in family) for family in found]) <= 0.06
+    assert 0.01 < np.mean([any(estimate.excludes_zero for estimate in family) for family in found]) <= 0.06
