@@ -19,7 +19,8 @@ from artjudge.imaging.backbones.activations import (
     namespace,
 )
 from artjudge.imaging.backbones.backbone import Backbone, Runtime
-from artjudge.imaging.backbones.passes import ForwardPasses, Request
+from artjudge.imaging.backbones.passes import ForwardPasses
+from artjudge.imaging.backbones.readers import Request
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.cache import get_or_compute
 from artjudge.imaging.support.workers import map_in_order

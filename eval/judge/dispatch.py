@@ -14,20 +14,22 @@ from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import tee
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.eval.judge.transfer import with_picture, without_picture
+from artjudge.imaging.backbones.backbone import Arithmetic, Backbone, Runtime
 from artjudge.imaging.backbones.checkpoints import Pretrained
-from artjudge.imaging.backbones.passes import ForwardPasses, Request, RunRequests
+from artjudge.imaging.backbones.passes import ForwardPasses
+from artjudge.imaging.backbones.readers import Request, RunRequests
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.sample import Sample, file_status
 from artjudge.imaging.support.errors import UnreadablePictureError
 from artjudge.imaging.support.workers import in_order, map_in_order, memory_bytes, worker_count
 from artjudge.imaging.views import Framing
+from artjudge.recognizer.columns import Extractor
 
 if TYPE_CHECKING:
-    from artjudge.eval.judge.loaded import Judge
     from artjudge.imaging.backbones.batching import Batcher
     from artjudge.imaging.support.processes import WorkerProcesses
 
@@ -42,11 +44,26 @@ _PROCESS_BYTES = 640 * 2**20  # at its peak, with a backbone in int8
 _MEMORY_SHARE = 0.6  # that the worker processes may fill
 
 
+class Runnable(Protocol):
+    """What dispatching needs of a judge."""
+
+    runtime: Runtime
+    arithmetic: Arithmetic
+    extractors: list[Extractor]
+    backbones: dict[Pretrained, Backbone]
+    backlog: int
+
+    def sample(self, picture: Picture, framing: Framing, passes: ForwardPasses) -> Sample: ...
+
+    def lacks_weights(self, further: Iterable[Pretrained]) -> bool: ...
+
+
 @dataclass(frozen=True)
 class Job(Generic[Made]):
     """What is to be done with each picture. It must pickle."""
 
-    work: Callable[[Judge, Sample], Made]
+    work: Callable[[Any, Sample], Made]
+    """Given the judge and the sample."""
     framing: Framing = "work"
     backbones: Sequence[Pretrained] = ()
     """Any that `work` needs beside the judge's own."""
@@ -56,7 +73,7 @@ class Job(Generic[Made]):
 
 @dataclass(frozen=True)
 class _Task(Generic[Made]):
-    judge: Judge
+    judge: Runnable
     job: Job[Made]
 
     def __call__(
@@ -76,14 +93,14 @@ class _Pool:
     """The worker processes of the judge that last had any. They stay until they have been idle."""
 
     def __init__(self) -> None:
-        self.judge: Judge | None = None
+        self.judge: Runnable | None = None
         self._processes: WorkerProcesses | None = None
         self._calls = 0
         self._timer: threading.Timer | None = None
         self._lock = threading.RLock()  # the collector may close an abandoned call at any moment
 
     @contextmanager
-    def running(self, judge: Judge, count: int) -> Iterator[WorkerProcesses | None]:
+    def running(self, judge: Runnable, count: int) -> Iterator[WorkerProcesses | None]:
         """None while another judge is using them."""
         with self._lock:
             if self._timer:
@@ -113,7 +130,7 @@ POOL = _Pool()
 atexit.register(POOL.close)
 
 
-def _start(judge: Judge, count: int) -> WorkerProcesses:
+def _start(judge: Runnable, count: int) -> WorkerProcesses:
     from artjudge.imaging.support.processes import WorkerProcesses
 
     device = judge.runtime.device
@@ -139,7 +156,7 @@ class _Answers:
 
 
 def dispatch(
-    judge: Judge, job: Job[Made], pictures: Iterable[Picture], uncached: Callable[[], int]
+    judge: Runnable, job: Job[Made], pictures: Iterable[Picture], uncached: Callable[[], int]
 ) -> Iterator[Made | Unreadable]:
     """The job's result for each picture, in order. `uncached` estimates the work that is left."""
     task, device, ray = _Task(judge, job), judge.runtime.device, judge.runtime.ray
@@ -169,7 +186,7 @@ def dispatch(
         )
 
 
-def _process_count(judge: Judge, job: Job[Any], uncached: Callable[[], int]) -> int:
+def _process_count(judge: Runnable, job: Job[Any], uncached: Callable[[], int]) -> int:
     """How many worker processes repay their start and fit in memory, or 0."""
     count = worker_count(_MOST_PROCESSES)
     if judge.runtime.device == "cpu" and (memory := memory_bytes()):

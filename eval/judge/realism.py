@@ -10,7 +10,7 @@ import numpy as np
 from artjudge.imaging.backbones.activations import Activations, Array, concatenated
 from artjudge.imaging.backbones.backbone import Backbone
 from artjudge.imaging.backbones.checkpoints import Pretrained
-from artjudge.imaging.backbones.passes import Request
+from artjudge.imaging.backbones.readers import Request
 from artjudge.imaging.patches import DEFAULT_SIZES
 from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.cache import code_digest

@@ -17,7 +17,7 @@ from artjudge.eval.stats.intervals import error_interval
 from artjudge.handcrafted.features import traits
 from artjudge.imaging.backbones.activations import Activations, Array, unit_length
 from artjudge.imaging.backbones.backbone import Backbone
-from artjudge.imaging.backbones.passes import Request
+from artjudge.imaging.backbones.readers import Request
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.sample import Sample
 from artjudge.imaging.views import Views, squashed

@@ -22,6 +22,7 @@ from artjudge.imaging.support.errors import UsageError
 from artjudge.recognizer.designs import DESIGNS, Design, design_for
 from artjudge.recognizer.prompts import write_prompts
 from artjudge.recognizer.taxonomy import KINDS
+from artjudge.weights.store import SHIPPED
 
 RELEASED = ("dinov2", "fast", "densenet", "siglip", "siglip-small", "densenet121")
 """Frozen: a refit would differ, and so change the fingerprint that users cite."""
@@ -36,6 +37,8 @@ MUSEUM = "museum"
 def fit_shipped_judge(corpus: Path, folder: Path, name: str) -> Training:
     if name in RELEASED:
         raise UsageError(f"{name} is a released judge, and frozen. Give the new one another name.")
+    if (folder / name).exists() and folder.resolve().is_relative_to(SHIPPED.resolve()):
+        raise UsageError(f"{folder / name} is shipped, and frozen. Fit it in another folder.")
     rows, runtime = shipped_rows(corpus), Runtime(device="cpu")
     return run_training(rows, MEDIA, shipped_design(name), runtime, folder / name, compare=False)
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from artjudge.imaging.backbones.devices import one_torch_call
-from artjudge.imaging.backbones.passes import Features, Request, deepest
+from artjudge.imaging.backbones.readers import Features, Request, deepest
 
 _Call = tuple[Sequence[Request], Future[list[Features]]]
 

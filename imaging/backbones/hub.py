@@ -6,26 +6,36 @@ import errno
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from artjudge.imaging.support.errors import ArtjudgeError
-
-if TYPE_CHECKING:
-    from artjudge.imaging.backbones.checkpoints import Pretrained
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NO_ACCESS = (errno.EACCES, errno.EROFS, errno.ENOTDIR)
 _NOT_FOUND = 404
 
 
-def in_hub_cache(source: Pretrained, file: str) -> Path | None:
+class OnHub(Protocol):
+    """Where on the hub a backbone's weights lie."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def repository(self) -> str: ...
+    @property
+    def commit(self) -> str: ...
+    @property
+    def file(self) -> str: ...
+
+
+def in_hub_cache(source: OnHub, file: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache  # slow to import
 
     found = try_to_load_from_cache(source.repository, file, revision=source.commit)
     return Path(found) if isinstance(found, str) else None
 
 
-def download(source: Pretrained, files: Sequence[str]) -> Path:
+def download(source: OnHub, files: Sequence[str]) -> Path:
     """The first of `files` that is on this machine, or else the first that the hub has."""
     from huggingface_hub import hf_hub_download
 
@@ -42,7 +52,7 @@ def download(source: Pretrained, files: Sequence[str]) -> Path:
         ) from error
 
 
-def by_hand(source: Pretrained) -> str:
+def by_hand(source: OnHub) -> str:
     """How to get the weights without the hub's client."""
     return (
         f"Download https://huggingface.co/{source.repository}/resolve/{source.commit}/"
@@ -51,7 +61,7 @@ def by_hand(source: Pretrained) -> str:
     )
 
 
-def _failure(source: Pretrained, error: BaseException) -> str:
+def _failure(source: OnHub, error: BaseException) -> str:
     """The cause and its cure."""
     from huggingface_hub import constants
 

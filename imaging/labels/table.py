@@ -144,6 +144,8 @@ def _fit(
     headings: Mapping[str, Sequence[str]], required: Sequence[str], row: Sequence[str]
 ) -> _Fit:
     """How like the header a row is. A title may hold a heading's word, but it has fewer fields."""
+    if any(cell.strip().lower().endswith(tuple(PICTURE_SUFFIXES)) for cell in row):
+        return ()  # a record, whose cells may be headings' words too: "photo", "medium"
     keys = [*map(_key, row)]
     fields = {field for field, names in headings.items() if {*keys} & {*map(_key, names)}}
     return (len(fields), -sum(map(bool, keys))) if fields.issuperset(required) else ()

@@ -39,7 +39,7 @@ def check_format(name: str) -> None:
     if name not in FORMATS:
         raise UsageError(f"Cannot write {name!r} files. Choose {', '.join(FORMATS)}.")
     if name == "mp4" and find_spec("av") is None:
-        raise UsageError("MP4 needs the video extra: pip install 'artjudge[video]'. Or choose GIF.")
+        raise UsageError("MP4 needs the video extra: pip install av. Or choose GIF.")
 
 
 def export(plan: Plan, paths: Iterable[Path], scale: float, source: str = "0" * 16) -> None:

@@ -49,12 +49,14 @@ class Section:
 
     def __post_init__(self) -> None:
         for key in fields(self):
-            value, within = getattr(self, key.name), key.metadata.get("within") or ()
-            for number in _numbers(value) if within else ():
-                if not within[0] <= number <= within[1]:
-                    raise ValueError(
-                        f"{key.name} must be from {within[0]:g} to {within[1]:g}, not {number}"
-                    )
+            value = getattr(self, key.name)
+            if within := key.metadata.get("within"):
+                lowest, highest = within
+                for number in _numbers(value):
+                    if not lowest <= number <= highest:
+                        raise ValueError(
+                            f"{key.name} must be from {lowest:g} to {highest:g}, not {number}"
+                        )
             if key.type == "Amount" and isinstance(value, dict):
                 for mask in value.keys() - {"base", *MASKS}:
                     raise ValueError(

@@ -113,7 +113,7 @@ def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate,
     assert set(decided) == {"renamed.png", *(name for name in COPIES if name.startswith("a-"))}
     assert (decided["renamed.png"].judged_as, decided["renamed.png"].uncertain) == ("oil", False)
     assert result.summary.media["tempera"] == 5 and Path("s/tempera/renamed.png").exists()
-    assert 'data-medium="tempera"' in Path("r.html").read_text()
+    assert 'data-group="tempera"' in Path("r.html").read_text()
 
     measured = artjudge.benchmark(saved, judge=judge)
     assert [Path(image.path).name for image in measured.unreadable] in ([], ["more.zip"])

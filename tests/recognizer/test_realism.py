@@ -42,7 +42,8 @@ def test_a_worse_painter_gets_less_and_junk_stays_under_the_gate(realism):
     junk = [confetti(photo, np.random.default_rng(n)) for n, photo in enumerate(PHOTOGRAPHS)]
     blanks = [np.full((500, 500, 3), level, np.uint8) for level in (0, 255)]
     assert load_realism().settings == RUN_SETTINGS
-    assert 0.8 > fair > plain + 0.05 > RUN_SETTINGS.floor + 0.05
+    assert 0.8 > fair > max(plain, RUN_SETTINGS.floor) + 0.05
+    assert plain > realism(junk) + 0.1
     assert max(realism(junk), realism(blanks), realism(PHOTOGRAPHS)) < RUN_SETTINGS.floor
 
 

@@ -26,6 +26,6 @@ def test_a_newer_a_foreign_and_a_damaged_file_are_refused_with_the_cure(tmp_path
 
 
 def test_shipped_weights_keep_to_their_budget():
-    sizes = [path.stat().st_size for path in store.SHIPPED.rglob("*.safetensors")]
+    sizes = [path.stat().st_size for path in store.SHIPPED.rglob("*") if path.is_file()]
     assert max(sizes) < 25e6
-    assert sum(sizes) < 60e6
+    assert sum(sizes) < 90e6

@@ -14,7 +14,7 @@ from skimage import data
 import artjudge
 from artjudge.eval.judge import dispatch, loaded
 from artjudge.imaging.backbones import batching
-from artjudge.imaging.backbones.passes import Request
+from artjudge.imaging.backbones.readers import Request
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.processes import WorkerProcesses
 from artjudge.imaging.views import Views

@@ -72,4 +72,8 @@ def test_holm_steps_down_and_stops_at_the_first_doubt():
 def test_of_eight_runs_equal_to_their_control_any_is_seldom_called_different():
     draws = np.random.default_rng(0).beta(0.8, 0.3, (1000, 9, 20))
     found = [holm([partial(paired_difference, e - runs[0]) for e in runs[1:]]) for runs in draws]
-    assert 0.01 < np.mean([any(estimate.excludes_zero for estimate in family) for family in found]) <= 0.06
+    assert (
+        0.01
+        < np.mean([any(estimate.excludes_zero for estimate in family) for family in found])
+        <= 0.06
+    )

@@ -129,3 +129,10 @@ def test_a_table_without_artists_takes_them_from_wikiart_names(tmp_path):
 
 def test_only_a_cell_that_could_be_a_formula_is_guarded():
     assert [*map(as_text, ("-500", "-", "-1+2", " =A1"))] == ["-500", "-", "'-1+2", "' =A1"]
+
+
+def test_a_record_that_holds_the_words_of_headings_is_no_header(tmp_path):
+    touch(tmp_path, "a.jpg", "b.JPG")
+    table = tmp_path / "labels.csv"
+    table.write_text("path,medium,sure_of,note\na.jpg,oil,kind,x\nb.JPG,photo,medium,\n")
+    assert [item.label for item in read_labels(table)] == ["oil", "photo"]
