@@ -11,6 +11,7 @@ from artjudge.imaging.patches import WORKING_SIDE
 from artjudge.recognizer.augmentation.filters import FAMILIES
 from artjudge.recognizer.augmentation.non_artworks import non_artwork
 from artjudge.recognizer.augmentation.reproductions import compress, reproduce, rescale
+from artjudge.recognizer.imitations.fields import weighted_choice
 from artjudge.recognizer.imitations.filters import IMITATIONS
 
 _REPRODUCTION, _FILTER, _NON_ARTWORK, _FRESH = range(4)
@@ -48,7 +49,7 @@ def negative(seed: int) -> Pixels:
 def fresh_and_compressed(pixels: Pixels, seed: int) -> tuple[Pixels, Pixels]:
     """A program's repainting, which has never been a JPEG as every real work has; and as one."""
     rng = np.random.default_rng([_FRESH, seed])
-    repaint = list(IMITATIONS)[rng.choice(len(IMITATIONS), p=list(IMITATIONS.values()))]
+    repaint = weighted_choice(IMITATIONS, rng)
     fresh = repaint(rescale(pixels, rng.uniform(320, 560) / min(pixels.shape[:2])), rng)
     return fresh, compress(fresh, int(rng.integers(40, 80)))
 

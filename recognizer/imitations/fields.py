@@ -1,8 +1,9 @@
-"""Noise and direction fields, which the generated examples are built from."""
+"""Random draws, and noise and direction fields, which the generated examples are built from."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -10,10 +11,16 @@ from numpy.random import Generator
 from numpy.typing import DTypeLike, NDArray
 
 Field = NDArray[Any]
+_Choice = TypeVar("_Choice")
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
+
+
+def weighted_choice(shares: Mapping[_Choice, float], rng: Generator) -> _Choice:
+    weights = np.array(list(shares.values()))
+    return list(shares)[rng.choice(len(shares), p=weights / weights.sum())]
 
 
 def pixel_grid(shape: tuple[int, ...], dtype: DTypeLike = int) -> tuple[Field, Field]:
@@ -50,7 +57,7 @@ def edge_angles(pixels: Field, sigma: float) -> Field:
 
 
 def displaced(values: Field, across: Field, down: Field) -> Field:
-    y, x = np.indices(values.shape[:2], np.float32)
+    y, x = pixel_grid(values.shape, np.float32)
     places = (x + across).astype(np.float32), (y + down).astype(np.float32)
     return cv2.remap(values, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 

@@ -17,6 +17,7 @@ from artjudge.recognizer.imitations.fields import (
     log_uniform,
     luminance,
     paper_colour,
+    pixel_grid,
     raking_light,
     smooth_noise,
     turbulence,
@@ -123,7 +124,7 @@ class _Bristles:
         self, numbers: Field, x: Field, y: Field, turns: Field, width: float
     ) -> tuple[Field, Field]:
         """Each pixel's change of shade, and the share of paint that it gets."""
-        rows, columns = np.indices(numbers.shape, np.float32)
+        rows, columns = pixel_grid(numbers.shape, np.float32)
         poses = np.stack([x, y, np.cos(turns), np.sin(turns)]).astype(np.float32)
         x, y, cosine, sine = poses[:, numbers]
         scale = min(self.per_width / width, 1.5)

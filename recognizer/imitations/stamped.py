@@ -21,6 +21,7 @@ from artjudge.recognizer.imitations.fields import (
     pixel_grid,
     raking_light,
     smooth_noise,
+    weighted_choice,
     wobbled,
 )
 from artjudge.recognizer.imitations.kernels import (
@@ -71,7 +72,7 @@ class StampStyle:
         brush = str(rng.choice(BRUSHES, p=_BRUSH_SHARES))
         thick, thin = brush in ("bristle", "dry", "knife"), brush in ("wash", "chalk")
         return cls(
-            planner=str(rng.choice(list(PLANNERS), p=list(PLANNERS.values()))),
+            planner=weighted_choice(PLANNERS, rng),
             brush=brush,
             finest=log_uniform(rng, *((0.005, 0.02) if rng.random() < 0.78 else (0.02, 0.07))),
             length=log_uniform(rng, 1.8, 5),

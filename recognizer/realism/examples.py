@@ -7,9 +7,9 @@ come in groups: an original, and then variants that differ from it by one fault 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -18,14 +18,13 @@ from artjudge.imaging.colour import Pixels
 from artjudge.recognizer.augmentation.filters import Filter
 from artjudge.recognizer.augmentation.reproductions import compress, rescale
 from artjudge.recognizer.imitations import faults, filters
-from artjudge.recognizer.imitations.fields import Field, log_uniform
+from artjudge.recognizer.imitations.fields import Field, log_uniform, weighted_choice
 from artjudge.recognizer.imitations.junk import JUNK
 from artjudge.recognizer.imitations.layered import StrokeStyle, paint_strokes
 from artjudge.recognizer.imitations.stamped import StampStyle, plan_painting
 from artjudge.recognizer.realism import cheap_changes
 
 Kind = Literal["real", "photograph", "program", "generative", "imitation", "junk"]
-_Choice = TypeVar("_Choice")
 
 _SIDES = (330, 600)  # short sides that sources are painted at
 _WEB_QUALITY = 86
@@ -110,7 +109,7 @@ def stamped(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
     original = Example("imitation", saved(plan.render()), style.planner, to_rate=True)
     yield from _with_variants(original, source, rng)
     if rng.random() < _PLAN_FAULT_SHARE:
-        fault = _pick(faults.PLAN_FAULTS, rng)
+        fault = weighted_choice(faults.PLAN_FAULTS, rng)
         yield _spoilt(original, fault.__name__, saved(fault(plan, rng).render()), None, rng)
 
 
@@ -125,20 +124,20 @@ def layered(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
 
     original = Example("imitation", painted("edges"), "layered", to_rate=True)
     yield from _with_variants(original, source, rng)
-    wrong = _pick({"mirrored": 3, "across": 1, "fixed": 1}, rng)
+    wrong = weighted_choice({"mirrored": 3, "across": 1, "fixed": 1}, rng)
     fault = faults.mirrored_angles if wrong == "mirrored" else faults.across_the_form
     yield _spoilt(original, fault.__name__, painted(wrong), None, rng)
 
 
 def filtered(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
     makers = filters.IMITATIONS | {filters.strokes: 0.1, filters.hatching: 0.14}
-    source, maker = _resized(pixels, rng), _pick(makers, rng)
+    source, maker = _resized(pixels, rng), weighted_choice(makers, rng)
     made = _saving(rng)(maker(source, rng))
     return _with_variants(Example("imitation", made, maker.__name__, to_rate=True), source, rng)
 
 
 def junk(pixels: Pixels, kind: Kind, rng: Generator) -> Iterator[Example]:
-    maker = _pick(JUNK, rng)
+    maker = weighted_choice(JUNK, rng)
     made = _saving(rng)(maker(_resized(pixels, rng), rng))
     return _with_variants(Example("junk", made, maker.__name__), None, rng)
 
@@ -157,7 +156,7 @@ def _with_variants(original: Example, source: Pixels | None, rng: Generator) -> 
     changed, spoilt = (_count(mean, rng) for mean in _VARIANTS[original.kind])
     possible = faults.PICTURE_FAULTS | ({faults.source_showing: 0} if source is None else {})
     for _ in range(spoilt):
-        fault = _pick(possible, rng)
+        fault = weighted_choice(possible, rng)
         pixels, region = fault(original.pixels, original.pixels if source is None else source, rng)
         yield _spoilt(original, fault.__name__, pixels, region, rng)
     # A stream of their own, so that a new cheap change leaves the rated pictures as they are.
@@ -166,7 +165,7 @@ def _with_variants(original: Example, source: Pixels | None, rng: Generator) -> 
     for _ in range(changed):
         pixels, names = original.pixels, []
         for _ in range(1 if real else rng.choice([1, 2, 3], p=[0.7, 0.2, 0.1])):
-            change = _pick(_REPRODUCTIONS if real else cheap_changes.CHANGES, rng)
+            change = weighted_choice(_REPRODUCTIONS if real else cheap_changes.CHANGES, rng)
             pixels = change(pixels, rng)
             names.append(change.__name__)
         yield replace(original, pixels=pixels, change="+".join(names), to_rate=False)
@@ -194,8 +193,3 @@ def _generator(name: str) -> Generator:
 
 def _count(mean: float, rng: Generator) -> int:
     return int(mean + rng.random())
-
-
-def _pick(shares: Mapping[_Choice, float], rng: Generator) -> _Choice:
-    weights = np.array(list(shares.values()))
-    return list(shares)[rng.choice(len(shares), p=weights / weights.sum())]
