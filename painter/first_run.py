@@ -1,62 +1,54 @@
 """Shorten a first run by compiling on two cores.
 
-Numba compiles one function at a time in a process. So a second process compiles the stroke search
-into the cache on disk, while this one compiles the analysis and the renderer.
+Numba compiles one function at a time in a process. So a second process compiles the renderer into
+the cache on disk, while this one plans the painting and compiles what that needs.
 """
 
 from __future__ import annotations
 
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from artjudge.imaging.support.workers import worker_count
-from artjudge.painter.analysis.blur import domain_transform
-from artjudge.painter.analysis.flow import edge_tangent_flow
 from artjudge.painter.planners import stroke_search
-from artjudge.painter.planners.stroke_search import BrushParams, StrokeLimits
 from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES
 from artjudge.painter.strokes.kernels import awaits_caching
 from artjudge.painter.strokes.plan import FIELDS, LENGTH, TOOL, WIDTH, Plan, Tool
 from artjudge.painter.styles.schema import Style
 
-_BRUSH = BRUSHES["bristle"]
+_START = f"import gc, sys; gc.disable(); from {__name__} import try_tools; try_tools(*sys.argv[1:])"
 
 
-def compile_in_parallel(medium: str, style: Style) -> None:
-    """Does nothing on one core, once the loops are cached, or where they cannot be."""
+@contextmanager
+def compiling_renderer(medium: str, style: Style) -> Iterator[Callable[[], object]]:
+    """Yields a function to call before rendering, which waits for the second process.
+
+    There is none on one core, once the loops are cached, or where they cannot be.
+    """
     if (
         worker_count() < 2
         or getattr(sys, "frozen", False)
         or not awaits_caching(stroke_search.place)
     ):
+        yield lambda: None
         return
-    # If that process fails, the search is compiled here when it is first called.
-    command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
-        picture = np.zeros((8, 8, 3), np.float32)
-        domain_transform(picture, picture, 1.0, 1.0)
-        edge_tangent_flow(picture)
-        tools = sorted({Tool[settings.tool.upper()] for settings in style.passes.values()})
-        strokes = np.zeros((len(tools), len(FIELDS)))
-        strokes[:, [LENGTH, WIDTH]], strokes[:, TOOL] = 1, tools
-        render(Plan(medium, (8, 8), (1.0, 1.0, 1.0), _BRUSH, strokes, 0))
+    tools = sorted({settings.tool for settings in style.passes.values()})
+    # If that process fails, the renderer is compiled here when it is first called.
+    command = [sys.executable, "-P", "-c", _START, medium, *tools]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process.wait
+        finally:
+            process.kill()  # numba writes each file of its cache whole or not at all
 
 
-def _compile_search() -> None:
-    """Call each loop on no strokes, with arguments of the planner's types."""
-    strokes, variation = np.zeros((0, len(FIELDS))), np.zeros((0, 3))
-    sheet = np.zeros((8, 8, 8), np.float32)
-    params = BrushParams(1.0, _BRUSH.outline, _BRUSH.templates, variation, False, 1.0, 1.0, 1.0)
-    limits = StrokeLimits(1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
-    stroke_search.guess(strokes, sheet, sheet[0], 1.0, limits)
-    expected = stroke_search.energies(strokes, sheet, params, 0.0)
-    stroke_search.place(strokes, expected, variation, 0, sheet, params, limits)
-    stroke_search.lay(strokes, variation, sheet, params)
-    stroke_search.remix(strokes, variation, params)
-
-
-if __name__ == "__main__":
-    _compile_search()
+def try_tools(medium: str, *tools: str) -> None:
+    """Render one stroke of each tool, which compiles their loops."""
+    strokes = np.zeros((len(tools), len(FIELDS)))
+    strokes[:, [LENGTH, WIDTH]], strokes[:, TOOL] = 1, [Tool[tool.upper()] for tool in tools]
+    render(Plan(medium, (8, 8), (1.0, 1.0, 1.0), BRUSHES["bristle"], strokes, 0))

@@ -12,18 +12,17 @@ from pathlib import Path
 
 from artjudge.api.painting.files import collect_sources, destinations, is_plan, objection, origin
 from artjudge.api.painting.result import Painting, Paintings
-from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import READABLE_SUFFIXES, decode
 from artjudge.imaging.inputs import STILL_SUFFIXES, Picture, PictureSource
-from artjudge.imaging.support.errors import ArtjudgeError, UsageError
+from artjudge.imaging.support.errors import ArtjudgeError, Unreadable, UsageError
 from artjudge.imaging.support.outputs import check_outputs
 from artjudge.imaging.support.workers import map_in_order
 from artjudge.painter.abstraction.readings import DialReport
 from artjudge.painter.analysis.palette import PaletteSource
 from artjudge.painter.export.files import export as write_files
 from artjudge.painter.export.plan_file import read_plan
-from artjudge.painter.first_run import compile_in_parallel
+from artjudge.painter.first_run import compiling_renderer
 from artjudge.painter.planning import Painter, input_files
 from artjudge.painter.render import render, scaled_size
 from artjudge.painter.settings import Settings, check_range
@@ -126,9 +125,9 @@ def paint(
         {"-o": source_for}, inputs, lambda p: None if overwrite else objection(source_for[p], p)
     )
     painter, large = Painter(settings, backbone_dir), threading.Lock()
+    compiling: AbstractContextManager[Callable[[], object]] = nullcontext(lambda: None)
     if not all(map(is_plan, pictures)):
-        compile_in_parallel(painter.medium, painter.style)
-    paint_pixels = _load(painter, scale, backbone_dir)
+        compiling = compiling_renderer(painter.medium, painter.style)
 
     def turn_for(size: tuple[int, int]) -> AbstractContextManager[object]:
         """Large paintings wait for one another: each uses every core, and much memory."""
@@ -154,10 +153,12 @@ def paint(
 
     done: list[Painting | Unreadable] = []
     report = progress or (lambda done, total: None)
-    report(0, len(pictures))
-    for outcome in map_in_order(paint_one, zip(pictures, files, strict=True)):
-        done.append(outcome)
-        report(len(done), len(pictures))
+    with compiling as await_renderer:
+        paint_pixels = _load(painter, scale, backbone_dir, await_renderer)
+        report(0, len(pictures))
+        for outcome in map_in_order(paint_one, zip(pictures, files, strict=True)):
+            done.append(outcome)
+            report(len(done), len(pictures))
     return Paintings(
         tuple(outcome for outcome in done if isinstance(outcome, Painting)),
         tuple(outcome for outcome in done if isinstance(outcome, Unreadable)),
@@ -166,13 +167,15 @@ def paint(
 
 
 def _load(
-    painter: Painter, scale: float, backbone_dir: Path | None
+    painter: Painter, scale: float, backbone_dir: Path | None, await_renderer: Callable[[], object]
 ) -> Callable[[Pixels, Sequence[Path], str], _Painted]:
     """What paints one picture into its files."""
     settings = painter.settings
 
     def plainly(pixels: Pixels, paths: Sequence[Path], source: str) -> _Painted:
-        write_files(plan := painter.plan(pixels), paths, scale, source)
+        plan = painter.plan(pixels)
+        await_renderer()
+        write_files(plan, paths, scale, source)
         return plan, None, None
 
     if settings.abstraction is None and not settings.regions:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from artjudge.imaging.inputs import Picture
 from artjudge.imaging.patches import Box
+from artjudge.imaging.support.errors import Unreadable
 from artjudge.recognizer.realism.model import Realism
 from artjudge.recognizer.taxonomy import PRINT, kind_of
 
@@ -158,14 +159,6 @@ class Assessment(MediumWords):
             ignored = set(self.set_aside) - set(counted)
             share /= sum(p for name, p in self.probabilities.items() if name not in ignored) or 1
         return min(share, 1.0) * self.familiarity
-
-
-@dataclass(frozen=True)
-class Unreadable:
-    """A picture that could not be judged."""
-
-    path: str
-    reason: str
 
 
 def unreadable_notes(unreadable: Sequence[Unreadable]) -> list[str]:

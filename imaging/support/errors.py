@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from dataclasses import dataclass
 
 
 class ArtjudgeError(Exception):
@@ -18,6 +19,14 @@ class UnreadablePictureError(ArtjudgeError):
 
 class NotOneScanError(UnreadablePictureError):
     """A PDF is sound, and is not one scanned page. In a folder it is skipped, and not an error."""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A picture that could not be judged or painted, as a result lists it."""
+
+    path: str
+    reason: str
 
 
 def silence_decoders() -> None:

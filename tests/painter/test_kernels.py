@@ -1,54 +1,70 @@
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from artjudge.painter import first_run
+from artjudge.painter.media import DEFAULT_STYLES
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.strokes import kernels
 
 LOOP = """
-from strokes.kernels import compiled
-from strokes.part import part
-loop = compiled(lambda: part())
-print(loop(), sum(loop.stats.cache_hits.values()))
+import sys
+import part
+from artjudge.painter.strokes.kernels import compiled
+loop = compiled(lambda record: part.scaled(record.first))
+print(loop(part.Record(1, 2)), sum(loop.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
+"""
+PART = """
+from collections import namedtuple
+from artjudge.painter.strokes.kernels import helper
+Record = namedtuple("Record", "{fields}")
+GAIN = {gain}
+@helper
+def scaled(value):
+    "{docstring}"
+    return value * GAIN
 """
 
 
 @pytest.fixture
 def run(tmp_path):
-    """Run a loop whose helper, in another file, gives a value. Prints it, and the cache hits."""
-    (tmp_path / "strokes").mkdir()
-    shutil.copy(kernels.__file__, tmp_path / "strokes")
+    """Run a loop whose helper is in another file.
+
+    Prints its value, its cache hits, and whether the compiler's imports were made.
+    """
     (tmp_path / "loop.py").write_text(LOOP)
 
-    def run(value, **environment):
-        part = f"from strokes.kernels import helper\npart = helper(lambda: {value})"
-        (tmp_path / "strokes/part.py").write_text(part)
+    def run(gain=1, fields="first second", docstring="", **environment):
+        (tmp_path / "part.py").write_text(PART.format(**locals()))
         command = [sys.executable, "-B", tmp_path / "loop.py"]
         return subprocess.check_output(command, env=os.environ | environment, text=True).strip()
 
     return run
 
 
-def test_a_loop_is_cached_until_a_helper_changes(run):
-    assert [run(1), run(1), run(2)] == ["1 0", "1 1", "2 0"]
+def test_a_loop_is_cached_until_code_that_it_uses_changes(run):
+    assert run() == "1 0 True"
+    assert run(docstring="Reworded.") == "1 1 False"
+    assert run(gain=3) == "3 0 True"
+    assert run(fields="second first") == "2 0 True"
 
 
-def test_a_second_process_would_compile_the_very_loops_that_a_planner_calls(plan_of, cat):
-    loops = [
-        getattr(stroke_search, name) for name in ("guess", "energies", "place", "lay", "remix")
-    ]
+def test_no_second_process_starts_once_the_search_is_compiled(plan_of, cat, monkeypatch):
     plan_of(cat)
-    compiled = [list(loop.signatures) for loop in loops]
-    first_run._compile_search()
-    assert [loop.signatures for loop in loops] == compiled
     assert not kernels.awaits_caching(stroke_search.place)
+    monkeypatch.delattr(subprocess, "Popen")
+    with first_run.compiling_renderer("oil", DEFAULT_STYLES["oil"]) as wait:
+        wait()
+
+
+@pytest.mark.parametrize("medium", DEFAULT_STYLES)
+def test_the_second_process_can_render_every_tool_of_a_style(medium):
+    first_run.try_tools(medium, *{p.tool for p in DEFAULT_STYLES[medium].passes.values()})
 
 
 def test_a_loop_runs_where_nothing_can_be_written(run, tmp_path):
     (blocked := tmp_path / "__pycache__").touch()
     places = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
-    assert run(1, **places) == "1 0"
+    assert run(**places) == "1 0 True"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.inputs import shown
+from artjudge.imaging.support.errors import Unreadable
 from artjudge.imaging.support.results import Result, Table
 from artjudge.painter.abstraction.readings import DialReport
 
