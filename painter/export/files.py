@@ -16,15 +16,15 @@ from artjudge.imaging.support.atomic import replacing
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.own_files import seal, stamp_for
 from artjudge.painter.export.plan_file import plan_json
+from artjudge.painter.export.png import write_png
 from artjudge.painter.export.svg import plan_svg
 from artjudge.painter.render import render, scaled_size, stages
 from artjudge.painter.strokes.plan import Plan
 
 FORMATS = ("png", "jpg", "jpeg", "svg", "json", "gif", "mp4")
 
-_PNG = [cv2.IMWRITE_PNG_STRATEGY, cv2.IMWRITE_PNG_STRATEGY_HUFFMAN_ONLY]  # grain has no repeats
 _JPEG = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
-_PNG_HEADER, _JFIF_HEADER = 33, 20  # bytes
+_JFIF_HEADER = 20  # bytes
 _GIF_SIDE, _GIF_FRAMES, _GIF_FRAME_MS = 640, 48, 120
 _MP4_SIDE, _MP4_FRAMES, _MP4_RATE = 1920, 120, 15
 _LAST_FRAME_SECONDS = 2
@@ -65,17 +65,14 @@ def export(plan: Plan, paths: Iterable[Path], scale: float, source: str = "0" * 
 def _write_picture(pixels: NDArray[np.uint8], path: Path, stamp: str) -> None:
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = stamp
-    tags, bgr = exif.tobytes(), cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
-    # OpenCV writes a PNG in half of Pillow's time, and at a large scale that counts.
-    if format_of(path) == "png":
-        body = tags.removeprefix(b"Exif\0\0")
-        chunk = len(body).to_bytes(4) + b"eXIf" + body + bytes(4)  # `seal` fills in its check
-        encoded, start = cv2.imencode(".png", bgr, _PNG)[1].data, _PNG_HEADER
-    else:
-        chunk = b"\xff\xe1" + (len(tags) + 2).to_bytes(2) + tags
-        encoded, start = cv2.imencode(".jpg", bgr, _JPEG)[1].data, _JFIF_HEADER
+    tags = exif.tobytes()
     with path.open("wb") as file:
-        file.writelines([encoded[:start], chunk, encoded[start:]])
+        if format_of(path) == "png":
+            write_png(file, pixels, tags.removeprefix(b"Exif\0\0"))
+            return
+        encoded = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), _JPEG)[1].data
+        segment = b"\xff\xe1" + (len(tags) + 2).to_bytes(2) + tags
+        file.writelines([encoded[:_JFIF_HEADER], segment, encoded[_JFIF_HEADER:]])
 
 
 def _write_gif(plan: Plan, path: Path, scale: float, stamp: str) -> None:
