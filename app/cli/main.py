@@ -13,7 +13,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -73,9 +72,11 @@ def _run() -> int:
         pretty_exceptions_enable=False,
         callback=_options,
     )
-    for name in COMMANDS:
+    # Only the command that is named, if one is: typer builds every option of each.
+    for name in [name for name in COMMANDS if [name] == sys.argv[1:2]] or COMMANDS:
         app.command(name)(import_module(f"artjudge.cli.{name}").command)
-    import_module("artjudge.cli.gate").mark_files_incomplete(sys.argv[1:])
+    if sys.argv[1:2] == ["gate"]:
+        import_module("artjudge.cli.gate").mark_files_incomplete(sys.argv[1:])
     try:
         app()
     except SystemExit as ending:
@@ -134,6 +135,8 @@ def _explain(error: BaseException) -> tuple[int, str]:
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version  # slow to import
+
         print(f"artjudge {version('artjudge')}")
         raise typer.Exit
 

@@ -14,7 +14,6 @@ from typing import Annotated, Any, TextIO
 import typer
 from rich import box
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -75,6 +74,8 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():  # a disabled bar still prints an empty line, in older rich
         yield lambda done, total: None
         return
+    from rich.progress import MofNCompleteColumn, Progress
+
     with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
