@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.names import choose
@@ -25,6 +26,7 @@ from artjudge.painter.strokes.plan import Plan, pixels_per_point
 from artjudge.painter.styles.style_file import read_style
 
 _DIGEST_SIDE, _DIGEST_STEP = 2, 64  # cells, and grey levels
+_REUSED_BYTES = 31 * 2**20
 
 
 def plan(pixels: Pixels, settings: Settings | None = None) -> Plan:
@@ -36,6 +38,7 @@ class Painter:
     """The settings, with the style, agent, brush, palette and segmenter that they name."""
 
     def __init__(self, settings: Settings, backbone_dir: Path | None = None) -> None:
+        _keep_freed_memory()
         self.medium = choose(settings.medium or "oil", MEDIA, "medium")
         self.style = DEFAULT_STYLES[self.medium]
         if settings.style is not None:
@@ -82,6 +85,15 @@ class Painter:
         needed = math.prod(pixels.shape[:2]) / widest**2 * (6 if self._brush.is_round else 0.7)
         wanted = detail * (given or self.style.strokes)
         return int(min(max(wanted, needed, 1), given or MAX_STROKES))
+
+
+def _keep_freed_memory() -> None:
+    """Planning makes and drops hundreds of maps, and a map in fresh memory costs thrice as much.
+
+    glibc gives freed blocks back to the system, unless it has freed a larger one before, of up to
+    32 MB: see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    np.empty(_REUSED_BYTES, np.uint8)
 
 
 def _coarse_digest(pixels: Pixels) -> int:

@@ -34,18 +34,29 @@ def domain_transform(image: Floats, guide: Floats, sigma: float, tolerance: floa
 
     `sigma` is in pixels. A step of `tolerance` in the guide's colour counts as that far.
     """
-    result = np.array(np.atleast_3d(image), np.float32, order="C")
+    planes = cv2.split(np.asarray(image, np.float32))
+    down, across = _links(guide, sigma, tolerance)
+    turned = np.empty_like(across)
+    for _ in range(3):  # each at half the reach, which hides the streaks of the one before
+        for plane in planes:
+            # Rows are filtered as columns, because those can all be done side by side.
+            _filter_columns(cv2.transpose(plane, turned), across)
+            _filter_columns(cv2.transpose(turned, plane), down)
+        across, down = across * across, down * down
+    return np.asarray(cv2.merge(planes)).reshape(image.shape)
+
+
+def _links(guide: Floats, sigma: float, tolerance: float) -> tuple[Floats, Floats]:
+    """The share that each pixel takes of the one above; and, transposed, of the one to its left."""
     gain = np.full((1, 4), sigma / tolerance / 3, np.float32)
     gain[0, 3] = 1
+    gain *= -1.6 / sigma
     padded = cv2.copyMakeBorder(guide, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
-    across, down = (
-        cv2.exp(np.maximum(cv2.transform(cv2.absdiff(guide, before), gain) * (-1.6 / sigma), -9))
-        for before in (padded[1:, :-1], padded[:-1, 1:])
+    down, across = (
+        cv2.exp(np.maximum(cv2.transform(cv2.absdiff(guide, before), gain), -9, dtype=np.float32))
+        for before in (padded[:-1, 1:], padded[1:, :-1])
     )
-    for _ in range(3):  # each at half the reach, which hides the streaks of the one before
-        _recursive_filter(result, np.asarray(across, np.float32), np.asarray(down, np.float32))
-        across, down = across * across, down * down
-    return result.reshape(image.shape)
+    return np.asarray(down), np.asarray(cv2.transpose(across))
 
 
 def rolling_guidance(picture: Floats, sigma: float, tolerance: float = 0.1) -> Floats:
@@ -57,19 +68,11 @@ def rolling_guidance(picture: Floats, sigma: float, tolerance: float = 0.1) -> F
 
 
 @compiled
-def _recursive_filter(image: Floats, across: Floats, down: Floats) -> None:
-    """Each pixel takes a share of its neighbour: from the left, the right, above and below."""
-    height, width, channels = image.shape
-    for row in range(height):
-        for x in range(1, width):
-            for c in range(channels):
-                image[row, x, c] += across[row, x] * (image[row, x - 1, c] - image[row, x, c])
-        for x in range(width - 1, 0, -1):
-            for c in range(channels):
-                image[row, x - 1, c] += across[row, x] * (image[row, x, c] - image[row, x - 1, c])
-    for step in range(2 * height - 2):
-        row = step + 1 if step < height - 1 else 2 * height - 3 - step
-        other, link = (row - 1, row) if step < height - 1 else (row + 1, row + 1)
+def _filter_columns(plane: Any, links: Floats) -> None:
+    """Each pixel takes a share of the one above it, and then of the one below."""
+    height, width = plane.shape
+    for step in range(1, 2 * height - 1):
+        link = step if step < height else 2 * height - 1 - step
+        row, other = (link, link - 1) if step < height else (link - 1, link)
         for x in range(width):
-            for c in range(channels):
-                image[row, x, c] += down[link, x] * (image[other, x, c] - image[row, x, c])
+            plane[row, x] += links[link, x] * (plane[other, x] - plane[row, x])

@@ -5,52 +5,56 @@ A stroke has no front or back, so an orientation is kept as the vector of its do
 
 from __future__ import annotations
 
+from typing import Any
+
 import cv2
 import numpy as np
 
-from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import Floats
 
 _RADIUS = 4
 _SMOOTHING_ROUNDS = 2
 _DIFFUSION_STEPS = 12
+_MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
 def edge_tangent_flow(picture: Floats) -> Floats:
     """(H, W, 2): the orientation of the edges, as long as they are strong (Wang 2023, 4.5.1)."""
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
     across, down = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
-    mean = np.full(3, 1 / 3, np.float32)
-    tangent = np.dstack([(down**2 - across**2) @ mean, (-2 * across * down) @ mean])
-    energy = np.hypot(tangent[..., 0], tangent[..., 1]) + 1e-12
-    strength = np.sqrt(energy)
-    flow = tangent / energy[..., None]
-    relative = strength / strength.max()
-    for _ in range(_SMOOTHING_ROUNDS):
-        flow = _aligned(_aligned(flow, relative, 1, 0), relative, 0, 1)
-    return np.asarray(flow * strength[..., None])
+    cos = np.asarray(cv2.transform(down * down - across * across, _MEAN))
+    sin = np.asarray(cv2.transform(across * down, -2 * _MEAN))
+    strength = np.sqrt(_length(cos, sin))
+    cos, sin = cos / strength**2, sin / strength**2
+    weight = strength / strength.max() + 0.02
+    for window in ((2 * _RADIUS + 1, 1), (1, 2 * _RADIUS + 1)) * _SMOOTHING_ROUNDS:
+        cos, sin = _aligned(cos, sin, weight, window)
+    return np.asarray(cv2.merge([cos * strength, sin * strength]))
 
 
-@compiled
-def _aligned(flow: Floats, strength: Floats, right: int, down: int) -> Floats:
-    """Turn each vector toward its neighbours on one axis, most toward strong and similar ones."""
-    height, width = strength.shape
-    turned = flow.copy()
-    for row in range(height):
-        for column in range(width):
-            cos = sin = 0.0
-            for step in range(-_RADIUS, _RADIUS + 1):
-                x, y = column + step * right, row + step * down
-                if 0 <= x < width and 0 <= y < height:
-                    alike = flow[y, x, 0] * flow[row, column, 0]
-                    alike += flow[y, x, 1] * flow[row, column, 1]
-                    weight = (strength[y, x] + 0.02) * (1.2 + alike)
-                    cos += weight * flow[y, x, 0]
-                    sin += weight * flow[y, x, 1]
-            length = np.sqrt(cos * cos + sin * sin) + 1e-12
-            turned[row, column, 0] = cos / length
-            turned[row, column, 1] = sin / length
-    return turned
+def _aligned(
+    cos: Floats, sin: Floats, weight: Floats, window: tuple[int, int]
+) -> tuple[Floats, Floats]:
+    """Turn each unit vector toward those in a window, most toward heavy and similar ones.
+
+    A neighbour counts `weight * (1.2 + its dot product with this vector)` times.
+    """
+
+    def total(values: Floats) -> Floats:
+        kernels = (np.ones(side, np.float32) for side in window)
+        return np.asarray(cv2.sepFilter2D(values, -1, *kernels, borderType=cv2.BORDER_CONSTANT))
+
+    heavy_cos, heavy_sin = weight * cos, weight * sin
+    both = total(heavy_cos * sin)
+    new_cos = 1.2 * total(heavy_cos) + cos * total(heavy_cos * cos) + sin * both
+    new_sin = 1.2 * total(heavy_sin) + sin * total(heavy_sin * sin) + cos * both
+    length = _length(new_cos, new_sin)
+    return new_cos / length, new_sin / length
+
+
+def _length(cos: Floats, sin: Floats) -> Floats:
+    """Never quite zero, so that it can be divided by."""
+    return np.asarray(cv2.magnitude(cos, sin)) + np.float32(1e-12)
 
 
 def diffuse(flow: Floats, hold: Floats, rest: float) -> Floats:
@@ -58,19 +62,23 @@ def diffuse(flow: Floats, hold: Floats, rest: float) -> Floats:
 
     Solved from coarse to fine. Where nothing is held, the field stays at the angle `rest`.
     """
-    unit = flow / (np.hypot(flow[..., 0], flow[..., 1])[..., None] + 1e-12)
-    levels = [np.dstack([unit * hold[..., None], hold]).astype(np.float32)]
-    while min(levels[-1].shape[:2]) > 8:
-        levels.append(np.asarray(cv2.pyrDown(levels[-1])))
-    field = np.array([[[np.cos(2 * rest), np.sin(2 * rest)]]], np.float32)
-    for depth, level in reversed(list(enumerate(levels))):
+    cos, sin = map(np.asarray, cv2.split(flow))
+    hold = np.asarray(hold, np.float32)
+    share = hold / _length(cos, sin)
+    levels = [[cos * share, sin * share, hold]]
+    while min(levels[-1][0].shape) > 8:
+        levels.append([np.asarray(cv2.pyrDown(plane)) for plane in levels[-1]])
+    field: Any = np.array([[[np.cos(2 * rest), np.sin(2 * rest)]]], np.float32)
+    for depth, (cos, sin, held) in reversed(list(enumerate(levels))):
         # A line that pins the field is half as thick at each coarser level, but no less firm.
-        level = level * np.minimum(2.0**depth, 1 / (level[..., 2:] + 1e-6))
-        pinned, free = level[..., :2].copy(), np.repeat(1 - level[..., 2:], 2, axis=2)
-        field = np.asarray(cv2.resize(field, level.shape[1::-1]))
+        gain = np.minimum(2.0**depth, 1 / (held + 1e-6))
+        pinned, free = cv2.merge([cos * gain, sin * gain]), cv2.merge([1 - held * gain] * 2)
+        field = cv2.resize(field, held.shape[::-1])
         for _ in range(_DIFFUSION_STEPS):
-            field = pinned + free * cv2.blur(field, (3, 3))
-    return field
+            field = cv2.sepFilter2D(field, -1, _MEAN, _MEAN)
+            field *= free
+            field += pinned
+    return np.asarray(field)
 
 
 def angles(flow: Floats) -> Floats:

@@ -37,7 +37,6 @@ TARGET, WEIGHT, CANVAS, BARE = 0, 3, 4, 7
 LEAST_ENERGY = 1e-3
 """A stroke that removes less error than this is not made."""
 
-_TARGET_LESS_CANVAS = np.eye(8, 3, -TARGET, np.float32) - np.eye(8, 3, -CANVAS, np.float32)
 _HUE_TOLERANCE = 0.08
 _VALUE_TOLERANCE = 0.1
 _SAMPLES_ACROSS = 3.2
@@ -88,14 +87,33 @@ def cell_errors(
     sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float
 ) -> Floats:
     """For each square of `cell` pixels: its squared error, times the sampling density."""
-    for axis in (0, 1) if cell > 1 else ():
-        starts = np.arange(0, density.shape[axis], cell)
-        sheet, density = (np.add.reduceat(image, starts, axis) / cell for image in (sheet, density))
-    miss = sheet.reshape(-1, 8) @ _TARGET_LESS_CANVAS
-    errors = np.square(miss if hiding else np.maximum(miss, 0)) @ np.ones(3, np.float32)
-    return (
-        errors.reshape(density.shape) * sheet[..., WEIGHT] * density + bare_cost * sheet[..., BARE]
-    )
+    errors = np.empty([-(-side // cell) for side in density.shape], np.float32)
+    _cell_errors(errors, sheet, np.asarray(density, np.float32), cell, hiding, float(bare_cost))
+    return errors
+
+
+@compiled
+def _cell_errors(
+    errors: Floats, sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float
+) -> None:
+    height, width = density.shape
+    least, area = -1e9 if hiding else 0.0, float(cell * cell)
+    for row in range(errors.shape[0]):
+        for column in range(errors.shape[1]):
+            red = green = blue = weight = chance = bare = 0.0
+            for y in range(row * cell, int(clamp((row + 1.0) * cell, 0.0, float(height)))):
+                for x in range(column * cell, int(clamp((column + 1.0) * cell, 0.0, float(width)))):
+                    i, j = np.uint64(y), np.uint64(x)
+                    red += sheet[i, j, TARGET] - sheet[i, j, CANVAS]
+                    green += sheet[i, j, TARGET + 1] - sheet[i, j, CANVAS + 1]
+                    blue += sheet[i, j, TARGET + 2] - sheet[i, j, CANVAS + 2]
+                    weight += sheet[i, j, WEIGHT]
+                    bare += sheet[i, j, BARE]
+                    chance += density[i, j]
+            red, green = clamp(red, least, 1e9), clamp(green, least, 1e9)
+            blue = clamp(blue, least, 1e9)
+            miss = (red * red + green * green + blue * blue) / (area * area)
+            errors[row, column] = (miss * weight * chance / area + bare_cost * bare) / area
 
 
 @compiled
