@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool
 
 ORDERS = ("blocking-in", "detail-first", "background-first", "alla-prima")
@@ -42,6 +43,8 @@ class PreparedPass:
     """The part of the picture that an order confines it to."""
     lines: Strokes | None = None
     """Strokes to lay as they are, the best first, in the target's colour, in place of a search."""
+    hatching: Hatching | None = None
+    """Makes the strokes in place of a search."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,13 +13,23 @@ from artjudge.painter.analysis.colour import absorbance, as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import Medium
 from artjudge.painter.media.coverage import painted_area
+from artjudge.painter.media.drawing.hatching import Hatching
+from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.paints import opaque_pigments, posterised, transparent_pigments
 from artjudge.painter.media.passes import PreparedPass, Recipe
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer
 from artjudge.painter.strokes.plan import Floats, Tool
-from artjudge.painter.styles.schema import BrushPass, Coverage, LinePass, Pass, Style, Tone
+from artjudge.painter.styles.schema import (
+    BrushPass,
+    Coverage,
+    HatchPass,
+    LinePass,
+    Pass,
+    Style,
+    Tone,
+)
 
 _GROUND_STREAM, _SLANT_STREAM, _SLANTS_STREAM = 14, 15, 8
 _WARMER = np.array([0.1, -0.25, -1.0], np.float32)
@@ -89,7 +99,11 @@ class _Targets:
             )
             return
         if monochrome:
-            goal = np.dstack([absorbance(grey_of(picture))] * 3)
+            grey = absorbance(grey_of(picture))
+            if style.shading.depth:
+                drawn = drawn_values(grey_of(picture), style.shading, masks)
+                grey = mixed(grey, drawn, analysis.stylisation)
+            goal = np.dstack([grey] * 3)
         else:
             goal = absorbance(np.minimum(picture / np.maximum(self.ground, 0.01), 1))
         goal = np.minimum(goal, _MOST_ABSORBANCE)
@@ -116,6 +130,8 @@ class _Targets:
             share = settings.share * (self.analysis.stylisation**2 if covering else 1)
             return replace(common, share=share, lines=self.tracer.strokes(settings))
         directions = self.directions(settings.flow, settings.flow_radius, settings.flow_freedom)
+        if isinstance(settings, HatchPass):
+            common = replace(common, hatching=Hatching(settings, masks, directions))
         stylisation = self.analysis.stylisation
         focus = 1 - stylisation * (1 - masks(settings.focus))
         return replace(

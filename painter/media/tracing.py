@@ -9,6 +9,7 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour, trace_edges, trace_outlines, trace_ridges
 from artjudge.painter.media import features
+from artjudge.painter.media.drawing.linework import GESTURE_TOOLS, linework, trace_straights
 from artjudge.painter.media.lines import line_strokes, texture_marks
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Strokes, X, Y
@@ -42,10 +43,12 @@ class Tracer:
         contours = getattr(self, settings.lines)
         contours = [contour for contour in contours if contour.salience > settings.min_salience]
         looseness = settings.looseness * analysis.choice(_LOOSENESS_STREAM).uniform(0.7, 1.4)
-        strokes = line_strokes(contours, settings.width, looseness, analysis.seed)
         # Edges are lost in stretches, and seldom on what is important.
         gaps = ramp(analysis.value_noise(_LOST_SIZE, _LOST_STREAM), -0.3, 0.7)
         kept = focus * (1 - 2 * settings.lost * gaps * (1.1 - analysis.importance))
+        if settings.tool in GESTURE_TOOLS:
+            return linework(contours, settings, looseness, kept, self.masks)
+        strokes = line_strokes(contours, settings.width, looseness, analysis.seed)
         places = (strokes[:, [Y, X]] * analysis.zoom).astype(int).clip(0, np.array(kept.shape) - 1)
         chances = analysis.choice(_THINNING_STREAM).uniform(0.2, 0.8, len(strokes))
         return strokes[kept[*places.T] > chances]
@@ -63,6 +66,13 @@ class Tracer:
         wanted = self.painted * self._outside_faces * (1 - self.masks.backdrop)
         wanted *= ramp(self.analysis.coherence(3), 0.3, 0.6)
         return trace_edges(self.analysis, wanted, self.outlines)
+
+    @cached_property
+    def straights(self) -> list[Contour]:
+        wanted = (
+            (0.4 + 0.6 * self.painted) * (1 - self.masks.face) * (1 - 0.7 * self.masks.backdrop)
+        )
+        return trace_straights(self.analysis, wanted)
 
     @cached_property
     def creases(self) -> list[Contour]:

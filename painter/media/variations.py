@@ -13,6 +13,7 @@ from artjudge.painter.strokes.plan import Tool
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
+_FILLING = {Tool.SOFT: Tool.POINT, Tool.NIB: Tool.PEN}
 
 
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
@@ -45,6 +46,17 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
             if brush_pass.lines is None
         ]
     return replace(recipe, passes=passes, hue_swing=0)
+
+
+def without_hatching(recipe: Recipe) -> Recipe:
+    """Each `HatchPass` as a search, for broad strokes that the tool itself fills with lines."""
+    passes = [
+        replace(brush_pass, hatching=None, tool=_FILLING.get(brush_pass.tool, brush_pass.tool))
+        if brush_pass.hatching
+        else brush_pass
+        for brush_pass in recipe.passes
+    ]
+    return replace(recipe, passes=passes)
 
 
 def in_manner(recipe: Recipe, manner: Manner) -> Recipe:

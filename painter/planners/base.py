@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from artjudge.painter.analysis.colour import warmed
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.media import MEDIA
+from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.passes import PreparedPass, arrange
 from artjudge.painter.media.recipe import prepare
-from artjudge.painter.media.variations import for_likeness, in_manner
+from artjudge.painter.media.variations import for_likeness, in_manner, without_hatching
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.planners.descent import descend
@@ -95,6 +96,9 @@ class Planner(ABC):
             recipe = in_manner(recipe, config.manner)
         if settings.faithful:
             recipe = for_likeness(recipe, medium.glazing)
+        plain = settings.planner == "search" and config.brush.roughness == 1
+        if settings.faithful or not (plain and medium.glazing):
+            recipe = without_hatching(recipe)
         self.recipe = recipe
         self.canvas = WorkingCanvas(recipe, analysis.weights, medium.glazing)
         self.params = brush_params(recipe, config, analysis.zoom, medium.glazing)
@@ -140,7 +144,9 @@ class Planner(ABC):
             quota = round(self._left() * brush_pass.share / shares_left)
             if index and brush_pass.layer != passes[index - 1].layer:
                 self.canvas.dry()
-            if brush_pass.lines is None:
+            if brush_pass.hatching:
+                self._hatch(brush_pass, brush_pass.hatching, quota)
+            elif brush_pass.lines is None:
                 self._search(brush_pass, quota)
             else:
                 self._add_lines(brush_pass, brush_pass.lines, quota)
@@ -161,6 +167,15 @@ class Planner(ABC):
         self._run(brush_pass, quota)
         if self.recipe.fills_voids:
             self._fill_voids(brush_pass, quota)
+
+    def _hatch(self, brush_pass: PreparedPass, hatching: Hatching, quota: int) -> None:
+        # A manner changes the pass's width, and a larger budget asks for finer lines.
+        size = (brush_pass.width[1] / hatching.settings.width[1]) ** 0.5
+        size *= min(self.config.style.strokes / self.config.strokes, 1) ** 0.3
+        strokes, tone = hatching.strokes(self.canvas.lack(brush_pass), quota, size, self.rng)
+        self.canvas.add(tone)
+        stroke_search.remix(strokes, strokes[_COLOUR].copy(), self.params)
+        self._keep(self._bounded(strokes), brush_pass)
 
     def _add_lines(self, brush_pass: PreparedPass, lines: Strokes, quota: int) -> None:
         """Add traced lines as they are. They are thin, so the working canvas ignores them."""
@@ -199,7 +214,7 @@ class Planner(ABC):
         if self._group:
             self._group.batches.append((strokes.copy(), brush_pass))
         config = self.config
-        strokes[:, BLEND] = self.canvas.under(strokes, brush_pass.blend)
+        strokes[:, BLEND] += (1 - strokes[:, BLEND]) * self.canvas.under(strokes, brush_pass.blend)
         strokes[:, LOAD] *= self.canvas.under(strokes, brush_pass.load)
         if self.recipe.fills_voids and brush_pass.lines is None:
             # Blending thins a stroke's edges. Blend less where no later stroke would cover them.

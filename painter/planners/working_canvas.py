@@ -67,6 +67,16 @@ class WorkingCanvas:
         if brush_pass.region is not None:
             self._confine(brush_pass.region)
 
+    def lack(self, brush_pass: PreparedPass) -> Floats:
+        """The absorbance that a transparent pass has still to add, (H, W, 3)."""
+        laid = 0 if brush_pass.alone else self._dried + self.sheet[_CANVAS]
+        lack = np.maximum(brush_pass.target - laid, 0)
+        return lack if brush_pass.region is None else lack * brush_pass.region[..., None]
+
+    def add(self, absorbed: Floats) -> None:
+        """Note transparent tone that no search laid."""
+        self._dried += absorbed
+
     def note_voids(self, brush_pass: PreparedPass) -> None:
         inside = True if brush_pass.region is None else brush_pass.region
         np.minimum(self.voids, self.sheet[..., BARE], out=self.voids, where=inside)

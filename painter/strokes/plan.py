@@ -68,7 +68,9 @@ class Tool(IntEnum):
     DYE = 8
     """An alcohol marker, whose bands run together where `blend` is high. Since format 3."""
     SOFT = 9
-    """A soft, blunt pencil, which hatches openly and breaks on the paper. Since format 3."""
+    """One line of a soft pencil, or a smudge if it is wide. Since format 3."""
+    NIB = 12
+    """One line of ink, which swells with the pressure. Since format 3."""
 
 
 @dataclass(frozen=True, eq=False)

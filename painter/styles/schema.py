@@ -101,6 +101,17 @@ class Tone(Section):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Shading(Section):
+    """How a drawing in one colour turns that picture into light and shade."""
+
+    depth: Amount = _key("The absorbance of a black area. 0 keeps the picture's greys", (0, 3), 0.0)
+    curve: float = _key("Over 1, the middle tones are left paler", (0.5, 4), 1.7)
+    relief: Amount = _key("Gain on the small darks and lights inside an area", (0, 3), 0.5)
+    modelling: float = _key("Gain on the shadows of skin", (0, 3), 0.9)
+    setting: float = _key("The share of its tone that a far setting keeps, by day", (0, 1), 0.3)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Coverage(Section):
     """Which parts of the sheet are left bare. The seed chooses within these limits."""
 
@@ -133,8 +144,8 @@ class Pass(Section):
     layer: int = _key("Lower layers come first, and dry before the next", (0, 99))
     share: float = _key("Its weight in sharing out the strokes. 0 turns it off", (0, 1000))
     tool: Literal[
-        "brush", "point", "stump", "pen", "felt", "glaze", "lift", "flat", "dye", "soft"
-    ] = _key("brush, flat, point, soft, stump, pen, felt, dye, glaze or lift", default="brush")
+        "brush", "point", "stump", "pen", "felt", "glaze", "lift", "flat", "dye", "soft", "nib"
+    ] = _key("brush, flat, point, soft, stump, pen, nib, felt, dye, glaze or lift", default="brush")
     blend: Amount = _key("How much a stroke mixes, bleeds or is smudged", (0, 1), 0.0)
     load: Amount = _key("How much paint or pressure", (0, 1), 1.0)
     focus: Amount = _key("Where it works", (0, 1), 1.0)
@@ -176,6 +187,31 @@ class BrushPass(Pass):
 
 
 @dataclass(frozen=True, kw_only=True)
+class HatchPass(BrushPass):
+    """Runs of single lines on white paper, which add the tone that is still lacking.
+
+    With another brush or planner, or `--faithful`, it is searched for as a `BrushPass`.
+    """
+
+    kind: Literal["hatch"] = _key("hatch: runs of single lines", default="hatch")  # type: ignore[assignment]
+    line_width: Amount = _key("In points", (0.2, 50))
+    spacing: Amount = _key("Points between lines. A nib's close up in the darks", (0.5, 50))
+    length: Amount = _key("The usual length of a line that nothing stops, in points", (2, 200))
+    lines: int = _key("The usual number of lines in one run", (1, 100), 16)
+    follow: Amount = _key("How far lines curve with the flow", (0, 1), 0.0)
+    zigzag: Amount = _key("Over a half, most runs stay joined at their turns", (0, 1), 0.0)
+    curl: Amount = _key("How far lines arch, and zigzags loop, as for leaves", (0, 1), 0.0)
+    uneven: float = _key("Random change of the spacing and the pressure", (0, 1), 0.3)
+    overrun: float = _key("Points by which lines pass the edge of their area", (0, 20), 1.0)
+    leap: float = _key("A line crosses lights up to this many points wide", (0, 20), 0.0)
+    shortest: float = _key(
+        "No run starts with a line under this share of half `length`", (0, 1), 0.5
+    )
+    smoothing: float = _key("The area to hatch is smoothed over this many points", (0.3, 30), 1.5)
+    max_step: float = _key("The most absorbance that it aims to add", (0, 5), 5.0)
+
+
+@dataclass(frozen=True, kw_only=True)
 class LinePass(Pass):
     """Strokes that are traced from the picture. Each takes its target's colour at its middle."""
 
@@ -186,6 +222,7 @@ class LinePass(Pass):
     lines: Literal[
         "outlines",
         "edges",
+        "straights",
         "creases",
         "highlights",
         "darks",
@@ -195,13 +232,14 @@ class LinePass(Pass):
         "irises",
         "catchlights",
     ] = _key(
-        "outlines of shapes, edges inside them, dark creases, thin highlights, the darks or lights "
-        "of a texture, or a face's features, brows, irises or catchlights"
+        "outlines of shapes, edges inside them, straights, dark creases, thin highlights, "
+        "the darks or lights of a texture, or a face's features, brows, irises or catchlights"
     )
     width: float = _key("In points", (0.1, 50), 1.0)
     min_salience: float = _key("Leave out lines that matter less than this", (0, 20), 0.0)
     looseness: float = _key("1 keeps within a point of the edge; 4 cuts corners", (0, 10), 1.0)
     lost: float = _key("How much of the lines the seed leaves out", (0, 1), 0.0)
+    span: float = _key("The usual length of one line of a nib or a soft pencil", (10, 500), 60.0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,6 +252,7 @@ class Style(Section):
     coverage: Coverage
     paint: Paint
     passes: dict[str, BrushPass | LinePass]
+    shading: Shading = field(default_factory=Shading)
 
 
 def _numbers(value: Any) -> list[float]:

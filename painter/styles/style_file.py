@@ -12,13 +12,25 @@ from typing import Any, TypeVar
 
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
-from artjudge.painter.styles.schema import MASKS, BrushPass, LinePass, Pass, Section, Style
+from artjudge.painter.styles.schema import (
+    MASKS,
+    BrushPass,
+    HatchPass,
+    LinePass,
+    Pass,
+    Section,
+    Style,
+)
 
 FORMAT_VERSION = 1
 MAX_PASSES = 48
 
 _MAX_BYTES = 1_000_000
-_PASS_KINDS: dict[str, type[BrushPass | LinePass]] = {"brush": BrushPass, "line": LinePass}
+_PASS_KINDS: dict[str, type[BrushPass | LinePass]] = {
+    "brush": BrushPass,
+    "line": LinePass,
+    "hatch": HatchPass,
+}
 _LINE_WIDTH = 100
 _Section = TypeVar("_Section", bound=Section)
 

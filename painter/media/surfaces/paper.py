@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.surfaces import glazes, pen, washes
+from artjudge.painter.media.surfaces import glazes, pen, tips, washes
 from artjudge.painter.media.surfaces.grain import noise, sheet_of
 from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.sticks import DryMark, drag
@@ -27,10 +27,8 @@ _DRY_MARKS = {
     Tool.FLAT: DryMark(
         spacing=99.0, breadth=1.4, softness=1.0, bite=0.05, force=1.25, opaque=False
     ),
-    Tool.SOFT: DryMark(
-        spacing=3.0, breadth=0.68, softness=0.75, bite=0.2, force=1.05, opaque=False
-    ),
 }
+_TIPS = {Tool.SOFT: tips.LEAD, Tool.NIB: tips.NIB}
 _CHISEL = 7.5  # points
 _DYE = int(Tool.DYE)
 
@@ -52,6 +50,8 @@ class Paper(Surface):
         for tool, run in by_tool(strokes):
             if tool in _DRY_MARKS:
                 self.in_bands(drag, self.dried, self.tooth, run, _DRY_MARKS[tool], self.params)
+            elif tool in _TIPS:
+                self.in_bands(tips.draw, self.dried, self.tooth, run, _TIPS[tool], self.params)
             elif tool is Tool.PEN:
                 self.in_bands(pen.draw, self.dried, run, self.params)
             elif tool is Tool.GLAZE:

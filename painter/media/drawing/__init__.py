@@ -1,0 +1,1 @@
+"""Drawing with a point: lines, hatching, and the tones that they aim at."""

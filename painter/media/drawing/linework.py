@@ -1,0 +1,62 @@
+"""How firmly and how exactly a nib or a soft pencil draws each contour."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.contours import Contour
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
+from artjudge.painter.media.drawing.gestures import gesture_strokes, under
+from artjudge.painter.media.masks import Masks
+from artjudge.painter.strokes.plan import LOAD, WIDTH, Floats, Strokes
+from artjudge.painter.styles.schema import LinePass
+
+GESTURE_TOOLS = {"nib": 0.85, "soft": 0.4}
+"""The tools that draw gestures, and the share of a change in pressure that changes their width."""
+
+_LEAST_STRAIGHT = 14  # points, of a line of middling importance
+_DETECTOR_SCALE = 0.7
+
+
+def linework(
+    contours: Sequence[Contour], settings: LinePass, looseness: float, kept: Floats, masks: Masks
+) -> Strokes:
+    """The strokes of the best contours first, without colour. Lines fade where `kept` is low."""
+    analysis = masks.analysis
+    # A line is firmest on what matters, and beside a shadow.
+    shadow = ramp(analysis.soften(grey_of(analysis.smooth), 2), 0.7, 0.15)
+    pressure = (0.62 + 0.5 * shadow) * (0.5 + 0.7 * analysis.importance) * ramp(kept, 0.1, 0.8)
+    slack = looseness * (1.2 - analysis.importance)
+    rng = analysis.choice(zlib.crc32(f"{settings.lines} {settings.looseness}".encode()))
+    strokes = gesture_strokes(contours, slack, pressure, settings.span, rng)
+    swell = GESTURE_TOOLS[settings.tool]
+    strokes[:, WIDTH] = settings.width * (1 + swell * (strokes[:, WIDTH] - 1))
+    if settings.tool == "nib":
+        strokes[:, LOAD] = 0.7 + 0.3 * strokes[:, LOAD]
+    strokes[:, LOAD] = np.minimum(strokes[:, LOAD], 1)
+    return strokes
+
+
+def trace_straights(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
+    """Straight edges, as of buildings, and the straight stretches of curved ones."""
+    grey = 255 * grey_of(mixed(analysis.smooth, analysis.picture, 0.5)).clip(0, 1) ** 0.8
+    if min(grey.shape) < _LEAST_STRAIGHT:
+        return []
+    detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, _DETECTOR_SCALE)
+    found = detector.detect(grey.astype(np.uint8))[0]
+    if found is None:
+        return []
+    starts, ends = ((found.reshape(-1, 2, 2) + 0.5) @ np.array([1, 1j])).T
+    paths = np.linspace(starts, ends, 8, axis=1)
+    importance, weight = (under(at, paths).mean(axis=1) for at in (analysis.importance, wanted))
+    worth = np.abs(ends - starts) / analysis.zoom * (0.5 + importance) * weight
+    return [
+        Contour(paths[index] / analysis.zoom, worth[index] / _LEAST_STRAIGHT, importance[index])
+        for index in np.argsort(-worth)
+        if worth[index] > _LEAST_STRAIGHT
+    ]
