@@ -26,6 +26,9 @@ _WATERCOLOR_PIGMENTS = {
 }
 
 _SAMPLE = 3000  # pixels
+# Of a squared difference in hue, and in chroma (too pure, too dull), where one in L* costs 1.
+_HUE_COST, _CHROMA_COSTS = 2.0, (0.25, 0.8)
+_TONE_ERRORS = (-4, 6)  # L*
 _STANDARD_PIGMENTS = {
     "white": (0.93, 0.91, 0.86),
     "grey": (0.68, 0.69, 0.73),
@@ -70,9 +73,41 @@ def opaque_pigments(picture: Floats, weight: Floats, count: int) -> Floats:
 def posterised(picture: Floats, weight: Floats, count: int) -> Floats:
     """Each pixel in the nearest of `count` colours from the picture. Hue counts more than tone."""
     colours = _main_colours(_weighted_sample(picture, weight), count)
+    return np.asarray(colours[_nearest(picture, colours)])
+
+
+def colour_numbers(picture: Floats, weight: Floats, count: int) -> NDArray[np.intp]:
+    """The number of that colour, at each pixel."""
+    return _nearest(picture, _main_colours(_weighted_sample(picture, weight), count))
+
+
+def from_box(
+    colours: Floats, box: Floats, shares: Floats, spreads: Floats, rng: np.random.Generator
+) -> Floats:
+    """Each colour, (n, 3) sRGB, moved by its share toward the one that a hand would pick.
+
+    That is the nearest in the box, once a* and b* are shifted at random by the colour's spread.
+    Hue counts most, and a purer colour is preferred to a duller. The tone changes little.
+    """
+    if not len(box) or not len(colours):
+        return colours
+    wanted, offered = (
+        cv2.cvtColor(np.asarray(some, np.float32)[None], cv2.COLOR_RGB2Lab)[0]
+        for some in (colours, box)
+    )
+    aim = wanted[:, 1:] + spreads[:, None] * rng.standard_normal((len(wanted), 2))
+    purer = np.hypot(*offered[:, 1:].T) - np.hypot(*aim.T)[:, None]
+    hue = np.square(aim[:, None] - offered[:, 1:]).sum(axis=2) - purer**2
+    costs = np.square(wanted[:, :1] - offered[:, 0]) + _HUE_COST * hue
+    picked = offered[(costs + np.where(purer > 0, *_CHROMA_COSTS) * purer**2).argmin(axis=1)]
+    picked[:, 0] = wanted[:, 0] + (picked[:, 0] - wanted[:, 0]).clip(*_TONE_ERRORS)
+    return colours + shares[:, None] * (cv2.cvtColor(picked[None], cv2.COLOR_Lab2RGB)[0] - colours)
+
+
+def _nearest(picture: Floats, colours: Floats) -> NDArray[np.intp]:
     known = weighted_lab(colours[None])[0]
     distances = np.square(known).sum(axis=1) - 2 * weighted_lab(picture.clip(0, 1)) @ known.T
-    return np.asarray(colours[distances.argmin(axis=2)])
+    return np.asarray(distances.argmin(axis=2))
 
 
 def _weighted_sample(picture: Floats, weight: Floats) -> NDArray[np.uint8]:

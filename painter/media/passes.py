@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from artjudge.painter.media.colouring import Colouring
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool
 
@@ -39,6 +40,8 @@ class PreparedPass:
     covers: bool = False
     alone: bool = False
     clipped: bool = False
+    colouring: Colouring | None = None
+    """Makes the strokes of a `ScribblePass`, in place of a search."""
     region: Mask | None = None
     """The part of the picture that an order confines it to."""
     lines: Strokes | None = None

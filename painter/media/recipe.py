@@ -12,6 +12,7 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import Medium
+from artjudge.painter.media.colouring import Colouring
 from artjudge.painter.media.coverage import painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
@@ -27,6 +28,7 @@ from artjudge.painter.styles.schema import (
     HatchPass,
     LinePass,
     Pass,
+    ScribblePass,
     Style,
     Tone,
 )
@@ -38,6 +40,8 @@ _FLATTEN_RADIUS, _SHARPEN_RADIUS = 9, 2.6  # points
 _THRESHOLD_RAMP = 0.04  # absorbance
 _MOST_ABSORBANCE = 2.9
 _COLOURED_STRONGEST = 2.2
+_CLOSE_COPY = 0.5  # stylisation
+_FEW_STROKES = 0.07  # of the style's: too few to colour areas in, so each is searched for
 _PLAIN_KEYS = ("width", "aspect", "turn", "bend", "strength", "covers", "alone", "clipped")
 
 
@@ -88,6 +92,10 @@ class _Targets:
         monochrome: bool,
     ) -> None:
         self.analysis, self.glazing = analysis, medium.glazing
+        self.colours_in = (
+            analysis.stylisation > _CLOSE_COPY and analysis.strokes > _FEW_STROKES * style.strokes
+        )
+        self.box = np.array(style.paint.box, np.float32).reshape(-1, 3)
         self.masks = masks = Masks(analysis)
         picture = toned(style.tone, masks)
         self.ground = self._ground(style, picture, None if self.glazing else palette)
@@ -139,6 +147,7 @@ class _Targets:
             directions=directions + np.float32(settings.flow_offset),
             load=common.load if self.glazing else 1 - stylisation * (1 - common.load),
             scatter=masks(settings.scatter) * stylisation,
+            colouring=self._colouring(settings),
             purity=masks(settings.purity),
             size_variety=settings.size_variety**stylisation,
             min_step=masks(settings.min_step) * stylisation,
@@ -146,6 +155,11 @@ class _Targets:
             focus=focus * ramp(self.painted, 0.2, 0.5),
             **{key: getattr(settings, key) for key in _PLAIN_KEYS},
         )
+
+    def _colouring(self, settings: BrushPass) -> Colouring | None:
+        if isinstance(settings, ScribblePass) and self.colours_in:
+            return Colouring(settings, self.masks, self.box, self.glazing)
+        return None
 
     def _ground(self, style: Style, picture: Floats, palette: Floats | None) -> Floats:
         settings, analysis = style.ground, self.analysis

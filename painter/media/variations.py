@@ -22,6 +22,8 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
         replace(
             brush_pass,
             scatter=0,
+            # Wet dye runs together, as the search expects. Dry dye is darker where it overlaps.
+            blend=1.0 if brush_pass.tool is Tool.DYE else brush_pass.blend,
             strength=1,
             focus=1.0,
             turn=1.5,

@@ -11,16 +11,22 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.density import DENSITIES, draw_anchors
 from artjudge.painter.analysis.image_analysis import grey_of
+from artjudge.painter.media.colouring import Colouring
 from artjudge.painter.media.passes import PreparedPass
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.base import Planner
 from artjudge.painter.planners.config import PlanConfig
-from artjudge.painter.planners.stroke_search import StrokeLimits
+from artjudge.painter.planners.stroke_search import CANVAS, TARGET, StrokeLimits
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
+    BLUE,
     FIELDS,
     GRAIN,
+    LOAD,
+    RED,
+    SHAPE,
+    TAPER,
     Floats,
     Plan,
     Strokes,
@@ -48,6 +54,9 @@ class _SearchPlanner(Planner):
 
     def _run(self, brush_pass: PreparedPass, quota: int) -> None:
         """Spend up to `quota` strokes, in rounds that each look at the error afresh."""
+        if brush_pass.colouring and not self.config.brush.is_round:
+            self._colour_in(brush_pass.colouring, brush_pass, quota)
+            return
         hsv = np.asarray(
             cv2.cvtColor(self.canvas.to_srgb(brush_pass.target), cv2.COLOR_RGB2HSV), np.float32
         )
@@ -69,6 +78,20 @@ class _SearchPlanner(Planner):
             candidates[turned, ANGLE] += np.pi
             candidates[turned, BEND] *= -1
             self._place(candidates, sized, count, nudges)
+
+    def _colour_in(self, colouring: Colouring, brush_pass: PreparedPass, quota: int) -> None:
+        limits, sheet = self._limits(brush_pass), self.canvas.sheet
+        wanted, laid = (sheet[..., first : first + 3] for first in (TARGET, CANVAS))
+        widths = limits.min_width, limits.max_width
+        strokes = colouring.strokes(brush_pass, wanted, laid, widths, quota, self.rng)
+        pressures = strokes[:, LOAD].copy()
+        stroke_search.remix(strokes, strokes[:, RED : BLUE + 1].copy(), self.params)
+        # The pass's load is applied later, and the two together may not pass 1.
+        heaviest = 1 / np.maximum(self.canvas.under(strokes, brush_pass.load), 1e-3)
+        strokes[:, LOAD] = np.minimum(strokes[:, LOAD] * pressures, heaviest)
+        strokes[:, TAPER] = strokes[:, TAPER].clip(-limits.max_taper, limits.max_taper)
+        strokes[:, SHAPE] *= bool(self.shapes and brush_pass.clipped)
+        self._lay(self._bounded(strokes), brush_pass)
 
     def _anchors(self, brush_pass: PreparedPass, limits: StrokeLimits, count: int) -> Strokes:
         # Errors are averaged over cells, as this brush cannot correct finer ones.

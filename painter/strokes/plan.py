@@ -66,7 +66,7 @@ class Tool(IntEnum):
     FLAT = 7
     """One broad mark: a loaded flat brush, or the side of a lead or a stick. Since format 3."""
     DYE = 8
-    """An alcohol marker, whose bands run together where `blend` is high. Since format 3."""
+    """One pass of a marker, streaky where `blend` is low and flat where high. Since format 3."""
     SOFT = 9
     """One line of a soft pencil, or a smudge if it is wide. Since format 3."""
     NIB = 12

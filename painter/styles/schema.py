@@ -127,6 +127,7 @@ class Paint(Section):
     """Its colours and its strength."""
 
     colours: tuple[Colour, ...] = _key("The only colours, unless --palette is given", (0, 1), ())
+    box: tuple[Colour, ...] = _key("The markers or sticks that a scribble picks from", (0, 1), ())
     pigments: int = _key("Pure paints chosen for each picture, for `purity`", (1, 64), 18)
     opacity: float = _key("How much of an opaque stroke the planner expects to show", (0.1, 1), 1.0)
     strongest: float = _key("The most absorbance that one transparent stroke has", (0.1, 4), 1.0)
@@ -209,6 +210,30 @@ class HatchPass(BrushPass):
     )
     smoothing: float = _key("The area to hatch is smoothed over this many points", (0.3, 30), 1.5)
     max_step: float = _key("The most absorbance that it aims to add", (0, 5), 5.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScribblePass(BrushPass):
+    """Areas that are coloured in, back and forth. A close copy, or a tiny budget, searches."""
+
+    kind: Literal["scribble"] = _key(  # type: ignore[assignment]
+        "scribble: these strokes colour areas in", default="scribble"
+    )
+    simplify: float = _key("Each shape is evened out over this many points", (0.5, 100), 3.0)
+    colours: int = _key("Shapes are split among this many colours. 0 keeps them whole", (0, 64), 0)
+    adds: Literal["all", "darks", "lights"] = _key(
+        "What an opaque medium adds: all that is missing, darks or lights", default="all"
+    )
+    min_error: Amount = _key("It skips places that are nearer their target than this", (0, 1), 0.0)
+    min_size: float = _key("It skips areas smaller than a square of this side", (0, 100), 0.0)
+    lightest: float = _key("How far a transparent coat follows its area's lights", (0, 5), 0.0)
+    spacing: Amount = _key("From stroke to stroke, in widths. Over 1 leaves gaps", (0, 10), 0.75)
+    overshoot: Amount = _key("Deviation of a stroke's end from its area, in points", (0, 50), 1.0)
+    neat: Amount = _key("Over 0.5, strokes stop at the edge of their shape", (0, 1), 1.0)
+    unevenness: float = _key("Deviation of the pressure, as a share of it", (0, 1), 0.0)
+    boxed: Amount = _key("How far a colour moves to the nearest in the paint's `box`", (0, 1), 1.0)
+    broken: Amount = _key("Deviation of a* and b* before that one is chosen", (0, 50), 0.0)
+    graded: Amount = _key("How far an opaque stroke follows the colour under it", (0, 1), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)

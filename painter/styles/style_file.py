@@ -18,6 +18,7 @@ from artjudge.painter.styles.schema import (
     HatchPass,
     LinePass,
     Pass,
+    ScribblePass,
     Section,
     Style,
 )
@@ -30,6 +31,7 @@ _PASS_KINDS: dict[str, type[BrushPass | LinePass]] = {
     "brush": BrushPass,
     "line": LinePass,
     "hatch": HatchPass,
+    "scribble": ScribblePass,
 }
 _LINE_WIDTH = 100
 _Section = TypeVar("_Section", bound=Section)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.media.surfaces import dust
 from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Surface, by_tool
@@ -14,8 +16,8 @@ _SIDE = DryMark(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opa
 _DRY_MARKS = {
     Tool.POINT: _SIDE._replace(spacing=3.2, breadth=1.15),
     Tool.STUMP: _SIDE._replace(spacing=6.5, breadth=1.9, softness=1.0, force=0.85, rubbed=True),
-    Tool.FLAT: _SIDE._replace(spacing=99.0, softness=0.45, bite=0.3, force=0.95),
 }
+_STICKS = {Tool.FLAT: dust.SIDE, Tool.SOFT: dust.TIP}
 
 
 class TonedPaper(Surface):
@@ -27,20 +29,31 @@ class TonedPaper(Surface):
         self.tooth += 0.7 * sheet_of(self.noise[0], self.shape, self.zoom, (0.7, 0.7))
         # The lines of the mould that the sheet was laid on.
         self.tooth += 0.5 * sheet_of(self.noise[1], self.shape, self.zoom, (2.6, 0.9))
+        self.filled = np.zeros(self.shape, np.float32)
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
-            self.in_bands(
-                drag, self.chalk, self.tooth, run, _DRY_MARKS.get(tool, _SIDE), self.params
-            )
+            if tool in _STICKS:
+                sheet = (self.chalk, self.filled, self.tooth)
+                self.in_bands(dust.rub, *sheet, run, _STICKS[tool], self.params)
+            else:
+                mark = _DRY_MARKS.get(tool, _SIDE)
+                self.in_bands(drag, self.chalk, self.tooth, run, mark, self.params)
+
+    def settle(self) -> None:
+        if self.filled.any():
+            share = np.minimum(1.3 * blurred(self.filled, 1.5 * self.zoom), 0.9)[..., None]
+            self.chalk += share * (blurred(self.chalk, 2.2 * self.zoom) - self.chalk)
+            self.filled[:] = 0
 
     def view(self) -> NDArray[np.uint8]:
         """Dust scatters light, so nothing is quite black."""
         # Nor does it fill the deepest pits, where the paper shows.
-        pits = np.clip(-0.06 * self.tooth, 0, 0.2)[..., None]
+        tooth = self.tooth
+        pits = np.clip(-0.06 * tooth, 0, 0.2)[..., None]
         picture = self.ground - self.chalk
         picture *= pits
         picture += self.chalk
-        picture *= (240 + 4 * self.tooth)[..., None]
+        picture *= (240 + 4 * tooth)[..., None]
         picture += 7
         return picture.clip(0, 255, out=picture).astype(np.uint8)

@@ -8,14 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.surfaces import glazes, pen, tips, washes
-from artjudge.painter.media.surfaces.grain import noise, sheet_of
-from artjudge.painter.media.surfaces.pigments import absorbed
+from artjudge.painter.media.surfaces import dye, felt, glazes, pen, tips, washes
+from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, by_tool
-from artjudge.painter.strokes import footprint, shapes
+from artjudge.painter.strokes import footprint
 from artjudge.painter.strokes.kernels import clamp, compiled
-from artjudge.painter.strokes.plan import BLEND, LOAD, RED, TOOL, WIDTH, Floats, Strokes, Tool
+from artjudge.painter.strokes.plan import BLEND, LOAD, Floats, Strokes, Tool
 
 _DRY_MARKS = {
     Tool.POINT: DryMark(
@@ -29,8 +28,6 @@ _DRY_MARKS = {
     ),
 }
 _TIPS = {Tool.SOFT: tips.LEAD, Tool.NIB: tips.NIB}
-_CHISEL = 7.5  # points
-_DYE = int(Tool.DYE)
 
 
 class Paper(Surface):
@@ -58,8 +55,10 @@ class Paper(Surface):
                 self.in_bands(glazes.glaze, self.dried, self.tooth, run, self.params)
             elif tool is Tool.LIFT:
                 self.in_bands(_lift, self.dried, run, self.params)
-            elif tool in (Tool.FELT, Tool.DYE):
-                self.in_bands(_stain, self.wash, self.tooth, run, self.params)
+            elif tool is Tool.DYE:
+                self.in_bands(dye.swipe, self.wash, self.tooth, run, self.params)
+            elif tool is Tool.FELT:
+                self.in_bands(felt.stain, self.wash, self.tooth, run, self.params)
             else:
                 self.in_bands(washes.flood, self.wash, run, self.params)
                 self.wetness = float(run[:, BLEND].max(initial=self.wetness or 0))
@@ -93,76 +92,6 @@ class SmoothPaper(Paper):
 
     def view(self) -> NDArray[np.uint8]:
         return _seen(self.dried, self.wash, self.ground, self.tooth)
-
-
-@compiled
-def _stain(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, band: Band) -> None:
-    """Flat bands of dye. The paper takes more where two overlap, and none where they part."""
-    zoom, outline, templates, table, rough, labels = params
-    colour = np.empty(3)
-    for index in range(len(strokes)):
-        stroke = strokes[index]
-        frame = footprint.frame_of(stroke, zoom, 4 * zoom)
-        origin = frame.grain * 0.37
-        for channel in range(3):
-            colour[channel] = absorbed(stroke[RED + channel]) * stroke[LOAD]
-        bands = int(stroke[WIDTH] / _CHISEL + 1)
-        # How much the bands show, and how much a stroke adds to an earlier one under it.
-        streaks, overlap = 1.0, 0.5
-        if stroke[TOOL] == _DYE:
-            streaks, overlap = 0.6 * (1 - stroke[BLEND]), 0.42 * (1 - stroke[BLEND])
-        broad = 2 * frame.half_width / bands
-        top, bottom = footprint.rows_in(frame, band)
-        for row in range(top, bottom):
-            left, right = footprint.columns(frame, row, dye.shape[1])
-            for column in range(left, right):
-                along, across = footprint.locate(frame, column, row)
-                place = (
-                    across / (1 + frame.taper * clamp(along, -1.0, 1.0)) + frame.half_width
-                ) / broad
-                number = int(clamp(place, 0, bands - 1))
-                here, ahead = origin + 3.1 * number, along * frame.half_length / zoom
-                # Each band ends on the slant of the chisel, and at a place of its own.
-                shift = (
-                    rough
-                    * (bands > 1)
-                    * zoom
-                    * (1.2 * noise(table, here, 1.0) + 2 * (place - number - 0.5))
-                )
-                end = frame.half_length - abs(along * frame.half_length + shift)
-                inside = footprint.depth(
-                    frame,
-                    outline,
-                    (along * frame.half_length + shift) / frame.half_length * (1 - 0.12 * rough),
-                    across,
-                )
-                inside = (inside if inside < end else end) + 0.2 * zoom * tooth[row, column]
-                over = 0.8 * noise(table, here, 63.0)
-                x, y = column / zoom + over * frame.cos, row / zoom + over * frame.sin
-                alpha = clamp(inside + 0.5, 0.0, 1.0) * shapes.inside(labels, frame.shape, x, y)
-                if alpha == 0:
-                    continue
-                if len(templates):
-                    alpha *= footprint.stencil(frame, templates, along, across)
-                seam = (
-                    abs(place - int(place + 0.5)) * broad / zoom
-                    if 0.5 < place < bands - 0.5
-                    else 9.0
-                )
-                lap = 0.5 + 0.8 * noise(table, origin + 3.1 * int(place + 0.5), ahead * 0.02)
-                amount = 0.8 + 0.11 * noise(table, here + across / zoom * 0.9, ahead * 0.02)
-                amount += 0.07 * noise(table, here, 9.0) + 0.07 * tooth[row, column]
-                amount += (0.5 if lap > 0 else -0.8) * clamp((abs(lap) - seam) * zoom, 0.0, 1.0)
-                amount += 0.35 * clamp(1 - end / zoom / 2.5, 0.0, 1.0)
-                if stroke[TOOL] == _DYE:
-                    amount = 0.97 - 0.3 * overlap + streaks * (amount - 0.8)
-                    # Dye soaks unevenly into the fibres.
-                    amount += 0.04 * (tooth[row, column] + noise(table, x * 0.25, y * 0.25))
-                for channel in range(3):
-                    new, old = colour[channel] * amount, dye[row, column, channel]
-                    dye[row, column, channel] += alpha * (
-                        new + overlap * (old if old < new else new) - old
-                    )
 
 
 @compiled

@@ -1,0 +1,236 @@
+"""Strokes that fill areas as a hand does: back and forth, one patch within reach at a time.
+
+Places are x + iy, in pixels. Every step works on all the patches at once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.strokes.plan import (
+    ANGLE,
+    BEND,
+    FIELDS,
+    LENGTH,
+    LOAD,
+    TAPER,
+    WIDTH,
+    Floats,
+    Strokes,
+    X,
+    Y,
+)
+
+Numbers = NDArray[np.integer]
+Places = NDArray[np.complexfloating]
+
+SAMPLE = np.s_[::2, ::2]
+"""The pixels from which an area is measured."""
+
+_SAMPLE_AREA = 4  # pixels
+_PATCH_BREADTH = 1.4  # across the strokes, in reaches
+_SEAM_WANDER = 0.13  # in reaches
+_MOST_PATCHES = 4096  # along or across one area
+_NIB_SHARE = 0.45  # of a patch's thickness
+_NIB_VARIETY = (0.72, 1.15)  # from patch to patch
+_PACE, _JITTER = 0.13, (0.1, 0.22)  # deviations of the spacing: between patches, and within one
+_FAN = 0.35  # how far the hand turns within a patch, as a share of its turn between patches
+_LAP = (0.9, 0.6)  # mean and deviation of how far a stroke runs into the next patch, in widths
+_JOINED = 0.9  # the share of turns that are made without lifting
+_WOBBLE, _TAPER, _MOST_BEND = 0.015, (-0.08, 0.1), 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """How the strokes are made. Lengths are in pixels, and maps are (H, W)."""
+
+    widths: tuple[float, float]
+    """A thin patch gets the least, and a broad one the most."""
+    reach: float
+    """The usual length of a stroke in a large area."""
+    turn: float
+    """The deviation of a patch's direction from `directions`, in radians."""
+    bend: float
+    """How far the wrist curves a stroke, in half lengths."""
+    directions: Floats
+    spacing: Floats
+    """From one stroke to the next, in widths."""
+    overshoot: Floats
+    """The deviation of a stroke's end from the edge of its area."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Patches:
+    """One value a patch. `way` is its direction, and `first` and `last` its sides across that."""
+
+    numbers: Numbers
+    """(H, W): the patch of each pixel, or -1."""
+    area: Numbers
+    middle: Places
+    way: Places
+    curve: Floats
+    half_length: Floats
+    first: Floats
+    last: Floats
+    width: Floats
+    spacing: Floats
+    overshoot: Floats
+
+
+def means(groups: Numbers, values: NDArray[Any], count: int = 0) -> NDArray[Any]:
+    """The mean of the values, (n,) or (n, channels), in each group. An empty group's is 0."""
+    if values.ndim == 2:
+        return np.stack([means(groups, channel, count) for channel in values.T], axis=1)
+    if np.iscomplexobj(values):
+        return means(groups, values.real, count) + 1j * means(groups, values.imag, count)
+    return np.bincount(groups, values, count) / np.bincount(groups, minlength=count).clip(1)
+
+
+def scribble(
+    areas: Numbers, hand: Hand, most: int, rng: np.random.Generator
+) -> tuple[Strokes, Numbers, Numbers]:
+    """Strokes without colour, in pixels and in the order of the hand; their areas; their patches.
+
+    `areas` is (H, W), with 0 where nothing is to be filled and at least one area in `SAMPLE`.
+    The strokes are made wider if there would be many more than `most`.
+    """
+    patches = _measured(areas, _cut(areas, hand, rng), hand, rng)
+    breadth = patches.last - patches.first
+    needed = (breadth / (patches.width * patches.spacing)).sum()
+    widths = patches.width * max(needed / most, 1)
+    steps = widths * patches.spacing
+
+    # A lane is the line of one stroke, right across its patch.
+    inset = np.minimum(widths / 4, breadth / 2)
+    counts = ((breadth - 2 * inset) / steps + 1.5).astype(int)
+    patch, rank = _ranges(counts)
+    across = (rank + 0.5 * (counts[patch] == 1)) / (counts[patch] - 1).clip(1)
+    jitter, fan = rng.uniform(*_JITTER, len(counts)), rng.standard_normal(len(counts))
+    aside = (patches.first + inset)[patch] + across * (breadth - 2 * inset)[patch]
+    aside += (jitter * steps)[patch] * rng.standard_normal(len(patch))
+    slant = (jitter * steps / patches.half_length)[patch] * rng.standard_normal(len(patch))
+    slant += _FAN * hand.turn * fan[patch] * (2 * across - 1)
+
+    def on(lane: Numbers, ahead: Floats) -> Places:
+        own = patch[lane]
+        offset = aside[lane] + (slant[lane] + patches.curve[own] * ahead) * ahead
+        return patches.middle[own] + patches.way[own] * (ahead + 1j * offset)
+
+    lane, station = _ranges((2 * patches.half_length[patch]).astype(int) + 1)
+    ahead = station - patches.half_length[patch[lane]]
+    inside = (_at(patches.numbers, on(lane, ahead)) == patch[lane]) & (station > 0)
+    turns = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
+    lane, ends = lane[turns[:, 0]], ahead[turns - [0, 1]]
+    own, outward = patch[lane, None], np.array([-1, 1])
+    goes_on = _at(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
+    lap = widths[own] * rng.normal(*_LAP, ends.shape)
+    miss = patches.overshoot[own] * rng.standard_normal(ends.shape)
+    ends = ends + outward * (0.5 + widths[own] / 4 + np.where(goes_on, lap, miss))
+    long_enough = ends[:, 1] - ends[:, 0] > widths[patch[lane]]
+    lane, ends = lane[long_enough], ends[long_enough]
+
+    ends = np.where(rank[lane, None] % 2, ends, ends[:, ::-1])
+    own, (start, end) = patch[lane], on(lane[:, None], ends).T
+    bow = on(lane, ends.mean(axis=1)) - (start + end) / 2
+    # Each stroke turns into the next. An open scribble is a zigzag; a close one keeps level.
+    gap = start[1:] - end[:-1]
+    joined = (np.diff(lane) == 1) & (np.diff(own) == 0) & (np.abs(gap) < 4 * steps[own[1:]])
+    joined &= rng.random(len(gap)) < _JOINED
+    pull = gap * joined * (patches.spacing[own[1:]] - 0.25).clip(0.3, 1) / 2
+    end[:-1] += pull
+    start[1:] -= pull
+    return _arcs(start, end, bow, widths[own], rng), patches.area[own], own
+
+
+def _cut(areas: Numbers, hand: Hand, rng: np.random.Generator) -> Numbers:
+    """A key for each pixel's patch. A large area is cut into columns, one reach wide."""
+    rows, columns = np.indices(areas.shape, np.float32, sparse=True)
+    places, sample = (columns + 1j * rows) / np.float32(hand.reach), areas[SAMPLE].ravel()
+    count = areas.max() + 1
+    flow = means(sample, _doubled(hand.directions[SAMPLE].ravel()), count)
+    large = np.bincount(sample, minlength=count) * _SAMPLE_AREA > hand.reach**2 / 2
+    turned = places * (np.exp(-0.5j * np.angle(flow)) * large).astype(np.complex64)[areas]
+    shift = (rng.random(count, np.float32) * _MOST_PATCHES / 4)[areas] + _MOST_PATCHES / 2
+    wander = _SEAM_WANDER * (np.sin(3.1 * turned.imag + shift) + np.sin(7.3 * turned.imag) / 2)
+    column = np.floor(turned.real + wander + shift)
+    row = np.floor(turned.imag / _PATCH_BREADTH + 0.38 * column)
+    keys = areas.astype(np.int64) * _MOST_PATCHES + column.astype(np.int64) % _MOST_PATCHES
+    return (keys * _MOST_PATCHES + row.astype(np.int64) % _MOST_PATCHES) * (areas > 0)
+
+
+def _measured(areas: Numbers, keys: Numbers, hand: Hand, rng: np.random.Generator) -> _Patches:
+    pixels = tuple(2 * index for index in np.nonzero(areas[SAMPLE]))
+    known, example, patch = np.unique(keys[pixels], return_index=True, return_inverse=True)
+    numbers = np.searchsorted(known, keys).clip(max=len(known) - 1)
+    numbers[known[numbers] != keys] = -1
+    turn, curve, pace = rng.standard_normal((3, len(known)))
+
+    places = pixels[1] + 1j * pixels[0] + (0.5 + 0.5j)
+    middle = means(patch, places)
+    places -= middle[patch]
+    # A slender patch is stroked along its length, whatever the flow.
+    axis = means(patch, places**2) / (means(patch, np.abs(places) ** 2) + 1)
+    stout = 1 - np.abs(axis) ** 2
+    flow = means(patch, _doubled(hand.directions[pixels])) + 3 * axis * (1 - stout) ** 3
+    way = np.exp(1j * (np.angle(flow) / 2 + hand.turn * turn * stout))
+    places /= way[patch]
+    half_length = _greatest(patch, np.abs(places.real)) + 4
+    curve = hand.bend * (0.4 + 0.6 * curve) * stout / np.maximum(half_length, hand.reach / 5)
+    aside = places.imag - curve[patch] * places.real**2
+    thickness = np.bincount(patch) * _SAMPLE_AREA / (2 * half_length)
+    width = (_NIB_SHARE * thickness).clip(*hand.widths) * rng.uniform(*_NIB_VARIETY, len(known))
+    return _Patches(
+        numbers=numbers,
+        area=areas[pixels][example],
+        middle=middle,
+        way=way,
+        curve=curve,
+        half_length=half_length,
+        first=-_greatest(patch, -aside) - 0.5,
+        last=_greatest(patch, aside) + 0.5,
+        width=width,
+        spacing=means(patch, hand.spacing[pixels]) * np.exp(_PACE * pace),
+        overshoot=means(patch, hand.overshoot[pixels]),
+    )
+
+
+def _arcs(
+    start: Places, end: Places, bow: Places, widths: Floats, rng: np.random.Generator
+) -> Strokes:
+    """`bow` leads from the middle of each chord to the middle of its arc."""
+    middle, chord = (start + end) / 2 + bow, end - start + 1e-6
+    strokes = np.zeros((len(chord), len(FIELDS)))
+    strokes[:, X], strokes[:, Y], strokes[:, ANGLE] = middle.real, middle.imag, np.angle(chord)
+    strokes[:, WIDTH] = widths * np.exp(_PACE * rng.standard_normal(len(chord)))
+    strokes[:, LENGTH] = np.abs(chord) + widths / 3
+    strokes[:, BEND] = rng.normal(-2 * (bow / chord).imag, _WOBBLE).clip(-_MOST_BEND, _MOST_BEND)
+    strokes[:, TAPER] = rng.normal(*_TAPER, len(chord))
+    strokes[:, LOAD] = 1
+    return strokes
+
+
+def _doubled(angles: Floats) -> Places:
+    """Directions in a form that can be averaged, as opposite ones are the same."""
+    return np.cos(2 * angles) + 1j * np.sin(2 * angles)
+
+
+def _greatest(groups: Numbers, values: Floats) -> Floats:
+    greatest = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(greatest, groups, values)
+    return greatest
+
+
+def _ranges(counts: Numbers) -> tuple[Numbers, Numbers]:
+    """For counts of (2, 3), the owners (0, 0, 1, 1, 1) and the ranks (0, 1, 0, 1, 2)."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def _at(image: Numbers, places: Places) -> Numbers:
+    height, width = image.shape
+    rows, columns = places.imag.astype(int), places.real.astype(int)
+    return image[rows.clip(0, height - 1), columns.clip(0, width - 1)]
