@@ -71,29 +71,33 @@ def blank_shares(pixels: Pixels) -> BlankShares:
 
 def _textureless(cells: NDArray[Any]) -> NDArray[np.bool_]:
     """For each of (grid, grid, 3, samples) cells, whether it lies in a window without texture."""
-    squares = cells.reshape(_GRID, _GRID, 3, _SAMPLES, _SAMPLES)
-    bends = [np.abs(np.diff(squares, 2, axis)).mean(axis=(2, 3, 4)) for axis in (-2, -1)]
+    squares = np.ascontiguousarray(cells.reshape(_GRID**2, -1).T)
+    squares = squares.reshape(3, _SAMPLES, _SAMPLES, _GRID, _GRID)
+    bends = [np.abs(np.diff(squares, 2, axis)).mean(axis=(0, 1, 2)) for axis in (1, 2)]
     smooth = np.mean(bends, axis=0) < _GRADIENT_LEVELS
-    windows = {shape: sliding_window_view(smooth, shape).all(axis=(-2, -1)) for shape in _WINDOWS}
-    return np.any([_covered(np.asarray(windows[shape]), shape) for shape in _WINDOWS], axis=0)
+    covered = [_covered(_windows(smooth, shape).all(axis=0), shape) for shape in _WINDOWS]
+    return np.any(covered, axis=0)
+
+
+def _windows(grid: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any]:
+    """(cells of a window, rows, columns, ...). NumPy reduces a first axis many times faster."""
+    windows = np.moveaxis(sliding_window_view(grid, shape, axis=(0, 1)), (-2, -1), (0, 1))
+    return np.ascontiguousarray(windows).reshape(-1, *windows.shape[2:])
 
 
 def _covered(windows: NDArray[np.bool_], shape: tuple[int, int]) -> NDArray[np.bool_]:
     """The cells in any of these windows, each of which is marked at its first cell."""
     padded = np.pad(windows, [(side - 1,) * 2 for side in shape])
-    return np.asarray(sliding_window_view(padded, shape).any(axis=(-2, -1)))
+    return np.asarray(_windows(padded, shape).any(axis=0))
 
 
 def _in_even_window(
     means: NDArray[Any], within: NDArray[Any], shape: tuple[int, int]
 ) -> NDArray[np.bool_]:
     """For each cell, from the cells' mean colours and the deviations within them."""
-
-    def windows(grid: NDArray[Any]) -> NDArray[Any]:
-        return sliding_window_view(grid, shape, axis=(0, 1))
-
-    between = windows(means).std(axis=(-2, -1)).mean(axis=-1)
-    grain = windows(within).min(axis=(-2, -1))
-    loud = (grain > _LOUD_LEVELS) & (windows(within).max(axis=(-2, -1)) < _LOUD_SPREAD * grain)
+    between = _windows(means, shape).std(axis=0).mean(axis=-1)
+    deviations = _windows(within, shape)
+    grain = deviations.min(axis=0)
+    loud = (grain > _LOUD_LEVELS) & (deviations.max(axis=0) < _LOUD_SPREAD * grain)
     even = between < _EVEN_LEVELS + np.where(loud, _LOUD_SHARE, _EVEN_SHARE) * grain
     return _covered(even, shape)

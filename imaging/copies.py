@@ -54,7 +54,7 @@ _SAME_LAYOUT = 0.9  # correlation; features alone are also near for two scenes i
 def signature(pixels: NDArray[np.uint8]) -> Signatures:
     """A few hundred numbers, from uint8 (H, W, 3)."""
     small = Image.fromarray(pixels).resize((_SIDE, _SIDE), Image.Resampling.BICUBIC)
-    planes = np.moveaxis(np.asarray(small) @ _TO_YCC.T, 2, 0)
+    planes = (_TO_YCC @ np.asarray(small).reshape(-1, 3).T).reshape(3, _SIDE, _SIDE)
     spectra = _BASIS @ planes @ _BASIS.T
     tones, *parts = np.split(spectra[_CHANNELS, *_FREQUENCIES.T], _BOUNDS)
     scaled = [

@@ -50,6 +50,7 @@ FOREIGN_SUFFIXES = frozenset({
 # fmt: on
 
 _PLUGINS = ("Jpeg", "WebP", "Bmp", "Gif", "Jpeg2K", "Ppm")
+_JPEG_FORMATS = ("JPEG", "MPO")
 _UNSUPPORTED = re.compile(r"unsupported|not supported|cannot handle|requires the", re.IGNORECASE)
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -79,7 +80,12 @@ def decode(source: str | os.PathLike[str] | bytes, min_side: int | None = None) 
                     finished = frame_order(image, count)[-1]
                     if finished < image.tell():
                         return next(decode_frames(source, [finished], min_side))
-                _load(image, file, min_side)
+                if (pixels := _whole_jpeg(image, file, min_side)) is None:
+                    _load(image, file, min_side)
+                elif image.info.get("icc_profile") or _orientation(image.getexif) in _UPRIGHT:
+                    image.im, image.tile = Image.fromarray(pixels).im, []  # type: ignore[attr-defined]
+                else:
+                    return pixels
                 return srgb_pixels(_upright(image), min_side)
             finally:
                 image.close()
@@ -229,17 +235,20 @@ def _frame_count(image: Image.Image, file: _WholeFile) -> int:
     return count
 
 
+def _whole_jpeg(image: Image.Image, file: _WholeFile, min_side: int | None) -> Pixels | None:
+    """The pixels as stored, of a sound RGB JPEG that is wanted at its full size. Else None."""
+    is_reduced = min_side and min(image.size) >= 2 * min_side
+    is_small = image.width * image.height <= _LARGE_PIXELS  # it may be held twice for a moment
+    if image.format not in _JPEG_FORMATS or image.mode != "RGB" or is_reduced or not is_small:
+        return None
+    file.seek(0)
+    return strict_rgb(file.read())
+
+
 def _load(image: Image.Image, file: _WholeFile, min_side: int | None) -> None:
-    if image.format in ("JPEG", "MPO"):
+    if image.format in _JPEG_FORMATS:
         file.seek(0)
-        data = file.read()
-        is_reduced = min_side and min(image.size) >= 2 * min_side
-        is_small = image.width * image.height <= _LARGE_PIXELS  # it is held twice for a moment
-        pixels = strict_rgb(data) if image.mode == "RGB" and is_small and not is_reduced else None
-        if pixels is not None:
-            image.im, image.tile = Image.fromarray(pixels).im, []  # type: ignore[attr-defined]
-            return
-        check_jpeg(data)
+        check_jpeg(file.read())
         if min_side:  # only here: a HEIC's draft is its embedded thumbnail
             image.draft(None, (min_side, min_side))
     if tags := getattr(image, "tag_v2", None):

@@ -171,7 +171,7 @@ def _hough_peaks(
 ) -> tuple[Array, Array]:
     """Offsets and slopes of the lines with the most votes."""
     height, width = strength.shape
-    ys, xs = np.nonzero(np.abs(slopes) < steepest + grid.slope_tolerance / 2)
+    ys, xs = _places(np.abs(slopes) < steepest + grid.slope_tolerance / 2)
     steps = round(steepest / grid.slope_step)
     reach = min(steps, grid.slopes_tried)
     own = np.rint(slopes[ys, xs] / grid.slope_step).clip(reach - steps, steps - reach)
@@ -181,10 +181,15 @@ def _hough_peaks(
     cells = ((tried + steps) * width + middle).astype(np.intp).ravel()
     votes = np.bincount(cells, strength[ys, xs].repeat(2 * reach + 1), (2 * steps + 1) * width)
     smooth = cv2.GaussianBlur(votes.reshape(-1, width).astype(np.float32), (3, 3), 0.7)
-    rows, columns = np.nonzero((smooth == cv2.dilate(smooth, np.ones((5, 3)))) & (smooth > 0))
+    rows, columns = _places((smooth == cv2.dilate(smooth, np.ones((5, 3)))) & (smooth > 0))
     best = np.argsort(-smooth[rows, columns], kind="stable")[: grid.peaks]
     slope = (rows[best] - steps) * grid.slope_step
     return columns[best] - slope * height / 2, slope
+
+
+def _places(mask: Array) -> tuple[Array, Array]:
+    """`np.nonzero` of a 2-D mask, in a fifth of its time."""
+    return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
 def _traced(slopes: Array, offset: Array, slope: Array, grid: _HoughGrid) -> tuple[Array, Array]:

@@ -84,8 +84,7 @@ class Views:
             return self
         Image.fromarray(given).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
         stored = simplejpeg.decode_jpeg(file.getvalue())  # Pillow's pixels, without its copies
-        change = np.abs(stored[::3].astype(np.int16) - given[::3]).mean()
-        if factor >= 1 and change < _UNCHANGED:
+        if factor >= 1 and _mean_change(stored[::3], given[::3]) < _UNCHANGED:
             return self
         bounds = tuple(round(edge * min(factor, 1)) for edge in self._bounds)
         views = copy(self)
@@ -96,6 +95,12 @@ class Views:
 def squashed(pixels: Pixels, side: int = ViewSizes.whole) -> Pixels:
     """To a square, whatever the picture's shape."""
     return np.asarray(Image.fromarray(pixels).resize((side, side), Image.Resampling.BICUBIC))
+
+
+def _mean_change(one: Pixels, other: Pixels) -> float:
+    import cv2  # slow to import, and a run that finds its pictures in the cache does without
+
+    return cv2.norm(one, other, cv2.NORM_L1) / one.size
 
 
 def _framed(pixels: Pixels, framing: Framing) -> Bounds:

@@ -6,7 +6,7 @@ Judging needs only numpy: importing SciPy for a softmax would add a tenth to a c
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -84,7 +84,8 @@ class Recognizer:
             probabilities = artwork * probabilities + (1 - artwork) * self.text.document
             artwork = 1.0
         if self.text and self.space is not None:
-            embedding = affine(self.text.embeddings(features)[0, 0], self.space).astype(np.float32)
+            pooled = self.text.embeddings(features)[0, 0]
+            embedding = affine(pooled, self._space_in_float32)
         process: Floats = np.empty(0)
         if self.process_head is not None:
             process = softmax(affine(standard.mean(axis=0), self.process_head))
@@ -98,6 +99,11 @@ class Recognizer:
             process=process,
             likeliest_other=reading.likeliest_other if reading else 0,
         )
+
+    @cached_property
+    def _space_in_float32(self) -> Floats:
+        """It is stored in float16, which NumPy would convert again for each picture."""
+        return np.asarray(self.space, np.float32)
 
 
 def _complement(log_odds: Any) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -114,9 +114,9 @@ class JudgeModel:
 def _design(stored: Mapping[str, Any]) -> Design:
     """Raises KeyError for any feature code that this version does not have."""
 
-    def build(kind: Any, fields: Mapping[str, Any], **parts: object) -> Any:
+    def build(kind: Any, values: Mapping[str, Any], **parts: object) -> Any:
         return kind(
-            **{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()} | parts
+            **{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()} | parts
         )
 
     columns = [
@@ -130,8 +130,9 @@ def _design(stored: Mapping[str, Any]) -> Design:
     return design
 
 
-def _arrays_of(part: object) -> Arrays:
-    return {name: value for name, value in vars(part).items() if isinstance(value, np.ndarray)}
+def _arrays_of(part: Recognizer | TextPrior) -> Arrays:
+    values = {field.name: getattr(part, field.name) for field in fields(part)}
+    return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
 
 def _part(arrays: Arrays, name: str) -> Arrays:
