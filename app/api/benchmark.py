@@ -11,7 +11,7 @@ from artjudge.eval.benchmark.figures import Benchmark
 from artjudge.eval.benchmark.selection import run_benchmark
 from artjudge.eval.judge.batches import Progress
 from artjudge.eval.judge.loaded import JudgeChoice, RuntimeOptions, load_judge
-from artjudge.imaging.labels.reading import read_labels
+from artjudge.imaging.labels.label_file import current_labels
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.outputs import PathLike
 
@@ -48,9 +48,7 @@ def benchmark(
         >>> print(result.medium.macro_f1, result.sure.accuracy)
     """
     notes: list[str] = []
-    rows = read_labels(
-        data, label_column=label_column, artist_column=artist_column, pictures=pictures, notes=notes
-    )
+    rows = current_labels(data, label_column, artist_column, pictures, notes=notes)
     if output is not None:
         folder = Path(output).resolve()
         if folder.is_file() or any(

@@ -13,6 +13,7 @@ from artjudge.eval.judge.model import MODEL_FILE
 from artjudge.eval.training.run import Training, run_training
 from artjudge.imaging.backbones.backbone import Runtime
 from artjudge.imaging.backbones.devices import AUTO, resolve_device
+from artjudge.imaging.labels.label_file import current_labels
 from artjudge.imaging.labels.reading import read_labels
 from artjudge.imaging.support.errors import UsageError
 from artjudge.imaging.support.names import choose
@@ -104,9 +105,7 @@ def train(
     folder, weights = Path(output), Path(backbone_dir) if backbone_dir else None
     check_training_folder(folder / MODEL_FILE, "a judge", overwrite)
     notes: list[str] = []
-    rows = read_labels(
-        data, label_column=label_column, artist_column=artist_column, pictures=pictures, notes=notes
-    )
+    rows = current_labels(data, label_column, artist_column, pictures, notes=notes)
     runtime = Runtime(weights, resolve_device(device), cache)
     design = design_for(backbone or DEFAULT_JUDGE, weights)
     epochs = finetune * (epochs or _EPOCHS)

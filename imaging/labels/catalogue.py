@@ -12,7 +12,7 @@ from artjudge.imaging.inputs import Picture
 from artjudge.imaging.labels import headings
 from artjudge.imaging.labels.joining import join_by_accession, join_by_path
 from artjudge.imaging.labels.layout import normal_name
-from artjudge.imaging.labels.table import NO_VALUE, read_sheet
+from artjudge.imaging.labels.table import NO_VALUE, Sheet, read_sheet
 from artjudge.imaging.labels.wording import WORDINGS_FILE, Wording, WordingTable
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.results import abridged, counted
@@ -94,6 +94,7 @@ class CatalogueFile:
         label_column: The heading of the wording, if it has no usual name.
         id_column: The heading of the accession numbers or paths, if it has no usual name.
         need_wording: Refuse a file that has no column for the medium.
+        restored: The rows to read in place of the file's, if a stale save dropped some.
     """
 
     def __init__(
@@ -102,6 +103,7 @@ class CatalogueFile:
         label_column: str | None = None,
         id_column: str | None = None,
         need_wording: bool = True,
+        restored: Sheet | None = None,
     ) -> None:
         self.path, self.label_column = path, label_column
         self._paths = (id_column,) if id_column else headings.PATHS
@@ -115,7 +117,8 @@ class CatalogueFile:
         }
         required = list(fields) if need_wording else ["key"]
         fields |= {"title": headings.TITLES, "artist": headings.ARTISTS}  # which mark the header
-        self.sheet = sheet = read_sheet(path, fields, required, first_of_several=True)
+        saved = read_sheet(path, fields, required, first_of_several=True)
+        self.sheet = sheet = saved.with_rows_of(restored)
         self.rows = list(sheet.filled_rows())
         self._wording_columns = (
             sheet.find(media[:1])[:1]

@@ -31,12 +31,16 @@ class Change(NamedTuple):
     decision: Decision
 
 
+def journal_path(label_file: Path) -> Path:
+    return label_file.with_name(f".{label_file.name}.journal")
+
+
 class Journal:
     """One line a save: its mark, a tab, and its changes as JSON."""
 
     def __init__(self, label_file: Path) -> None:
         self._label_file = label_file
-        self.path = label_file.with_name(f".{label_file.name}.journal")
+        self.path = journal_path(label_file)
         self._saves: dict[str, str] = {}
         with suppress(OSError, ValueError):  # without it, the label file is still whole
             heading, *lines = self.path.read_text("ascii").splitlines()

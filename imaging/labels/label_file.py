@@ -13,7 +13,7 @@ from pathlib import Path
 from artjudge.imaging.inputs import shown
 from artjudge.imaging.labels.decisions import COPIES, UNCERTAIN, Decision, Decisions, full_path
 from artjudge.imaging.labels.identity import PICTURE_ID, identify
-from artjudge.imaging.labels.journal import UNMARKED, Change, Journal, write_shared
+from artjudge.imaging.labels.journal import UNMARKED, Change, Journal, journal_path, write_shared
 from artjudge.imaging.labels.layout import SPLITS, normal_name
 from artjudge.imaging.labels.locating import Cells, digest_in, identity_in, locate, path_in
 from artjudge.imaging.labels.reading import (
@@ -27,6 +27,7 @@ from artjudge.imaging.labels.reading import (
 from artjudge.imaging.labels.table import NO_VALUE, Sheet, as_text, read_sheet
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.locks import locked
+from artjudge.imaging.support.outputs import PathLike
 from artjudge.imaging.support.results import abridged, counted
 
 REVIEW_FILE = "review.csv"
@@ -96,6 +97,11 @@ class LabelFile:
     def is_stale(self) -> bool:
         """Whether the file on the disk lacks decisions, which the next `save` will put back."""
         return self._restored > 0
+
+    @property
+    def restored(self) -> Sheet | None:
+        """The table with those decisions, if it is stale."""
+        return self._sheet if self.is_stale else None
 
     def save(
         self,
@@ -352,6 +358,31 @@ def decided_pictures(
     if notes is not None:
         notes += file.decisions.notes
     return file.labelled()
+
+
+def current_labels(
+    source: PathLike,
+    label_column: str | None = None,
+    artist_column: str | None = None,
+    pictures: PathLike | None = None,
+    *,
+    notes: list[str],
+) -> list[Labelled]:
+    """`read_labels`, with the decisions that a stale save dropped from a review's file."""
+    table = table_in(Path(source)) if Path(source).is_dir() else Path(source)
+    restored = None
+    if table and journal_path(table.resolve()).exists():
+        file = LabelFile(table)
+        if restored := file.restored:
+            notes += file.decisions.notes
+    return read_labels(
+        source,
+        label_column=label_column,
+        artist_column=artist_column,
+        pictures=pictures,
+        notes=notes,
+        restored=restored,
+    )
 
 
 def decision_table(source: Path) -> Path | None:

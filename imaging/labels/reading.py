@@ -20,7 +20,7 @@ from artjudge.imaging.labels.layout import (
     wikiart_artists,
 )
 from artjudge.imaging.labels.locating import digest_in, locate
-from artjudge.imaging.labels.table import NO_VALUE, read_rows
+from artjudge.imaging.labels.table import NO_VALUE, Sheet, read_sheet
 from artjudge.imaging.labels.workbook import WORKBOOK_SUFFIXES
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.results import abridged, counted
@@ -57,6 +57,7 @@ def read_labels(
     need_labels: bool = True,
     pictures: str | os.PathLike[str] | Sequence[Picture] | None = None,
     notes: list[str] | None = None,
+    restored: Sheet | None = None,
 ) -> list[Labelled]:
     """Read a label file, a catalogue, a folder that holds `labels.csv`, or class folders.
 
@@ -67,6 +68,7 @@ def read_labels(
         need_labels: Refuse a table that has no column of labels.
         pictures: What a table is joined to, or their folder. By default, the table's folder.
         notes: A list, to which is added whatever of a catalogue could not be joined or read.
+        restored: The rows to read in place of the table's: see `label_file.current_labels`.
     """
     path = Path(source)
     table = table_in(path) if path.is_dir() else path
@@ -76,9 +78,9 @@ def read_labels(
         if chosen or pictures is not None:
             raise UsageError(f"{path} has no labels.csv to read. Give the CSV's path.")
         return _from_folders(collect(path))
-    file = CatalogueFile(table, label_column, need_wording=need_labels)
+    file = CatalogueFile(table, label_column, need_wording=need_labels, restored=restored)
     if pictures is None and not (need_labels and _is_catalogue(file)):
-        return _from_table(table, chosen, need_labels)
+        return _from_table(table, chosen, need_labels, restored)
     if artist_column and not file.sheet.find([artist_column]):
         raise ArtjudgeError(f"{table} needs a column headed {artist_column!r}.")
     catalogue = file.join(_pictures_of(file) if pictures is None else collect(pictures))
@@ -171,10 +173,13 @@ def _from_folders(pictures: list[Picture]) -> list[Labelled]:
     ]
 
 
-def _from_table(table: Path, chosen: dict[str, tuple[str]], need_labels: bool) -> list[Labelled]:
+def _from_table(
+    table: Path, chosen: dict[str, tuple[str]], need_labels: bool, restored: Sheet | None
+) -> list[Labelled]:
     required = list(dict.fromkeys(["path", *["label"] * need_labels, *chosen]))
     found: dict[str, tuple[int, Labelled]] = {}
-    rows = list(read_rows(table, HEADINGS | chosen, required))
+    sheet = read_sheet(table, HEADINGS | chosen, required).with_rows_of(restored)
+    rows = [(line, cells) for line, _, cells in sheet.records()]
     pictures = locate(table.parent, [cells for _, cells in rows])
     for (line, cells), picture in zip(rows, pictures, strict=True):
         where = f"{table}, line {line}"

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -69,6 +69,10 @@ class Sheet:
         for line, row in self.filled_rows():
             if any((cells := self.cells(row)).values()):
                 yield line, row, cells
+
+    def with_rows_of(self, other: Sheet | None) -> Sheet:
+        """Read through these columns. `other` is the same table, with any new columns last."""
+        return replace(self, header=other.header, rows=other.rows) if other else self
 
     def text(self) -> str:
         file = io.StringIO()

@@ -19,7 +19,7 @@ from artjudge.imaging.inputs import file_picture
 from artjudge.imaging.labels import label_file
 from artjudge.imaging.labels.decisions import Decision
 from artjudge.imaging.labels.identity import Identity, identify
-from artjudge.imaging.labels.label_file import LabelFile, decided_pictures
+from artjudge.imaging.labels.label_file import LabelFile, current_labels, decided_pictures
 from artjudge.imaging.labels.reading import read_labels
 
 NOBODY = 65534
@@ -220,6 +220,22 @@ def test_a_stale_save_loses_no_decision_and_keeps_its_own_edits(estate, first):
         assert "3 later decisions" in restored and "a.jpg is tempera, not wax" in overruled
         labels.save()
         assert rows_of(file) == {"a.jpg": "tempera", "1.jpg": "photo", "2.jpg": "chalk"}
+
+
+@pytest.mark.parametrize("joined", [False, True], ids=["by its paths", "joined to a folder"])
+def test_training_gets_the_decisions_that_a_stale_save_dropped(estate, joined):
+    file, notes = estate / "review.csv", []
+    file.write_text("path,medium,painter\na.jpg,oil,Ada\nbox/b.jpg,ink,Bo\n")
+    opened = file.read_bytes()
+    decide(file, estate, {"a": "chalk", "=c": "print"})
+    file.write_bytes(opened)
+    rows = current_labels(file, None, "painter", estate if joined else None, notes=notes)
+    assert {row.picture.path.read_text(): (row.label, row.artist) for row in rows} == {
+        "a": ("chalk", "ada"),
+        "box/b": ("ink", "bo"),
+        "=c": ("print", ""),
+    }
+    assert "2 later decisions" in notes[0] and file.read_bytes() == opened
 
 
 def test_a_row_or_a_file_that_is_deleted_on_purpose_stays_deleted(estate):
