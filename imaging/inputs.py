@@ -127,6 +127,16 @@ class Picture:
         return self.path
 
 
+def file_stamp(file: Picture | os.stat_result) -> tuple[int, int]:
+    """Size and time of last change: while both hold, a file need not be read again."""
+    if not isinstance(file, Picture):
+        return file.st_size, max(file.st_mtime_ns, file.st_ctime_ns)
+    with suppress(OSError):
+        if file.path:
+            return file_stamp(file.path.stat())
+    return 0, 0
+
+
 def collect(
     sources: PictureSource | Iterable[PictureSource],
     *,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from PIL import Image
 from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.blank import blank_shares
 from artjudge.imaging.colour import Pixels, srgb_pixels
-from artjudge.imaging.inputs import Picture
+from artjudge.imaging.inputs import Picture, file_stamp
 from artjudge.imaging.patches import DEFAULT_SIZES, ViewSizes
 from artjudge.imaging.support.cache import (
     ARRAYS,
@@ -60,8 +59,8 @@ class Sample:
     ) -> None:
         self.picture, self.framing, self.sizes = picture, framing, sizes
         self.cache, self.passes = cache, passes or ForwardPasses()
-        self._status = file_status(picture)
-        small = self._status[0] <= _LARGEST_HELD
+        self._stamp = file_stamp(picture)
+        small = self._stamp[0] <= _LARGEST_HELD
         self.held = Picture.in_memory(picture) if small else picture  # without a pair's source
         self.digest = self.held.digest()
         # Not `cached_property`, which in Python 3.11 would make the threads decode in turn.
@@ -136,7 +135,7 @@ class Sample:
 
     def _is_unchanged(self) -> bool:
         """Whether the pixels are still the digest's: a painter may have rewritten a large file."""
-        return self.held.content is not None or file_status(self.picture) == self._status
+        return self.held.content is not None or file_stamp(self.picture) == self._stamp
 
 
 def sample_key(description: str, framing: Framing, sizes: ViewSizes, digest: str) -> str:
@@ -147,12 +146,3 @@ def stored_preview(store: FeatureCache, digest: str) -> Image.Image | None:
     """The picture with this digest, at most 896 pixels a side, if `keep_preview` stored it."""
     content = store.get_bytes(f"preview {digest}")
     return Image.open(io.BytesIO(content)) if content else None
-
-
-def file_status(picture: Picture) -> tuple[int, int]:
-    """Its file's size in bytes and time of change; zeros where there is no file to read."""
-    with suppress(OSError):
-        if picture.path and picture.content is None:
-            status = picture.path.stat()
-            return status.st_size, status.st_mtime_ns
-    return 0, 0

@@ -15,6 +15,7 @@ from artjudge.eval.study.key import votes_folder
 from artjudge.eval.study.pairing import line_up
 from artjudge.eval.study.plan import Study
 from artjudge.imaging.inputs import Picture, collect, file_picture
+from artjudge.imaging.labels.identity import digest_of
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.imaging.support.outputs import PathLike
 from artjudge.study_site.site import Wording, check_folders, write_study
@@ -91,7 +92,7 @@ def _pictures_of(name: str, run: Pictures | Score) -> list[Picture]:
         return collect(run)  # type: ignore[arg-type]
     pictures = [file_picture(Path(seen.path), seen.relative) for seen in score.images]
     for picture, seen in zip(pictures, score.images, strict=True):
-        if picture.fault or picture.digest() != seen.digest:
+        if digest_of(picture) != seen.digest:
             raise ArtjudgeError(
                 f"{seen.path} has moved or changed since {name} was scored. Give its folder."
             )

@@ -8,8 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from artjudge.eval.collection.copies import file_stamp
-from artjudge.imaging.inputs import collect, shown
+from artjudge.imaging.inputs import collect, file_stamp, shown
 from artjudge.imaging.labels.decisions import COPIES, UNCERTAIN, Decision, Decisions, full_path
 from artjudge.imaging.labels.identity import identify
 from artjudge.imaging.labels.journal import Change

@@ -14,9 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from artjudge.eval.collection.classification import Classified
-from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Unreadable
-from artjudge.imaging.inputs import Picture, shown
+from artjudge.imaging.inputs import Picture, file_stamp, shown
 from artjudge.imaging.labels.identity import Identity
 from artjudge.imaging.support.cache import cache_folder
 from artjudge.imaging.support.errors import ArtjudgeError

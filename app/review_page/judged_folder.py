@@ -15,10 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.eval.collection.classification import Classified, classify_each
-from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Assessment, Unreadable
 from artjudge.eval.judge.loaded import Judge
-from artjudge.imaging.inputs import Picture, Skipped, collect
+from artjudge.imaging.inputs import Picture, Skipped, collect, file_stamp
 from artjudge.imaging.labels.catalogue import Catalogue
 from artjudge.imaging.labels.identity import picture_id
 from artjudge.imaging.support.cache import code_digest

@@ -21,9 +21,8 @@ from PIL import Image
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from artjudge.eval.collection.copies import file_stamp
 from artjudge.eval.judge.assessment import Unreadable
-from artjudge.imaging.inputs import Picture
+from artjudge.imaging.inputs import Picture, file_stamp
 from artjudge.imaging.support.errors import ArtjudgeError, UsageError
 from artjudge.review_page.listing import Query
 from artjudge.review_page.session import Session, describe

@@ -10,7 +10,6 @@ tells which of those have the layout, and only these few are judged ahead of the
 from __future__ import annotations
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -31,7 +30,7 @@ from artjudge.imaging.copies import (
     matches,
     signature,
 )
-from artjudge.imaging.inputs import Picture
+from artjudge.imaging.inputs import Picture, file_stamp
 from artjudge.imaging.quality import pixels_mislead, read_header
 from artjudge.imaging.support.cache import code_digest, get_or_compute
 from artjudge.imaging.support.errors import UnreadablePictureError
@@ -233,13 +232,3 @@ def _table(count: int, row: np.dtype[Any]) -> NDArray[Any]:
         return np.zeros(count, row)
     with TemporaryFile() as file:
         return np.memmap(file, row, "w+", shape=count)
-
-
-def file_stamp(file: Picture | os.stat_result) -> tuple[int, int]:
-    """Size and time of last change: while both hold, a file need not be read again."""
-    if not isinstance(file, Picture):
-        return file.st_size, max(file.st_mtime_ns, file.st_ctime_ns)
-    with suppress(OSError):
-        if file.path:
-            return file_stamp(file.path.stat())
-    return 0, 0

@@ -22,8 +22,8 @@ from artjudge.imaging.backbones.backbone import Arithmetic, Backbone, Runtime
 from artjudge.imaging.backbones.checkpoints import Pretrained
 from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.backbones.readers import Request, RunRequests
-from artjudge.imaging.inputs import Picture
-from artjudge.imaging.sample import Sample, file_status
+from artjudge.imaging.inputs import Picture, file_stamp
+from artjudge.imaging.sample import Sample
 from artjudge.imaging.support.errors import UnreadablePictureError
 from artjudge.imaging.support.workers import in_order, map_in_order, memory_bytes, worker_count
 from artjudge.imaging.views import Framing
@@ -210,7 +210,7 @@ def _in_processes(
 ) -> Iterator[Made | Unreadable]:
     def submit(picture: Picture) -> Future[bytes]:
         anywhere = replace(picture, path=picture.path and picture.path.absolute())
-        return processes.submit(task.in_worker, anywhere, file_status(picture)[0] > _LARGE_FILE)
+        return processes.submit(task.in_worker, anywhere, file_stamp(picture)[0] > _LARGE_FILE)
 
     pictures, originals = tee(pictures)
     yield from map(with_picture, in_order(submit, pictures, processes.capacity), originals)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from artjudge.eval.scoring.result import Score
 from artjudge.imaging.inputs import file_picture, shown
-from artjudge.imaging.support.errors import UnreadablePictureError
+from artjudge.imaging.labels.identity import digest_of
 
 _PROBES = 5  # pictures that are looked for, since some may have been removed
 
@@ -64,9 +63,7 @@ def _path_map(
 
 
 def _has_digest(path: Path, digest: str | None) -> bool:
-    with suppress(UnreadablePictureError):
-        return file_picture(path, "").digest() == digest
-    return False
+    return digest_of(file_picture(path, "")) == digest
 
 
 def _moved(path: str, old_start: PurePath, new_start: Path) -> str:
