@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -160,7 +160,11 @@ def classify_each(
             copies.add(index, seen)
             yield seen
 
-    for index, seen in enumerate(judged() if stream else list(judged())):
+    outcomes: Iterable[Assessment | Unreadable] = judged()
+    if not stream:
+        outcomes = list(outcomes)
+        copies.compare_ahead()
+    for index, seen in enumerate(outcomes):
         if isinstance(seen, Unreadable):
             yield seen
             continue

@@ -66,6 +66,7 @@ class CopyFinder:
         self._stamps = [file_stamp(picture) for picture in pictures]
         self._header = cache(lambda index: read_header(pictures[index]))
         self._compared = lru_cache(_RECENT_PAIRS)(self._compare)
+        self._compared_ahead: dict[frozenset[int], bool] = {}
         self._judged = np.zeros(len(pictures), bool)
         self._best = np.full(len(pictures), -1)
         self._versions: dict[int, list[int]] = {}
@@ -86,6 +87,23 @@ class CopyFinder:
         embedding = comparable(seen.embedding, seen.familiarity, self._width)
         self._features[index] = seen.digest, seen.signature, embedding
         self._set_layout(index, seen.signature)
+
+    def compare_ahead(self) -> None:
+        """After the last `add`: compare on all cores the pairs that `versions` will ask about."""
+        pairs, paired = [], set()
+        for index in np.flatnonzero(self._half_squares < np.inf).tolist():
+            if index in paired:
+                continue
+            if not (alike := self._look_alikes(index)):
+                self._best[index] = index
+            paired.update(alike)
+            pairs += [
+                frozenset({index, other})
+                for other in alike[:_MOST_REFUSED]
+                if len({self._number(index), self._number(other)} - {None}) <= 1
+            ]
+        same = map_in_order(lambda pair: self._same_picture(*pair), pairs)
+        self._compared_ahead = dict(zip(pairs, same, strict=True))
 
     def versions(self, index: int) -> list[int]:
         """Every version of a picture that was added, itself included. The best comes first."""
@@ -172,6 +190,8 @@ class CopyFinder:
         return best
 
     def _same_picture(self, *pair: int) -> bool:
+        if (known := self._compared_ahead.get(frozenset(pair))) is not None:
+            return known
         digests = self._features["digest"]
         if digests[pair[0]] == digests[pair[1]]:
             return True

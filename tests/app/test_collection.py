@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from skimage import data
 import artjudge
 from artjudge.eval.collection.classification import classify_pictures
 from artjudge.eval.collection.streams import CsvRows
+from artjudge.imaging import alignment
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.labels.decisions import Decisions
 from artjudge.imaging.labels.reading import Labelled, read_labels
@@ -99,6 +101,20 @@ def test_a_stream_judges_ahead_only_what_may_be_another_version(estate, judge, m
         "z-best.png",
         *(name for name in COPIES if name.startswith("a-")),
     }
+
+
+def test_without_a_stream_copies_are_compared_on_all_cores(estate, judge, monkeypatch):
+    threads, same_picture = [], alignment.same_picture
+
+    def recorded(*pair):
+        threads.append(threading.current_thread())
+        return same_picture(*pair)
+
+    monkeypatch.setattr(alignment, "same_picture", recorded)
+    Image.open(estate / "z-best.png").save("in no cache.jpg", quality=77)
+    found = artjudge.classify([estate / "z-best.png", "in no cache.jpg"], judge=judge)
+    assert found.summary.copies == 1
+    assert len(threads) == 1 and threads[0] is not threading.main_thread()
 
 
 def test_a_csv_saved_anywhere_and_corrected_wins_after_a_rename(run_cli, estate, judge, tmp_path):
