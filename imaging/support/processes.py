@@ -37,6 +37,8 @@ _ONE_THREAD = (
     "MKL_NUM_THREADS",
     "OPENCV_FOR_THREADS_NUM",
 )
+# glibc would hand each picture's arrays back to the system, and fault their pages in for the next.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TOP_PAD_": str(2**24)}
 _PIPE_BYTES = 2**20  # a picture's views in one write, where the default takes seven turns
 
 
@@ -166,7 +168,7 @@ class WorkerProcesses:
 
     Args:
         count: How many processes to start.
-        threads: How many items each works on at once.
+        threads: How many items each has in hand. It works on one while the others wait in `ask`.
         shared: Large objects that `work` or a question refers to. They are sent once.
         answer: Takes a worker's question, and must not block.
     """
@@ -182,7 +184,7 @@ class WorkerProcesses:
                 [sys.executable, "-P", "-c", _START],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+                env=_KEEP_FREED_MEMORY | os.environ | dict.fromkeys(_ONE_THREAD, "1"),
             )
             assert process.stdin and process.stdout
             _widen(process.stdin, process.stdout)
@@ -231,12 +233,21 @@ def serve() -> None:
     silence_decoders()  # the caller's own filters do not reach this process
     threads, shared = pickle.load(sys.stdin.buffer)
     pool = ThreadPoolExecutor(threads)
+    turn = threading.Lock()  # threads that ran at once would pass the GIL at every NumPy call
 
-    def handle(job: tuple[Callable[..., Any], object]) -> Future[Any]:
-        work, item = job
-        return pool.submit(work, item, lambda question: channel.call(question).result())
+    def ask(question: object) -> Any:
+        answer = channel.call(question)
+        turn.release()
+        try:
+            return answer.result()
+        finally:
+            turn.acquire()
 
-    channel = _Channel(sys.stdin.buffer, to_parent, handle, shared)
+    def run(work: Callable[..., Any], item: object) -> Any:
+        with turn:
+            return work(item, ask)
+
+    channel = _Channel(sys.stdin.buffer, to_parent, lambda job: pool.submit(run, *job), shared)
     try:
         channel.listen()
     except Exception:
