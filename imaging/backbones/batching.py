@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,7 +15,10 @@ from artjudge.imaging.backbones.readers import Features, Request, deepest
 
 _Call = tuple[Sequence[Request], Future[list[Features]]]
 
+Item = TypeVar("Item")
+
 _BATCH_VIEWS = {"cuda": 64, "mps": 16}
+_REDUCED_TOGETHER = 32  # requests of one reader: the default judge's, in a full batch
 
 
 class Batcher:
@@ -47,6 +51,8 @@ class Batcher:
             if calls and views > self._batch_views:
                 break
             calls.append(self._waiting.popleft())
+        if not calls:  # an earlier batch took them
+            return
         try:
             features = iter(run_batch([request for requests, _ in calls for request in requests]))
             for requests, future in calls:
@@ -74,28 +80,35 @@ def _run_group(requests: Sequence[Request]) -> dict[Request, Features]:
     by_reader = defaultdict(list)
     for request in requests:
         by_reader[request.reader.key].append(request)
-    batch = list(views.values())
-    if backbone.runtime.device.startswith("cuda"):
-        # CUDA picks its kernels by shape. With one shape, no picture depends on its neighbours.
-        batch += batch[:1] * (-len(batch) % _BATCH_VIEWS["cuda"])
+    device = backbone.runtime.device
+    # CUDA picks its kernels by shape. With one shape, no picture depends on its neighbours.
+    padded = device.startswith("cuda")
+    batch = _filled([*views.values()], _BATCH_VIEWS["cuda"] if padded else 1)
+
+    def parts(group: Sequence[Request]) -> tuple[torch.Tensor, ...]:
+        """(views of a request, requests) indices into the batch, a few requests at a time."""
+        rows = [[row_of[id(view)] for view in request.views] for request in group]
+        filled = _filled(rows, _REDUCED_TOGETHER if padded else 1)
+        return torch.tensor(filled, device=device).T.split(_REDUCED_TOGETHER, dim=1)
 
     network = backbone.torch_network(len(batch[0]))
     with one_torch_call(), torch.inference_mode():
+        groups = list(by_reader.values())
         # Sent first: a copy from the host waits for the kernels that are queued before it.
-        rows = {
-            key: torch.tensor(
-                [[row_of[id(view)] for view in request.views] for request in group],
-                device=backbone.runtime.device,
-            )
-            for key, group in by_reader.items()
-        }
+        indices = list(map(parts, groups))
         half = backbone.arithmetic == "float16"
         select = network.activations(np.stack(batch), deepest(requests), half)
         reduced = [
-            group[0].reader.reduce(*map(select, rows[key].T)) for key, group in by_reader.items()
+            torch.cat([group[0].reader.reduce(*map(select, rows)) for rows in rows_by_part])
+            for group, rows_by_part in zip(groups, indices, strict=True)
         ]
         return {
             request: features
-            for group, tensor in zip(by_reader.values(), reduced, strict=True)
-            for request, features in zip(group, tensor.cpu().numpy(), strict=True)
+            for group, tensor in zip(groups, reduced, strict=True)
+            for request, features in zip(group, tensor[: len(group)].cpu().numpy(), strict=True)
         }
+
+
+def _filled(items: list[Item], multiple: int) -> list[Item]:
+    """Lengthened to a multiple of `multiple`, by repeating the first."""
+    return items + items[:1] * (-len(items) % multiple)

@@ -9,8 +9,9 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from typing import Any
 
 from artjudge.imaging.support.errors import UsageError
 
@@ -44,10 +45,25 @@ def one_torch_call() -> Iterator[None]:
     import torch
 
     with _TORCH, without_autocast(), ExitStack() as restore:
-        with suppress(RuntimeError):  # the host has used torch's newer, finer settings
+
+        def override(settings: object, name: str, value: object) -> None:
+            restore.callback(setattr, settings, name, getattr(settings, name))
+            setattr(settings, name, value)
+
+        # torch refuses to read its older settings once the host has used the newer, finer ones.
+        backends: Any = torch.backends
+        try:
             if (precision := torch.get_float32_matmul_precision()) != "highest":
                 torch.set_float32_matmul_precision("highest")
                 restore.callback(torch.set_float32_matmul_precision, precision)
+        except RuntimeError:
+            for settings in (backends.cuda.matmul, backends.mkldnn.matmul):
+                override(settings, "fp32_precision", "ieee")
+        try:
+            override(backends.cudnn, "allow_tf32", False)  # on by default, with float16's digits
+        except RuntimeError:
+            override(backends.cudnn.conv, "fp32_precision", "ieee")
+        override(backends.cudnn, "benchmark", False)  # which picks kernels by their timing
         yield
 
 

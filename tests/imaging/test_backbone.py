@@ -1,5 +1,6 @@
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import onnx
@@ -99,6 +100,27 @@ def test_any_timm_model_is_read_as_what_it_is(name, cells, stages, tmp_path):
 def test_a_device_that_is_not_there_is_a_usage_error(device):
     with pytest.raises(UsageError, match=device):
         devices.resolve_device(device)
+
+
+@pytest.mark.parametrize(
+    ("settings", "name", "value", "exact"),
+    [
+        (torch.backends.cudnn, "allow_tf32", True, False),
+        (torch.backends.cudnn, "benchmark", True, False),
+        (torch.backends.cuda.matmul, "fp32_precision", "tf32", "ieee"),
+    ],
+    ids=["convolutions", "kernels by timing", "products"],
+)
+def test_torch_runs_in_full_float32_and_gets_the_hosts_settings_back(
+    request, settings, name, value, exact
+):
+    if not hasattr(settings, name):
+        pytest.skip("this torch does not have it")
+    request.addfinalizer(partial(setattr, settings, name, getattr(settings, name)))
+    setattr(settings, name, value)
+    with devices.one_torch_call():
+        assert getattr(settings, name) == exact
+    assert getattr(settings, name) == value
 
 
 def test_auto_passes_over_a_gpu_that_is_listed_and_does_not_work(monkeypatch):
