@@ -1,15 +1,16 @@
 """Pictures a second on a GPU, beside the plain way: `python -m benchmarks.speed.gpu CORPUS`.
 
-Without a GPU it times the host's share alone, with a stand-in that answers for the network at once.
-That share sets the ceiling: the cores over a worker's time, or one over the main process's.
+The plain way is DenseNet-161 in float16 on four patches a picture, fed by a `DataLoader`. Its
+weights are random, which does not change its speed.
 """
 
 import argparse
-import gc
 import os
+import shutil
+import sys
+import tempfile
 import time
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -19,191 +20,115 @@ import torch
 from PIL import Image
 
 import artjudge
-from artjudge.eval.judge import dispatch, extraction
-from artjudge.imaging import sample, views
-from artjudge.imaging.backbones import batching
-from artjudge.imaging.backbones.devices import resolve_device
-from artjudge.imaging.backbones.passes import ForwardPasses
-from artjudge.imaging.inputs import Picture, collect
+from artjudge.eval.judge import dispatch
+from artjudge.imaging.support.workers import worker_count
 from benchmarks.common import print_table
+from benchmarks.speed.judge_speed import PROGRAM, timed
 
-BATCH, CORES, REPEATS = 64, 16, 3
-STEPS = {
-    "Decoding": [(Picture, "load")],
-    "Finding the work": [(extraction, "find_work")],
-    "Trimming, and the blank share": [(views, "content_bounds"), (sample, "blank_shares")],
-    "Cutting views": [(views, "squashed"), (views, "cut_patches")],
-    "The signature": [(extraction, "signature")],
-    "The heads": [(extraction, "predict")],
-}
+BATCH = 64
+PLAIN_LAPS = 3  # over the pictures, or filling the loader's queue would take a third of its time
+TENSOR_SIDE = 512
+PLAIN_SCRIPT = (
+    "import sys, benchmarks.speed.gpu as gpu; gpu.Plain(sys.argv[1])(sys.argv[2:])"
+)
 
 
-def plain_views(path, count=4):
-    """The plain way's share of the work on the host: (count, 3, 224, 224) bytes."""
-    pixels = np.array(Image.open(path).convert("RGB").resize((448, 448)))
-    return (
-        torch.from_numpy(pixels)
-        .view(2, 224, 2, 224, 3)
-        .permute(0, 2, 4, 1, 3)
-        .flatten(0, 1)[:count]
-    )
+def plain_patches(paths):
+    """(4 * pictures, 3, 224, 224) bytes."""
+    pixels = np.stack([Image.open(path).convert("RGB").resize((448, 448)) for path in paths])
+    quarters = torch.from_numpy(pixels).view(-1, 2, 224, 2, 224, 3)
+    return quarters.permute(0, 1, 3, 5, 2, 4).flatten(0, 2)
 
 
-def rate(run, items):
-    """Items a second, after a run that pays for the start."""
-    run(items[: len(items) // 4 + 1])
-    start = time.perf_counter()
-    run(items)
-    return f"{len(items) / (time.perf_counter() - start):,.0f}"
+class Plain:
+    def __init__(self, device):
+        self.device = device
+        self.network = timm.create_model("densenet161").eval().to(device, torch.float16)
 
-
-def plain_rates(name, count, paths, device):
-    """With a `DataLoader`, and the network alone. Its random weights do not change its speed."""
-    network = timm.create_model(name).eval().to(device, torch.float16)
+    def __call__(self, paths):
+        workers = min(worker_count(), -(-len(paths) // BATCH))
+        options = {"collate_fn": plain_patches, "num_workers": workers, "pin_memory": True}
+        self.run(torch.utils.data.DataLoader(paths, BATCH, **options))
 
     @torch.inference_mode()
-    def run(batches):
+    def run(self, batches):
         for batch in batches:
-            last = network(batch.to(device, non_blocking=True).half() / 255)
+            last = self.network(batch.to(self.device, non_blocking=True).half() / 255)
         last.cpu()
 
-    def loaded(paths):
-        collate = partial(collated, count=count)
-        options = {"num_workers": min(os.cpu_count(), CORES), "pin_memory": True}
-        run(torch.utils.data.DataLoader(paths, BATCH, collate_fn=collate, **options))
 
-    ready = collated(paths[:BATCH], count).to(device)
-    return rate(loaded, paths), rate(lambda paths: run([ready] * -(-len(paths) // BATCH)), paths)
-
-
-def collated(paths, count):
-    return torch.cat([plain_views(path, count) for path in paths])
+def rate(run, items, each=1):
+    """Pictures a second, after a short run that pays for the start. An item holds `each`."""
+    run(items[: len(items) // 8 + 1])
+    start = time.perf_counter()
+    run(items)
+    return each * len(items) / (time.perf_counter() - start)
 
 
-def gpu_table(name, paths, device):
-    def with_workers(count, run, items):
-        with patch.dict(os.environ, OMP_NUM_THREADS=str(count)):
-            dispatch.POOL.close()
-            return rate(run, items[: max(len(items) * count // CORES, 4)])
-
-    def classify(judge):
-        return partial(artjudge.classify, judge=judge)
-
-    def update(tensors):
-        for batch in tensors.split(BATCH):
-            metric.update(batch)
+def function_rates(name, paths, device):
+    """With the networks loaded and the workers started."""
+    plain, ready = Plain(device), plain_patches(paths[:BATCH]).to(device)
+    yield "The plain way", rate(plain, paths * PLAIN_LAPS)
+    yield "Its network alone", rate(plain.run, [ready] * 16, len(paths[:BATCH]))
 
     gpu, cpu = (artjudge.load_judge(name, device=d, cache=False) for d in (device, "cpu"))
-    metric = artjudge.MediumScore("oil", value_range=(0, 255), judge=gpu)
-    squares = [np.array(Image.open(path).resize((512, 512))) for path in paths[: len(paths) // 4]]
+    classify = partial(artjudge.classify, judge=gpu)
+    score = partial(artjudge.score, medium="oil", judge=gpu)
+    few = paths[: len(paths) // 4]
+    yield "`classify`", rate(classify, paths)
+    yield "`score`", rate(score, paths)
+    yield "`score` with sources", rate(lambda some: score(some, sources=some), few)
+
+    squares = [Image.open(path).convert("RGB").resize((TENSOR_SIDE,) * 2) for path in few]
     tensors = torch.tensor(np.stack(squares), device=device).permute(0, 3, 1, 2).half()
-    rows = {
-        "Plain DenseNet-161 on four patches; the network alone": plain_rates(
-            "densenet161", 4, paths, device
-        ),
-        "Plain SigLIP on three views; the network alone": plain_rates(
-            "vit_base_patch16_siglip_224", 3, paths, device
-        ),
-        "`classify` on the GPU, with 1, 4 and 16 workers": [
-            with_workers(count, classify(gpu), paths) for count in (1, 4, CORES)
-        ],
-        "`classify` on the CPU, with 1, 8 and 16 workers": [
-            with_workers(count, classify(cpu), paths[: len(paths) // 8]) for count in (1, 8, CORES)
-        ],
-        "`score` on the GPU": [rate(partial(artjudge.score, medium="oil", judge=gpu), paths)],
-        "`MediumScore`, from tensors on the GPU": [rate(update, tensors)],
+    metric = artjudge.MediumScore("oil", value_range=(0, 255), judge=gpu)
+    for size in (BATCH, 8):
+
+        def update(pictures, size=size):
+            for batch in pictures.split(size):
+                metric.update(batch)
+
+        yield f"`MediumScore`, in batches of {size}", rate(update, tensors[: 24 * size])
+
+    for count in (4, 8):
+        dispatch.POOL.close()
+        with patch.dict(os.environ, OMP_NUM_THREADS=str(count)):
+            yield f"`classify` with {count} workers", rate(classify, paths[: 48 * count])
+    yield "`classify` on the CPU", rate(partial(artjudge.classify, judge=cpu), paths[: 3 * BATCH])
+    dispatch.POOL.close()
+
+
+def command_seconds(name, paths, counts, device):
+    """Of whole processes. Their cache holds the backbone, and none of the pictures."""
+    ours = ["--judge", name]
+    commands = {
+        "The plain way": [sys.executable, "-c", PLAIN_SCRIPT, device],
+        "`classify --json`": [PROGRAM, "classify", "--json", *ours],
+        "`classify --csv`": [PROGRAM, "classify", "--csv", *ours],
+        "`score --json`": [PROGRAM, "score", "--medium", "oil", "--json", *ours],
     }
-    print_table(["Pictures a second", device], [(row, "; ".join(r)) for row, r in rows.items()])
-
-
-class Replay:
-    """Stands in for the network: each reader gets the features that it got the first time."""
-
-    def __init__(self):
-        self.run_batch, self.features = batching.run_batch, {}
-
-    def __call__(self, requests):
-        if new := [request for request in requests if request.reader.key not in self.features]:
-            keys = [request.reader.key for request in new]
-            self.features.update(zip(keys, self.run_batch(new), strict=True))
-        return [self.features[request.reader.key] for request in requests]
-
-
-def step_times(work):
-    """CPU milliseconds in each step, and in all: the least of a few runs, as others disturb it."""
-
-    def timed(step, function):
-        def run(*arguments):
-            start = time.thread_time()
-            result = function(*arguments)
-            spent[step] += time.thread_time() - start
-            return result
-
-        return run
-
-    runs = []
-    for _ in range(REPEATS):
-        spent = dict.fromkeys([*STEPS, "All"], 0.0)
-        hooks = [(step, *hook) for step, hooks in STEPS.items() for hook in hooks]
-        patches = [patch.object(o, name, timed(step, getattr(o, name))) for step, o, name in hooks]
-        for hook in patches:
-            hook.start()
-        timed("All", work)()
-        patch.stopall()
-        runs.append(list(spent.values()))
-    return 1000 * np.min(runs, axis=0)
-
-
-def host_table(name, paths):
-    judge = artjudge.load_judge(name, cache=False).on("cpu", float32=True)
-    network, pictures = Replay(), collect(paths)
-
-    def work(picture, framing):
-        shared = judge.sample(picture, framing, ForwardPasses(network))
-        judge.assess_sample(shared, realism=framing != "work")
-
-    def main_process(run):
-        with (
-            patch.object(dispatch, "_process_count", lambda *_: 2),
-            patch.object(batching, "run_batch", network),
-        ):
-            run(paths[:4])
-            gc.collect()  # or a sweep of torch's objects would fall to a few pictures
-            start = time.process_time()
-            run(paths * REPEATS)
-            return 1000 * (time.process_time() - start) / len(paths) / REPEATS
-
-    plain = np.mean([step_times(partial(plain_views, path))[-1] for path in paths])
-    columns = []
-    for framing, run in (
-        ("work", partial(artjudge.classify, judge=judge)),
-        ("whole", partial(artjudge.score, medium="oil", judge=judge)),
-    ):
-        *steps, worker = np.mean([step_times(partial(work, p, framing)) for p in pictures], axis=0)
-        main = main_process(run)
-        ceiling = 1000 * min(CORES / (worker + main), 1 / main)
-        columns.append(
-            [*steps, worker - sum(steps), worker, main, (worker + main) / plain, ceiling]
-        )
-    rows = [*STEPS, "All else", "A worker in all", "The main process"]
-    rows += ["Both, over the plain way's", f"Ceiling on {CORES} cores, pictures a second"]
-    figures = ([f"{value:.1f}" for value in column] for column in columns)
-    print_table(["CPU ms a picture", "`classify`", "`score`"], zip(rows, *figures, strict=True))
+    with tempfile.TemporaryDirectory() as folder:
+        primed = f"{folder}/primed"
+        timed([*commands["`score --json`"], paths[-1]], primed)
+        for number, (label, command) in enumerate(commands.items()):
+            caches = (shutil.copytree(primed, f"{folder}/{number}-{n}") for n in counts)
+            runs = map(timed, ([*command, *paths[:count]] for count in counts), caches)
+            yield label, *(f"{seconds:.1f}" for seconds, _, _ in runs)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--judge", default="default")
-    parser.add_argument("--device", help="time the whole table here, even if it is the CPU")
-    parser.add_argument("--count", type=int, help="pictures: 2,048 on a GPU, and else 40")
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--count", type=int, default=2048, help="pictures in the largest job")
     options = parser.parse_args()
     paths = sorted(options.corpus.glob("t*/*/*.jpg"), key=lambda path: path.name)
-    device = resolve_device(options.device or "auto")
-    if options.device or device != "cpu":
-        gpu_table(options.judge, list(islice(cycle(paths), options.count or 2048)), device)
-    else:
-        host_table(options.judge, paths[: options.count or 40])
+    rates = function_rates(options.judge, paths[: options.count], options.device)
+    print_table(["Function", "Pictures a second"], [(row, f"{n:,.0f}") for row, n in rates])
+    counts = 1, options.count
+    rows = command_seconds(options.judge, paths, counts, options.device)
+    print_table(["Command, seconds", *(f"{count:,}" for count in counts)], list(rows))
 
 
 if __name__ == "__main__":
