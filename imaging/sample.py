@@ -13,6 +13,7 @@ from artjudge.imaging.backbones.passes import ForwardPasses
 from artjudge.imaging.blank import blank_shares
 from artjudge.imaging.colour import Pixels, srgb_pixels
 from artjudge.imaging.inputs import Picture, file_stamp
+from artjudge.imaging.labels.identity import picture_id
 from artjudge.imaging.patches import DEFAULT_SIZES, ViewSizes
 from artjudge.imaging.support.cache import (
     ARRAYS,
@@ -106,6 +107,11 @@ class Sample:
             blank = shares.other if self.framing == "paper" else sum(shares)
             self._painted = float(np.interp(blank, _BLANK_RAMP, (1, 0)))
         return self._painted
+
+    @property
+    def picture_id(self) -> str:
+        """The hash of its image data, by which label files know it."""
+        return self.cached("picture id", lambda: picture_id(self.held).encode(), BYTES).decode()
 
     def cached(
         self,

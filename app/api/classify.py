@@ -34,6 +34,7 @@ def classify(
     report: PathLike | None = None,
     on_picture: Callable[[Classified | Unreadable], None] | None = None,
     keep: bool = True,
+    picture_ids: bool = False,
     judge: JudgeChoice = None,
     progress: Progress | None = None,
     **runtime: Unpack[RuntimeOptions],
@@ -51,6 +52,7 @@ def classify(
         report: Where to write a self-contained HTML page.
         on_picture: Called with each verdict, or unreadable file, as it comes.
         keep: If false, and without a report, the result has no `images` and memory stays low.
+        picture_ids: Give each image the `picture_id` by which label files know it.
         judge: A shipped judge's name, a judge's folder, or a loaded judge.
         progress: Called with the number of pictures done, and their total.
         **runtime: `backbone_dir`, `device`, `cache` and `ray`, as for `load_judge`.
@@ -93,6 +95,7 @@ def classify(
             on_picture=(lambda outcome: on_picture(records.added(outcome))) if on_picture else None,
             keep=keep or report is not None,
             progress=progress,
+            picture_ids=picture_ids or sorter is not None,
         )
         remarks = [*result.remarks, *records.notes(), *(sorter.finish() if sorter else ())]
     result = replace(

@@ -77,6 +77,7 @@ def command(
             report=report,
             on_picture=stream,
             keep=stream is None,
+            picture_ids=as_csv,
             progress=progress,
             **judging,
         )

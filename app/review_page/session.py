@@ -7,6 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -182,7 +183,7 @@ class Session:
         file = io.StringIO()
         rows = CsvRows(file)
         for entry, verdict in self._verdicts():
-            rows(verdict, entry.picture_id)
+            rows(replace(verdict, picture_id=entry.picture_id))
         for unreadable in self.judged.unreadable:
             rows(unreadable)
         rows.end(self._skipped())

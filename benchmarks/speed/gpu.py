@@ -28,9 +28,7 @@ from benchmarks.speed.judge_speed import PROGRAM, timed
 BATCH = 64
 PLAIN_LAPS = 3  # over the pictures, or filling the loader's queue would take a third of its time
 TENSOR_SIDE = 512
-PLAIN_SCRIPT = (
-    "import sys, benchmarks.speed.gpu as gpu; gpu.Plain(sys.argv[1])(sys.argv[2:])"
-)
+PLAIN_SCRIPT = "import sys, benchmarks.speed.gpu as gpu; gpu.Plain(sys.argv[1])(sys.argv[2:])"
 
 
 def plain_patches(paths):

@@ -36,6 +36,8 @@ class Classified(Verdict):
     """What the judge said, whatever was decided."""
     inherited_from: str | None = None
     """The path of the file that was decided, if that is another version of this picture."""
+    picture_id: str | None = field(default=None, repr=False, compare=False)
+    """A hash of its image data, without the metadata. None unless it was asked for."""
 
     @classmethod
     def judged(cls, seen: Assessment, copy_of: str | None = None) -> Classified:
@@ -151,12 +153,13 @@ def classify_each(
     progress: Progress | None = None,
     stream: bool = True,
     accession: Accession | None = None,
+    picture_ids: bool = False,
 ) -> Iterator[tuple[Assessment, Classified] | Unreadable]:
     """In order. Without `stream`, all are judged first, which saves looking ahead for copies."""
     copies = CopyFinder(judge, pictures, accession)
 
     def judged() -> Iterator[Assessment | Unreadable]:
-        for index, seen in enumerate(assess_each(judge, pictures, progress)):
+        for index, seen in enumerate(assess_each(judge, pictures, progress, picture_ids)):
             copies.add(index, seen)
             yield seen
 
@@ -185,6 +188,7 @@ def classify_pictures(
     on_picture: Callable[[Classified | Unreadable], None] | None = None,
     keep: bool = True,
     progress: Progress | None = None,
+    picture_ids: bool = False,
 ) -> Classification:
     images, unreadable, arithmetic = [], [], None
     media: Counter[str] = Counter()
@@ -197,7 +201,8 @@ def classify_pictures(
         identities = list(map_in_order(identify, pictures))
         numbers = list(map(accession, pictures)) if accession else ()
         labelling = Labelling(decisions, identities, paths, judge.media, numbers)
-    for outcome in classify_each(judge, pictures, labelling, progress, stream, accession):
+    outcomes = classify_each(judge, pictures, labelling, progress, stream, accession, picture_ids)
+    for outcome in outcomes:
         if on_picture:
             on_picture(outcome if isinstance(outcome, Unreadable) else outcome[1])
         if isinstance(outcome, Unreadable):

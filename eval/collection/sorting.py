@@ -113,7 +113,10 @@ class Sorter:
         self._exit.close()
 
     def place(self, picture: Picture, verdict: Classified) -> None:
-        """Put the picture at `<group>/<its path below the folder given>`, unless it was moved."""
+        """Put the picture at `<group>/<its path below the folder given>`, unless it was moved.
+
+        The verdict must have its `picture_id`.
+        """
         source = os.path.realpath(picture.path or "")
         best = os.path.realpath(verdict.copy_of) if verdict.copy_of else ""
         if source in self._done or source == best:  # a link leads to another of the pictures
@@ -121,9 +124,8 @@ class Sorter:
         self._done.add(source)
         earlier = self._records.get(source, Record(source, "", ""))
         unchanged = earlier.digest == verdict.digest
-        identity = (unchanged and earlier.picture_id) or picture_id(picture)
         wanted = self.folder / self._group(verdict, best) / picture.relative
-        job = _Job(Record(source, "", verdict.digest, identity, best), wanted)
+        job = _Job(Record(source, "", verdict.digest, verdict.picture_id or "", best), wanted)
         if unchanged or not self._records:
             with self._explained(wanted):
                 self._put(job, self._claim_link(source) or self._claim_file(job))

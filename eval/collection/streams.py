@@ -11,8 +11,7 @@ from typing import Any, TextIO
 
 from artjudge.eval.collection.classification import Classified
 from artjudge.eval.judge.assessment import Unreadable
-from artjudge.imaging.inputs import Skipped, file_picture, shown
-from artjudge.imaging.labels.identity import picture_id
+from artjudge.imaging.inputs import Skipped, shown
 from artjudge.imaging.labels.table import as_text
 from artjudge.imaging.support.results import SCHEMA
 
@@ -62,11 +61,8 @@ class CsvRows:
         self._writer: csv.DictWriter[str] | None = None
         self._waiting: list[dict[str, Any]] = []
 
-    def __call__(self, result: Classified | Unreadable, known_id: str = "") -> None:
-        """`known_id` is the file's `picture_id`, which saves reading it."""
+    def __call__(self, result: Classified | Unreadable) -> None:
         row = _row(result)
-        if isinstance(result, Classified):
-            row["picture_id"] = known_id or picture_id(file_picture(Path(result.path), ""))
         cells = self._cells(result)
         row |= {heading: as_text(cells.get(name, "")) for name, heading in self._headings.items()}
         self._waiting.append(row)
@@ -115,6 +111,7 @@ def _row(result: Classified | Unreadable | Skipped) -> dict[str, Any]:
         "judged_as": as_text(result.judged_as),
         "found_in": shown(Path(result.path).absolute().parents[result.relative.count("/")]),
         "digest": result.digest,
+        "picture_id": result.picture_id or "",
         "inherited_from": as_text(result.inherited_from or "", "./"),
         "inherited_as": as_text(result.medium) if result.inherited_from else "",
         **{name: str(getattr(result, name)).lower() for name in flags},

@@ -129,6 +129,8 @@ class Assessment(MediumWords):
     """SigLIP's unit embedding of the whole view, in the space of its texts, if the judge has it."""
     arithmetic: str | None = field(default=None, compare=False)
     """The backbone's: `int8`, `float32` or `float16`."""
+    picture_id: str | None = field(default=None, compare=False)
+    """A hash of its image data, without the metadata. None unless it was asked for."""
 
     @property
     def path(self) -> str:

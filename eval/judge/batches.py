@@ -18,9 +18,9 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 
 def assess_each(
-    judge: Judge, pictures: Sequence[Picture], progress: Progress | None
+    judge: Judge, pictures: Sequence[Picture], progress: Progress | None, picture_ids: bool = False
 ) -> Iterator[Assessment | Unreadable]:
-    for done, outcome in enumerate(judge.assess(pictures), 1):
+    for done, outcome in enumerate(judge.assess(pictures, picture_ids=picture_ids), 1):
         if progress:
             progress(done, len(pictures))
         yield outcome

@@ -136,10 +136,14 @@ class Judge:
         return Judge(self.folder, runtime, taught=False) if self.taught else self
 
     def assess(
-        self, pictures: Iterable[Picture], realism: RealismChoice = False, framing: Framing = "work"
+        self,
+        pictures: Iterable[Picture],
+        realism: RealismChoice = False,
+        framing: Framing = "work",
+        picture_ids: bool = False,
     ) -> Iterator[Assessment | Unreadable]:
         """In order, as each is ready. The default `framing` is that for real works."""
-        work = partial(Judge.assess_sample, realism=realism)
+        work = partial(Judge.assess_sample, realism=realism, with_id=picture_ids)
         model = chosen_realism(realism)
         return self.map(Job(work, framing, [model.backbone] if model else []), pictures)
 
@@ -185,7 +189,9 @@ class Judge:
         """Raises `UnreadablePictureError`, as does whatever decodes the sample."""
         return Sample(picture, framing, self.model.design.sizes, self.cache, passes)
 
-    def assess_sample(self, sample: Sample, realism: RealismChoice = False) -> Assessment:
+    def assess_sample(
+        self, sample: Sample, realism: RealismChoice = False, with_id: bool = False
+    ) -> Assessment:
         realism_model = chosen_realism(realism)
 
         def judged() -> Arrays:
@@ -202,6 +208,7 @@ class Judge:
             if realism_model
             else None,
             arithmetic=self.arithmetic,
+            picture_id=sample.picture_id if with_id else None,
         )
 
     def lacks_weights(self, further: Iterable[Pretrained] = ()) -> bool:

@@ -20,6 +20,7 @@ from artjudge.eval.collection.streams import CsvRows
 from artjudge.imaging import alignment
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.labels.decisions import Decisions
+from artjudge.imaging.labels.identity import picture_id
 from artjudge.imaging.labels.reading import Labelled, read_labels
 
 SAMPLES = Path(__file__).parents[1] / "released/0.1.0"
@@ -77,6 +78,10 @@ def test_copies_point_to_the_best_version_in_every_output(run_cli, estate, judge
         assert [image["path"] for image in judged] == [image.path for image in result.images]
         assert skipped["path"] == "estate/more.zip" and skipped["skipped"]
     assert rows.returncode == 0 and "more.zip" in rows.stderr
+    ids = [row["picture_id"] for row in csv.DictReader(io.StringIO(rows.stdout))][:-1]
+    assert (
+        ids == [image.picture_id for image in result.images] == [*map(picture_id, collect(estate))]
+    )
 
 
 def test_two_paintings_of_one_source_are_no_copies(tmp_path):

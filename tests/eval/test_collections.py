@@ -16,6 +16,7 @@ from artjudge.eval.collection.sorting import Sorter
 from artjudge.eval.collection.streams import CsvRows
 from artjudge.eval.judge.assessment import Unreadable
 from artjudge.imaging.inputs import SORTED_RECORD, collect
+from artjudge.imaging.labels.identity import identify
 from artjudge.imaging.support.outputs import check_outputs
 
 
@@ -44,7 +45,7 @@ def sort(request, folder, verdict):
         with sorter:
             for picture in pictures:
                 own = changes.get(picture.path.stem, changes.get(picture.path.parent.name, {}))
-                sorter.place(picture, replace(verdict, digest=picture.digest(), **own))
+                sorter.place(picture, replace(verdict, **identify(picture)._asdict(), **own))
             sort.notes = " ".join(sorter.finish())
             placed = collect(sorter.folder)
             assert not (copy and any(picture.path.is_symlink() for picture in placed))
