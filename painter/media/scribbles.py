@@ -11,18 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.painter.media.drawing.gestures import counted, through, under
 from artjudge.painter.strokes.plan import (
-    ANGLE,
     BEND,
-    FIELDS,
     LENGTH,
     LOAD,
     TAPER,
     WIDTH,
     Floats,
     Strokes,
-    X,
-    Y,
 )
 
 Numbers = NDArray[np.integer]
@@ -39,7 +36,7 @@ _NIB_SHARE = 0.45  # of a patch's thickness
 _NIB_VARIETY = (0.72, 1.15)  # from patch to patch
 _PACE, _JITTER = 0.13, (0.1, 0.22)  # deviations of the spacing: between patches, and within one
 _FAN = 0.35  # how far the hand turns within a patch, as a share of its turn between patches
-_LAP = (0.9, 0.6)  # mean and deviation of how far a stroke runs into the next patch, in widths
+_LAP = (0.45, 0.8)  # mean and deviation of how far a stroke runs into the next patch, in widths
 _JOINED = 0.9  # the share of turns that are made without lifting
 _WOBBLE, _TAPER, _MOST_BEND = 0.015, (-0.08, 0.1), 0.6
 
@@ -107,7 +104,7 @@ def scribble(
     # A lane is the line of one stroke, right across its patch.
     inset = np.minimum(widths / 4, breadth / 2)
     counts = ((breadth - 2 * inset) / steps + 1.5).astype(int)
-    patch, rank = _ranges(counts)
+    patch, rank = counted(counts)
     across = (rank + 0.5 * (counts[patch] == 1)) / (counts[patch] - 1).clip(1)
     jitter, fan = rng.uniform(*_JITTER, len(counts)), rng.standard_normal(len(counts))
     aside = (patches.first + inset)[patch] + across * (breadth - 2 * inset)[patch]
@@ -120,13 +117,13 @@ def scribble(
         offset = aside[lane] + (slant[lane] + patches.curve[own] * ahead) * ahead
         return patches.middle[own] + patches.way[own] * (ahead + 1j * offset)
 
-    lane, station = _ranges((2 * patches.half_length[patch]).astype(int) + 1)
+    lane, station = counted((2 * patches.half_length[patch]).astype(int) + 1)
     ahead = station - patches.half_length[patch[lane]]
-    inside = (_at(patches.numbers, on(lane, ahead)) == patch[lane]) & (station > 0)
+    inside = (under(patches.numbers, on(lane, ahead)) == patch[lane]) & (station > 0)
     turns = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
     lane, ends = lane[turns[:, 0]], ahead[turns - [0, 1]]
     own, outward = patch[lane, None], np.array([-1, 1])
-    goes_on = _at(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
+    goes_on = under(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
     lap = widths[own] * rng.normal(*_LAP, ends.shape)
     miss = patches.overshoot[own] * rng.standard_normal(ends.shape)
     ends = ends + outward * (0.5 + widths[own] / 4 + np.where(goes_on, lap, miss))
@@ -202,13 +199,11 @@ def _arcs(
     start: Places, end: Places, bow: Places, widths: Floats, rng: np.random.Generator
 ) -> Strokes:
     """`bow` leads from the middle of each chord to the middle of its arc."""
-    middle, chord = (start + end) / 2 + bow, end - start + 1e-6
-    strokes = np.zeros((len(chord), len(FIELDS)))
-    strokes[:, X], strokes[:, Y], strokes[:, ANGLE] = middle.real, middle.imag, np.angle(chord)
-    strokes[:, WIDTH] = widths * np.exp(_PACE * rng.standard_normal(len(chord)))
-    strokes[:, LENGTH] = np.abs(chord) + widths / 3
-    strokes[:, BEND] = rng.normal(-2 * (bow / chord).imag, _WOBBLE).clip(-_MOST_BEND, _MOST_BEND)
-    strokes[:, TAPER] = rng.normal(*_TAPER, len(chord))
+    strokes = through(start, (start + end) / 2 + bow, end)
+    strokes[:, WIDTH] = widths * np.exp(_PACE * rng.standard_normal(len(strokes)))
+    strokes[:, LENGTH] += widths / 3
+    strokes[:, BEND] = rng.normal(strokes[:, BEND], _WOBBLE).clip(-_MOST_BEND, _MOST_BEND)
+    strokes[:, TAPER] = rng.normal(*_TAPER, len(strokes))
     strokes[:, LOAD] = 1
     return strokes
 
@@ -222,15 +217,3 @@ def _greatest(groups: Numbers, values: Floats) -> Floats:
     greatest = np.full(groups.max() + 1, -np.inf)
     np.maximum.at(greatest, groups, values)
     return greatest
-
-
-def _ranges(counts: Numbers) -> tuple[Numbers, Numbers]:
-    """For counts of (2, 3), the owners (0, 0, 1, 1, 1) and the ranks (0, 1, 0, 1, 2)."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
-
-
-def _at(image: Numbers, places: Places) -> Numbers:
-    height, width = image.shape
-    rows, columns = places.imag.astype(int), places.real.astype(int)
-    return image[rows.clip(0, height - 1), columns.clip(0, width - 1)]

@@ -15,8 +15,8 @@ from artjudge.painter.styles.schema import (
 _CHARCOAL = (0.12, 0.07, 0.12)
 
 STYLE = Style(
-    strokes=4000,
-    ground=Ground(colour=(0.86, 0.8, 0.71), picture_share=0.55, variation=0.06),
+    strokes=5000,
+    ground=Ground(colour=(0.86, 0.8, 0.71), picture_share=0.62, variation=0.06),
     tone=Tone(
         detail={"base": 0.35, "important": 0.65, "face": 0.9},
         blur={"backdrop": 0.35},
@@ -147,8 +147,8 @@ STYLE = Style(
         ),
         "outlines": LinePass(
             layer=6,
-            share=9,
-            tool="soft",
+            share=20,
+            tool="nib",
             lines="outlines",
             min_salience=0.3,
             width=2.8,
@@ -161,8 +161,8 @@ STYLE = Style(
         ),
         "edges": LinePass(
             layer=6,
-            share=4,
-            tool="soft",
+            share=10,
+            tool="nib",
             lines="edges",
             min_salience=0.25,
             width=2,

@@ -70,7 +70,7 @@ def gesture_strokes(
 
     # Each stroke is set by three places: its start, its middle and its end.
     links = np.ceil(whole / _LINK).astype(int) + 1
-    gesture, link = _counted(links)
+    gesture, link = counted(links)
     way = (link + np.array([[0], [0.5], [1]])) / links[gesture] * whole[gesture]
     along, stray = way - before[gesture], stray[gesture]
     taps = along + _TAPS[:, None, None] * (0.6 + _SMOOTHING * stray)
@@ -106,7 +106,7 @@ def through(start: Path, middle: Path, end: Path) -> Strokes:
     return strokes
 
 
-def under(values: Floats | float, pixels: Path) -> Numbers:
+def under(values: NDArray[np.number] | float, pixels: Path) -> Numbers:
     """A map's values at these places. A number stands for an even map."""
     if not isinstance(values, np.ndarray):
         return np.full(pixels.shape, values)
@@ -123,7 +123,7 @@ def _evenly(path: Path) -> Path:
 def _split(paths: list[Path], span: float, rng: np.random.Generator) -> tuple[Numbers, Numbers]:
     """Where each gesture starts along the joined paths, and its length."""
     path, sizes = np.concatenate(paths), np.array([len(path) for path in paths])
-    owner, step = _counted(sizes)
+    owner, step = counted(sizes)
     left = sizes[owner] - 1 - step
     ahead = np.roll(path, -_CORNER_REACH) - path
     turn = np.abs(np.angle(ahead * np.conj(np.roll(ahead, _CORNER_REACH))))
@@ -131,7 +131,7 @@ def _split(paths: list[Path], span: float, rng: np.random.Generator) -> tuple[Nu
     corner = (turn > _CORNER) & (turn >= maximum_filter1d(turn, 2 * _CORNER_REACH + 1))
     starts, ends = np.flatnonzero(corner | (step == 0)), np.flatnonzero(corner | (left == 0))
     parts = ((ends - starts) / span + rng.uniform(0.3, 1, len(starts))).astype(int).clip(1)
-    piece, part = _counted(parts)
+    piece, part = counted(parts)
     share = (ends - starts)[piece] / parts[piece]
     cuts = starts[piece] + share * (part + (part > 0) * rng.uniform(-0.3, 0.3, len(part)))
     last = np.where(part == parts[piece] - 1, ends[piece], np.roll(cuts, -1))
@@ -139,7 +139,7 @@ def _split(paths: list[Path], span: float, rng: np.random.Generator) -> tuple[Nu
     return first, last - first
 
 
-def _counted(counts: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def counted(counts: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For the members of groups of these sizes: each one's group, and its number in the group."""
     group = np.repeat(np.arange(len(counts)), counts)
     return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]

@@ -12,10 +12,14 @@ from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, Floats, Strokes
 
 _STRAY = 1.1  # points: the deviation of where a stroke stops at the edge of its shape
-_CRUMB = 1.1  # points
-_BITE = 0.34  # the pressure that one deviation of the tooth is worth
-_HAZE = 0.25  # the share of the pressure that covers evenly, as fine dust
+_CRUMB = 1.1  # points. Crumbs are dragged to twice that along the stroke
+_STREAK_WIDTH, _STREAK_LENGTH = 1.8, 29.0  # points
+_TOOTH, _CRUMBS = 0.29, 0.2  # the pressure that one deviation of each is worth
+_FIRST_CATCH, _CATCH_RATE = 0.33, 1.5  # the pressure at which level paper takes dust, and how fast
+_GRAZE = 0.17  # under this pressure, even the peaks take less
+_HAZE, _RUBBED_HAZE = 0.25, 0.75  # the share of the dust that is fine enough to cover evenly
 _MOST_COVER = 0.93
+_SHEEN = 0.03  # the deviation of tone across a stroke
 
 
 class Stick(NamedTuple):
@@ -27,36 +31,41 @@ class Stick(NamedTuple):
     """The deviation of how much harder one side is pressed than the other."""
     streaks: float
     """The deviation of pressure across the mark, from nicks in the stick."""
-    lift: float
+    landing: float
+    """The half widths over which it meets the paper."""
+    leaving: float
     """The share of the half length over which it leaves the paper."""
 
 
-TIP = Stick(edge=0.7, tilt=0.2, streaks=0.2, lift=0.4)
-SIDE = Stick(edge=0.3, tilt=0.35, streaks=0.16, lift=0.6)
+TIP = Stick(edge=0.7, tilt=0.2, streaks=0.2, landing=0.9, leaving=0.4)
+SIDE = Stick(edge=0.35, tilt=0.35, streaks=0.16, landing=0.5, leaving=0.7)
+LINE = Stick(edge=0.7, tilt=0.05, streaks=0.08, landing=0.01, leaving=0.01)
+"""It stays on the paper, so strokes that meet end to end make one line."""
 
 
 @compiled
-def rub(
+def drag(
     chalk: Floats,
-    filled: Floats,
+    rubbed: Floats,
     tooth: Floats,
     strokes: Strokes,
     stick: Stick,
     params: RenderParams,
     band: Band,
 ) -> None:
-    """Lay sRGB on `chalk`, and raise `filled`, the share of the tooth that dust has filled.
+    """Lay sRGB on `chalk`, and note in `rubbed` how far a finger is to go over it.
 
-    A stroke's load is its pressure, and its blend is how far a finger has rubbed it in.
+    A stroke's load is its pressure, and its blend is that rubbing.
     """
     zoom, outline, templates, table, rough, labels = params
     for index in range(len(strokes)):
         stroke = strokes[index]
         frame = footprint.frame_of(stroke, zoom, zoom)
         top, bottom = footprint.rows_in(frame, band)
-        here, rubbed = frame.grain * 0.37, stroke[BLEND]
+        here, blend = frame.grain * 0.37, stroke[BLEND]
         stray, tilt = _STRAY * noise(table, here, 63.0), stick.tilt * noise(table, here, 9.0)
-        edge = stick.edge + (1 - stick.edge) * rubbed
+        edge = stick.edge + (1 - stick.edge) * blend
+        haze = _HAZE + (_RUBBED_HAZE - _HAZE) * blend
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, chalk.shape[1])
             for column in range(left, right):
@@ -65,31 +74,26 @@ def rub(
                 if rough < 1:
                     pressure = clamp(footprint.depth(frame, outline, along, across) + 0.5, 0.0, 1.0)
                 else:
-                    start = (1 + along) * frame.half_length / (radius * edge + 1)
-                    lift = clamp(min(start, (1 - along) / stick.lift), 0.0, 1.0)
-                    reach = radius * (0.85 + 0.35 * lift)
-                    side = clamp((reach - abs(across) + 0.5) / (edge * radius + 1), 0.0, 1.0)
-                    pressure = side * math.sqrt(lift)
+                    landed = (1 + along) * frame.half_length / (radius * stick.landing)
+                    touch = clamp(min(landed, (1 - along) / stick.leaving), 0.0, 1.0)
+                    inside = radius * (0.85 + 0.35 * touch) - abs(across) + 0.5
+                    pressure = clamp(inside / (edge * radius + 1), 0.0, 1.0) * math.sqrt(touch)
                 if pressure == 0:
                     continue
                 if len(templates):
                     pressure *= footprint.stencil(frame, templates, along, across)
                 ahead, aside = along * frame.half_length / zoom, across / zoom
-                # Crumbs are dragged a little along the stroke.
                 crumb = grit(table, here + ahead / (2 * _CRUMB), here + aside / _CRUMB)
-                height = 0.85 * tooth[row, column] + 0.6 * crumb
-                over = stray + 0.5 * height
+                height = _TOOTH * tooth[row, column] + _CRUMBS * crumb
+                over = stray + _STRAY * height
                 x, y = column / zoom + over * frame.cos, row / zoom + over * frame.sin
                 pressure *= stroke[LOAD] * shapes.inside(labels, frame.shape, x, y)
-                streak = noise(table, here + 0.55 * aside, here + 0.035 * ahead)
-                pressure *= 1 + (1 - 0.7 * rubbed) * (
-                    stick.streaks * streak + tilt * across / radius
-                )
-                caught = clamp(1.5 * (pressure + _BITE * height - 0.33), 0.0, 1.0)
-                caught *= clamp(6 * pressure, 0.0, 1.0)
-                even = _HAZE + 0.5 * rubbed
-                alpha = clamp(caught + even * (pressure - caught), 0.0, _MOST_COVER)
+                streak = noise(table, here + aside / _STREAK_WIDTH, here + ahead / _STREAK_LENGTH)
+                pressure *= 1 + (1 - haze) * (stick.streaks * streak + tilt * across / radius)
+                caught = clamp(_CATCH_RATE * (pressure + height - _FIRST_CATCH), 0.0, 1.0)
+                caught *= clamp(pressure / _GRAZE, 0.0, 1.0)
+                alpha = clamp(caught + haze * (pressure - caught), 0.0, _MOST_COVER)
                 for channel in range(3):
-                    laid = stroke[RED + channel] * (1 + 0.03 * streak + 0.1 * tilt)
+                    laid = stroke[RED + channel] * (1 + _SHEEN * streak)
                     chalk[row, column, channel] += alpha * (laid - chalk[row, column, channel])
-                filled[row, column] += alpha * (rubbed - filled[row, column])
+                rubbed[row, column] += alpha * (blend - rubbed[row, column])
