@@ -23,8 +23,6 @@ from artjudge.painter.strokes.plan import (
     TOOL,
     WIDTH,
     Tool,
-    X,
-    Y,
     pixels_per_point,
 )
 
@@ -120,8 +118,8 @@ def test_the_order_follows_the_users_mask(plan_of, disc, tmp_path, order, first)
     pixels, mask = disc
     Image.fromarray(mask.astype(np.uint8)).save(tmp_path / "mask.png")
     plan = plan_of(pixels, order=order, segment=tmp_path / "mask.png")
-    places = (plan.strokes[:, [Y, X]] * pixels_per_point(*plan.size)).astype(int)
-    on_subject = mask[*places.clip(0, np.array(mask.shape) - 1).T]
+    # By colour: the middle of a stroke that is clipped to the disc may lie outside it.
+    on_subject = plan.strokes[:, RED] > plan.strokes[:, BLUE]
     assert np.mean(on_subject[:20] == first) > 0.8
     assert np.mean(on_subject[-50:] != first) > 0.6
     assert error(plan, pixels) < error(plan_of(pixels), pixels) + 0.02
