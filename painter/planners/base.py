@@ -268,19 +268,16 @@ class Planner(ABC):
         # Gaps in the underpainting are left to the next pass.
         budget = 0 if brush_pass.role == "underpainting" else min(quota, self._left() // 3)
         widest = self._limits(brush_pass).max_width * params.zoom
-        fills = []
-        for stroke in covering_strokes(sheet, params, brush_pass.directions, budget, widest):
-            fills.append(fill := self._bounded(stroke[None]))
-            stroke_search.energies(fill, sheet, params, 0.0)
-            stroke_search.lay(fill, _NO_VARIATION, sheet, params)
-        if fills:
-            self._keep(np.concatenate(fills), brush_pass)
+        for fills in covering_strokes(sheet, params, brush_pass.directions, budget, widest):
+            stroke_search.energies(self._bounded(fills), sheet, params, 0.0)
+            stroke_search.lay(fills, _NO_VARIATION.repeat(len(fills), axis=0), sheet, params)
+            self._keep(fills, brush_pass)
         self.canvas.note_voids(brush_pass)
 
     def _underpaint(self) -> None:
         """Voids too scattered for the budget get one broad stroke, beneath all the others."""
         places = np.argwhere(self.canvas.voids > VOID)[:, ::-1] + 0.5
-        (stroke,) = self._bounded(enclosing(places, 0.0, self.params)[None])
+        (stroke,) = self._bounded(enclosing(places, np.array([0]), np.zeros(1), self.params))
         stroke[_COLOUR] = self.recipe.ground  # which the other strokes were mixed to lie on
         stroke[LOAD], stroke[LAYER] = 1, self.strokes[0][LAYER] if self.strokes else 0
         self.strokes.insert(0, stroke)

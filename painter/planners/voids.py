@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from artjudge.painter.planners.stroke_search import BARE, BrushParams
 from artjudge.painter.strokes.plan import ANGLE, FIELDS, LENGTH, WIDTH, Floats, Strokes, X, Y
@@ -17,38 +18,50 @@ _MARGIN = 2.0
 def covering_strokes(
     sheet: Floats, params: BrushParams, directions: Floats, budget: int, widest: float
 ) -> Iterator[Strokes]:
-    """At most `budget` strokes that cover what is bare. Lay each before asking for the next.
+    """At most `budget` strokes that cover what is bare. Lay each batch before asking for the next.
 
     The sheet is cut into the finest grid that has no more than `budget` cells with a void. If a
     brush `widest` pixels wide cannot cover such a cell, the voids are left to the next pass.
     """
     bare = sheet[..., BARE]
-    voids = np.argwhere(bare > VOID)
-    if budget <= 0 or not len(voids):
+    if budget <= 0 or not len(voids := np.flatnonzero(bare > VOID)):
         return
+    rows, columns = np.divmod(voids, width := bare.shape[1])
     side = int(np.clip(widest / 2, 1, _SMALLEST_CELL))
-    while len(cells := np.unique(voids // side @ [len(bare[0]), 1])) > budget:
+    while np.count_nonzero(np.bincount(cells := rows // side * width + columns // side)) > budget:
         side += side // 3 + 1
         if side > widest:
             return
-    for top, left in np.stack(np.divmod(cells, len(bare[0])), axis=1) * side:
-        rows, columns = np.nonzero(bare[top : top + side, left : left + side] > VOID)
-        if len(rows):
-            places = np.stack([columns + left, rows + top], axis=1) + 0.5
-            yield enclosing(places, float(directions[rows[0] + top, columns[0] + left]), params)
+    # The cells of a batch do not touch. Its strokes often cover the voids of the cells between.
+    batches = rows // side % 2 * 2 + columns // side % 2
+    for batch in range(4):
+        chosen = np.flatnonzero((batches == batch) & (bare[rows, columns] > VOID))
+        chosen = chosen[np.argsort(cells[chosen], kind="stable")]
+        if len(chosen):
+            y, x = rows[chosen], columns[chosen]
+            starts = np.flatnonzero(np.diff(cells[chosen], prepend=-1))
+            places = np.stack([x, y], axis=1) + 0.5
+            yield enclosing(places, starts, directions[y[starts], x[starts]], params)
 
 
-def enclosing(places: Floats, angle: float, params: BrushParams) -> Strokes:
-    """A straight stroke at `angle` whose outline holds all these places, given in pixels."""
-    axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    turned = places @ axes.T
-    middle = (turned.min(axis=0) + turned.max(axis=0)) / 2
-    ahead, aside = (turned - middle).T
-    half_length = 1.5 * max(np.abs(ahead).max(), np.abs(aside).max()) + 2 * _MARGIN
-    shares = np.interp(ahead / half_length, np.linspace(-1, 1, len(params.outline)), params.outline)
-    half_width = ((np.abs(aside) + _MARGIN) / shares).max()
-    stroke = np.zeros(len(FIELDS))
-    stroke[[X, Y]] = middle @ axes / params.zoom
-    stroke[[LENGTH, WIDTH]] = 2 * half_length / params.zoom, 2 * half_width / params.zoom
-    stroke[ANGLE] = angle
-    return stroke
+def enclosing(
+    places: Floats, starts: NDArray[np.intp], angles: Floats, params: BrushParams
+) -> Strokes:
+    """For each run of `places`, a straight stroke at its angle whose outline holds them all.
+
+    `places` are (count, 2) in pixels, and `starts` the index at which each run begins.
+    """
+    run = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(places)))
+    heading = np.exp(1j * angles.astype(np.float64))
+    turned = (places @ [1, 1j] / heading[run]).view(np.float64).reshape(-1, 2)
+    low, high = np.minimum.reduceat(turned, starts), np.maximum.reduceat(turned, starts)
+    middle = (low + high) / 2
+    ahead, aside = (turned - middle[run]).T
+    half_length = 1.5 * (high - middle).max(axis=1) + 2 * _MARGIN
+    stations = np.linspace(-1, 1, len(params.outline))
+    shares = np.interp(ahead / half_length[run], stations, params.outline)
+    half_width = np.maximum.reduceat((np.abs(aside) + _MARGIN) / shares, starts)
+    strokes, centre = np.zeros((len(starts), len(FIELDS))), middle @ [1, 1j] * heading
+    pixels = np.stack([centre.real, centre.imag, 2 * half_length, 2 * half_width], axis=1)
+    strokes[:, [X, Y, LENGTH, WIDTH]], strokes[:, ANGLE] = pixels / params.zoom, angles
+    return strokes
