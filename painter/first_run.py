@@ -33,7 +33,7 @@ def compiling_renderer(medium: str, style: Style) -> Iterator[Callable[[], objec
     if (
         worker_count() < 2
         or getattr(sys, "frozen", False)
-        or not awaits_caching(stroke_search.place)
+        or not awaits_caching(stroke_search.try_and_lay)
     ):
         yield lambda: None
         return

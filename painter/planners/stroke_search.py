@@ -19,6 +19,7 @@ from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
     BLUE,
+    FIELDS,
     GRAIN,
     GREEN,
     LENGTH,
@@ -41,6 +42,9 @@ _HUE_TOLERANCE = 0.08
 _VALUE_TOLERANCE = 0.1
 _SAMPLES_ACROSS = 3.2
 _LEAST_LOAD = 0.35
+_HUGE = 1e30  # the loops are compiled on the promise that nothing is infinite
+_VARIATIONS, _MOVES = 3, 7
+_FIELD_COUNT = len(FIELDS)
 
 
 class StrokeLimits(NamedTuple):
@@ -59,6 +63,9 @@ class StrokeLimits(NamedTuple):
     stretch: float = 1.0
     """How much longer than usual a stroke runs, when `max_brush` narrows it."""
     least_energy: float = LEAST_ENERGY
+
+
+_UNUSED_LIMITS = StrokeLimits(1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0)
 
 
 class BrushParams(NamedTuple):
@@ -88,21 +95,23 @@ def cell_errors(
 ) -> Floats:
     """For each square of `cell` pixels: its squared error, times the sampling density."""
     errors = np.empty([-(-side // cell) for side in density.shape], np.float32)
-    _cell_errors(errors, sheet, np.asarray(density, np.float32), cell, hiding, float(bare_cost))
+    density, least = np.asarray(density, np.float32), -_HUGE if hiding else 0.0
+    _cell_errors(errors, sheet, density, cell, least, float(bare_cost))
     return errors
 
 
 @compiled
 def _cell_errors(
-    errors: Floats, sheet: Floats, density: Floats, cell: int, hiding: bool, bare_cost: float
+    errors: Floats, sheet: Floats, density: Floats, cell: int, least: float, bare_cost: float
 ) -> None:
+    """A miss under `least` counts as that: paint that only adds cannot mend what is too dark."""
     height, width = density.shape
-    least, area = -1e9 if hiding else 0.0, float(cell * cell)
+    share = 1 / (cell * cell)
     for row in range(errors.shape[0]):
         for column in range(errors.shape[1]):
             red = green = blue = weight = chance = bare = 0.0
-            for y in range(row * cell, int(clamp((row + 1.0) * cell, 0.0, float(height)))):
-                for x in range(column * cell, int(clamp((column + 1.0) * cell, 0.0, float(width)))):
+            for y in range(row * cell, min((row + 1) * cell, height)):
+                for x in range(column * cell, min((column + 1) * cell, width)):
                     i, j = np.uint64(y), np.uint64(x)
                     red += sheet[i, j, TARGET] - sheet[i, j, CANVAS]
                     green += sheet[i, j, TARGET + 1] - sheet[i, j, CANVAS + 1]
@@ -110,19 +119,33 @@ def _cell_errors(
                     weight += sheet[i, j, WEIGHT]
                     bare += sheet[i, j, BARE]
                     chance += density[i, j]
-            red, green = clamp(red, least, 1e9), clamp(green, least, 1e9)
-            blue = clamp(blue, least, 1e9)
-            miss = (red * red + green * green + blue * blue) / (area * area)
-            errors[row, column] = (miss * weight * chance / area + bare_cost * bare) / area
+            miss = _squared(max(red, least), max(green, least), max(blue, least)) * share * share
+            errors[row, column] = (miss * weight * chance * share + bare_cost * bare) * share
 
 
-@compiled
+@helper
+def _squared(red: float, green: float, blue: float) -> float:
+    return red * red + green * green + blue * blue
+
+
 def guess(
     strokes: Strokes, hsv: Floats, directions: Floats, zoom: float, limits: StrokeLimits
 ) -> None:
     """Give each anchor its angle and bend from the flow, and its lengths from HSV (4.5.2)."""
+    _guess(strokes, hsv, directions, zoom, limits, np.empty(4))
+
+
+@compiled
+def _guess(
+    strokes: Strokes,
+    hsv: Floats,
+    directions: Floats,
+    zoom: float,
+    limits: StrokeLimits,
+    reach: NDArray[np.float64],
+) -> None:
     height, width = directions.shape
-    reach = np.empty(4)
+    last_row, last_column = height - 1.0, width - 1.0
     for index in range(len(strokes)):
         stroke = strokes[index]
         x, y = stroke[X] * zoom, stroke[Y] * zoom
@@ -133,8 +156,8 @@ def guess(
             limit = limits.max_width * zoom / 2 * (1.0 if side % 2 else limits.max_aspect)
             steps = 1.0
             while steps < limit:
-                i = int(clamp(y + steps * sin, 0, height - 1))
-                j = int(clamp(x + steps * cos, 0, width - 1))
+                i = int(clamp(y + steps * sin, 0.0, last_row))
+                j = int(clamp(x + steps * cos, 0.0, last_column))
                 turn = abs(hsv[i, j, 0] - hsv[row, column, 0]) / 360
                 # Hue is weighted by chroma, since a grey's hue is noise.
                 hue = (0.5 - abs(turn - 0.5)) * hsv[row, column, 1] * hsv[row, column, 2] * 2
@@ -150,8 +173,8 @@ def guess(
         stroke[ANGLE] = angle
         stroke[LENGTH], stroke[WIDTH] = reach[0] + reach[2], reach[1] + reach[3]
         for end in range(-1, 2, 2):
-            i = int(clamp((stroke[Y] + end * sin * stroke[LENGTH] / 2) * zoom, 0, height - 1))
-            j = int(clamp((stroke[X] + end * cos * stroke[LENGTH] / 2) * zoom, 0, width - 1))
+            i = int(clamp((stroke[Y] + end * sin * stroke[LENGTH] / 2) * zoom, 0.0, last_row))
+            j = int(clamp((stroke[X] + end * cos * stroke[LENGTH] / 2) * zoom, 0.0, last_column))
             stroke[BEND] += end * math.sin(2 * (directions[i, j] - angle)) / 8
         _confine(stroke, angle, limits)
 
@@ -203,8 +226,8 @@ def _energy(stroke: Strokes, sheet: Floats, params: BrushParams, bare_cost: floa
             need_red = before_red + alpha * params.hiding * sheet[y, x, CANVAS]
             need_green = before_green + alpha * params.hiding * sheet[y, x, CANVAS + 1]
             need_blue = before_blue + alpha * params.hiding * sheet[y, x, CANVAS + 2]
-            gain += weight * (before_red**2 + before_green**2 + before_blue**2)
-            gain -= weight * (need_red**2 + need_green**2 + need_blue**2)
+            gain += weight * _squared(before_red, before_green, before_blue)
+            gain -= weight * _squared(need_red, need_green, need_blue)
             gain += bare_cost * cover * sheet[y, x, BARE]
             red += weight * alpha * need_red
             green += weight * alpha * need_green
@@ -214,7 +237,7 @@ def _energy(stroke: Strokes, sheet: Floats, params: BrushParams, bare_cost: floa
         return 0.0
     red, green, blue = red / mass, green / mass, blue / mass
     missed = mix(stroke, red, green, blue, params)
-    return (gain + mass * (red**2 + green**2 + blue**2 - missed)) * step * step
+    return (gain + mass * (_squared(red, green, blue) - missed)) * step * step
 
 
 @helper
@@ -224,30 +247,28 @@ def mix(stroke: Strokes, red: float, green: float, blue: float, params: BrushPar
     stroke[GREEN] = clamp(green, 0.0, params.strongest)
     stroke[BLUE] = clamp(blue, 0.0, params.strongest)
     stroke[LOAD] = 1.0
-    nearest = (stroke[RED] - red) ** 2 + (stroke[GREEN] - green) ** 2 + (stroke[BLUE] - blue) ** 2
+    nearest = _squared(stroke[RED] - red, stroke[GREEN] - green, stroke[BLUE] - blue)
     for index in range(len(params.paints)):
         r, g, b = params.paints[index, 0], params.paints[index, 1], params.paints[index, 2]
         load = 1.0
         if params.glazing:
-            load = (r * red + g * green + b * blue) / (r * r + g * g + b * b + 1e-9)
+            load = (r * red + g * green + b * blue) / (_squared(r, g, b) + 1e-9)
             load = clamp(load, 0.0, clamp(params.strongest * 3 / (r + g + b + 1e-9), 0.0, 1.0))
-        distance = (r * load - red) ** 2 + (g * load - green) ** 2 + (b * load - blue) ** 2
+        distance = _squared(r * load - red, g * load - green, b * load - blue)
         if index == 0 or distance < nearest:
             nearest = distance
             stroke[RED], stroke[GREEN], stroke[BLUE], stroke[LOAD] = r, g, b, load
     return nearest
 
 
-@compiled
 def energies(strokes: Strokes, sheet: Floats, params: BrushParams, bare_cost: float) -> Strokes:
     """Give each stroke its best colour, and return the error that each would remove alone."""
-    found = np.empty(len(strokes))
-    for index in range(len(strokes)):
-        found[index] = _energy(strokes[index], sheet, params, bare_cost)
+    found, draws = np.full(len(strokes), -_HUGE), np.zeros((len(strokes), _VARIATIONS))
+    limits = _UNUSED_LIMITS._replace(bare_cost=float(bare_cost), least_energy=_HUGE)
+    try_and_lay(strokes, found, draws, 1, 1, sheet, params, limits, np.empty(len(FIELDS)))
     return found
 
 
-@compiled
 def place(
     candidates: Strokes,
     expected: Strokes,
@@ -262,31 +283,67 @@ def place(
     A candidate is skipped if half its `expected` energy is gone by its turn. Its row of
     `draws` holds three amounts that vary its colour, and then nudges to try on its shape.
     """
-    laid, nudges = 0, draws.shape[1] - 3
-    trial = np.empty(candidates.shape[1])
-    for index in range(len(candidates)):
-        stroke, best = candidates[index], -1e30
+    least, tries = expected - abs(expected) / 2, 1 + draws.shape[1] - _VARIATIONS
+    trial = np.empty(len(FIELDS))
+    return try_and_lay(candidates, least, draws, tries, count, sheet, params, limits, trial)
+
+
+def lay(strokes: Strokes, variation: Strokes, sheet: Floats, params: BrushParams) -> None:
+    """Lay them all, each with its colour shifted by its row of `variation`."""
+    count, trial = len(strokes), np.empty(len(FIELDS))
+    try_and_lay(strokes, np.empty(count), variation, 0, count, sheet, params, _UNUSED_LIMITS, trial)
+
+
+@compiled
+def try_and_lay(
+    strokes: Strokes,
+    energy: Strokes,
+    draws: Strokes,
+    tries: int,
+    count: int,
+    sheet: Floats,
+    params: BrushParams,
+    limits: StrokeLimits,
+    trial: Strokes,
+) -> int:
+    """The one loop of `energies`, `place` and `lay`: three would take twice as long to compile.
+
+    `energy` comes with the least that each stroke must remove at its first try, and leaves with the
+    most that it did. With no `tries`, every stroke is laid as it is.
+    """
+    laid = 0
+    for index in range(len(strokes)):
+        if laid >= count:
+            break
+        stroke, best = strokes[index], -_HUGE
         angle = stroke[ANGLE]
-        for turn in range(nudges + 1 if laid < count else 0):
-            for field in range(len(trial)):
-                trial[field] = stroke[field]
+        for turn in range(tries):
+            _copy(stroke, trial)
             if turn:
-                _nudge(trial, (turn - 1) % 7, draws[index, turn + 2] * (1.2 - turn / nudges))
+                amount = draws[index, _VARIATIONS + turn - 1] * (1.2 - turn / (tries - 1))
+                _nudge(trial, (turn - 1) % _MOVES, amount)
                 _confine(trial, angle, limits)
             removed = _energy(trial, sheet, params, limits.bare_cost)
-            if turn == 0 and removed < expected[index] - abs(expected[index]) / 2:
+            if turn == 0 and removed < energy[index]:
                 break
             if removed > best:
                 best = removed
-                for field in range(len(trial)):
-                    stroke[field] = trial[field]
-        if best > limits.least_energy:
-            _vary(stroke, draws[index], sheet, params)
+                _copy(trial, stroke)
+        energy[index] = best
+        if best > limits.least_energy or not tries:
+            _vary(stroke, draws[index], params)
+            if draws[index, 1] and len(params.pigments) and not len(params.paints):
+                _purify(stroke, draws[index, 1], sheet, params)
             cover(stroke, sheet, params)
-            for field in range(len(trial)):
-                candidates[laid, field] = stroke[field]
+            _copy(stroke, strokes[laid])
             laid += 1
     return laid
+
+
+@helper
+def _copy(stroke: Strokes, into: Strokes) -> None:
+    for field in range(_FIELD_COUNT):
+        into[field] = stroke[field]
 
 
 @helper
@@ -311,18 +368,8 @@ def _nudge(stroke: Strokes, move: int, amount: float) -> None:
     stroke[Y] += ahead * sin + aside * cos
 
 
-@compiled
-def lay(strokes: Strokes, variation: Strokes, sheet: Floats, params: BrushParams) -> None:
-    """Lay them all, each with its colour shifted by its row of `variation`."""
-    for index in range(len(strokes)):
-        _vary(strokes[index], variation[index], sheet, params)
-        cover(strokes[index], sheet, params)
-
-
 @helper
-def _vary(
-    stroke: Strokes, amounts: NDArray[np.float64], sheet: Floats, params: BrushParams
-) -> None:
+def _vary(stroke: Strokes, amounts: NDArray[np.float64], params: BrushParams) -> None:
     """Vary a colour by `amounts`: a change of tone, a purity, and a share of its strength."""
     if params.glazing:
         stroke[LOAD] *= amounts[2]
@@ -334,26 +381,27 @@ def _vary(
         value = stroke[RED + channel]
         value += amounts[0] * (value if params.glazing else 0.2 + 3.2 * value * (1 - value))
         stroke[RED + channel] = clamp(value, 0.0, 9.0 if params.glazing else 1.0)
-    if amounts[1] and len(params.pigments):
-        _purify(stroke, amounts[1], sheet, params)
 
 
 @helper
 def _purify(stroke: Strokes, purity: float, sheet: Floats, params: BrushParams) -> None:
     """Replace the colour by a thinner coat of a pure pigment, to about the same effect."""
-    row = int(clamp(stroke[Y] * params.zoom, 0, sheet.shape[0] - 1))
-    column = int(clamp(stroke[X] * params.zoom, 0, sheet.shape[1] - 1))
+    row = int(clamp(stroke[Y] * params.zoom, 0.0, sheet.shape[0] - 1.0))
+    column = int(clamp(stroke[X] * params.zoom, 0.0, sheet.shape[1] - 1.0))
     best, least, its_load = 0, 1e9, 1.0
     for index in range(len(params.pigments)):
         wanted = offered = both = 0.0
         for channel in range(3):
             under = 0.0 if params.glazing else sheet[row, column, CANVAS + channel]
             want, offer = stroke[RED + channel] - under, params.pigments[index, channel] - under
-            wanted, offered, both = wanted + want**2, offered + offer**2, both + want * offer
+            wanted += want * want
+            offered += offer * offer
+            both += want * offer
         load = both / (offered + 1e-6)
         load = load if params.glazing else clamp(load, _LEAST_LOAD, 1.0)
         miss = math.sqrt(abs(wanted - 2 * load * both + load * load * offered))
-        jitter = (stroke[GRAIN] * (index + 1) * 0.618034) % 1
+        jitter = stroke[GRAIN] * (index + 1) * 0.618034
+        jitter -= int(jitter)
         miss += jitter * (0.15 * math.sqrt(wanted) if params.glazing else 0.07)
         if miss < least:
             best, least, its_load = index, miss, load

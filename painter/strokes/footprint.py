@@ -68,7 +68,9 @@ def rows(frame: Frame, height: int) -> tuple[int, int]:
     half_length, half_width, shift = _extent(frame)
     middle = frame.y + shift * frame.cos
     reach = half_length * abs(frame.sin) + half_width * abs(frame.cos)
-    return int(clamp(middle - reach + 1, 0, height)), int(clamp(middle + reach + 1, 0, height))
+    return int(clamp(middle - reach + 1, 0.0, float(height))), int(
+        clamp(middle + reach + 1, 0.0, float(height))
+    )
 
 
 @helper
@@ -88,7 +90,7 @@ def columns(frame: Frame, row: int, width: int) -> tuple[int, int]:
     other_middle, other_reach = (down * cos - shift) / sin, half_width / abs(sin)
     first = frame.x + clamp(middle - reach, other_middle - other_reach, 1e18)
     last = frame.x + clamp(middle + reach, -1e18, other_middle + other_reach)
-    return int(clamp(first + 1, 0, width)), int(clamp(last + 1, 0, width))
+    return int(clamp(first + 1, 0.0, float(width))), int(clamp(last + 1, 0.0, float(width)))
 
 
 @helper

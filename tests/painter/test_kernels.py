@@ -53,7 +53,7 @@ def test_a_loop_is_cached_until_code_that_it_uses_changes(run):
 
 def test_no_second_process_starts_once_the_search_is_compiled(plan_of, cat, monkeypatch):
     plan_of(cat)
-    assert not kernels.awaits_caching(stroke_search.place)
+    assert not kernels.awaits_caching(stroke_search.try_and_lay)
     monkeypatch.delattr(subprocess, "Popen")
     with first_run.compiling_renderer("oil", DEFAULT_STYLES["oil"]) as wait:
         wait()
