@@ -9,7 +9,7 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.blur import domain_transform
 from artjudge.painter.analysis.image_analysis import mixed
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.strokes.plan import Floats, pixels_per_point
 from artjudge.painter.styles.schema import Tone
 
 _MASS_RADIUS, _LIGHTING_RADIUS, _DRIFT_SIZE = 14, 25, 36  # points
@@ -17,6 +17,26 @@ _BLUR_RADIUS = 30  # points
 _RED_STREAM, _YELLOW_STREAM, _TONE_STREAM = 2, 3, 4
 _MOST_MODELLING, _DEEPEST_SHADOW = 1.3, 11  # a gain, and L*
 _COLOURFUL = 6  # mean chroma: under this a picture counts as grey, and gets no new colour
+_GREY_CHROMA = 12  # a colour with less is near grey
+_WARM_GREY = (1.5, 2.0)  # a* and b*: the greys that are mixed from earth pigments
+_YELLOW_GREEN = 15  # b*: a green with less is a blue-green, and stays as it is
+_DISTORTION_STREAM = 5
+_DISTORTIONS = ((130, 0.75), (45, 0.25))  # the size of the bumps in points, and their share
+
+
+def distorted(image: Floats, distance: float, seed: int) -> Floats:
+    """A picture or a mask, with its parts moved smoothly by about `distance` points."""
+    if not distance:
+        return image
+    height, width = image.shape[:2]
+    zoom, rng = pixels_per_point(width, height), np.random.default_rng([seed, _DISTORTION_STREAM])
+    places = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    for size, share in _DISTORTIONS:
+        cells = [int(side / zoom / size) + 2 for side in (height, width)]
+        moves = rng.uniform(-1, 1, (*cells, 2)).astype(np.float32) * (2 * share * distance * zoom)
+        places += cv2.resize(moves, (width, height), interpolation=cv2.INTER_CUBIC)
+    moved = cv2.remap(image, *cv2.split(places), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(moved, np.float32).clip(0, 1)
 
 
 def toned(tone: Tone, masks: Masks) -> Floats:
@@ -88,7 +108,20 @@ def _chroma(light: Floats, red: Floats, yellow: Floats, tone: Tone, masks: Masks
     """The new a* and b*."""
     analysis, chroma = masks.analysis, np.hypot(red, yellow)
     colourful = min(float(chroma.mean()) / _COLOURFUL, 1)
+    if tone.neutral:
+        greys = (np.exp(-chroma / _GREY_CHROMA) * light)[::4, ::4] + 1e-6
+        red, yellow = (
+            channel
+            - masks(tone.neutral)
+            * (np.average(channel[::4, ::4], weights=greys) - colourful * grey)
+            for channel, grey in zip((red, yellow), _WARM_GREY, strict=True)
+        )
+        chroma = np.hypot(red, yellow)
+    if tone.olive:
+        red = red - masks(tone.olive) * np.minimum(red, 0) * ramp(yellow, 0, _YELLOW_GREEN)
     gain = masks(tone.saturation)
+    if tone.grey_colour:
+        gain = gain * (1 + masks(tone.grey_colour) * np.exp(-chroma / _GREY_CHROMA))
     gain = gain / np.sqrt(np.hypot(1, np.square(gain * chroma / tone.max_chroma)))
     red, yellow = red * gain, yellow * gain + colourful * masks(tone.warmth)
     if tone.warm_cool:

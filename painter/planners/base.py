@@ -15,6 +15,7 @@ from artjudge.painter.media import MEDIA
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.passes import PreparedPass, arrange
 from artjudge.painter.media.recipe import prepare
+from artjudge.painter.media.tones import distorted
 from artjudge.painter.media.variations import for_likeness, in_manner, without_hatching
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
@@ -79,10 +80,13 @@ class Planner(ABC):
         self.rng = np.random.default_rng(settings.seed)
         self.medium = medium = MEDIA[config.medium]
         picture = warmed(working_copy(pixels, config.strokes), settings.warmth)
+        distortion = config.style.tone.distortion * config.stylisation * departure
+        picture = distorted(picture, distortion, config.picture_seed)
         self.foreground = None
         if config.foreground is not None:
             mask, size = config.foreground.astype(np.uint8) * 255, picture.shape[1::-1]
-            self.foreground = cv2.resize(mask, size, interpolation=cv2.INTER_AREA) > 127
+            share = cv2.resize(mask, size, interpolation=cv2.INTER_AREA) / np.float32(255)
+            self.foreground = distorted(share, distortion, config.picture_seed) > 0.5
         self.analysis = analysis = ImageAnalysis(
             picture,
             config.picture_seed,

@@ -80,6 +80,9 @@ class Ground(Section):
 class Tone(Section):
     """How the source becomes the picture that the passes aim at. Units are CIELAB's."""
 
+    distortion: float = _key(
+        "Smooth errors of drawing: how far parts move, in points", (0, 20), 0.0
+    )
     detail: Amount = _key("0 keeps only the masses, 0.5 the small forms too, 1 all", (0, 1), 1.0)
     blur: Amount = _key("How far the setting melts into broad, soft areas", (0, 1), 0.0)
     skin_smoothing: float = _key("How far skin is evened into a few planes", (0, 1), 0.0)
@@ -92,6 +95,9 @@ class Tone(Section):
     darkest: Amount = _key("The L* that black becomes", (0, 30), 0.0)
     lightest: float = _key("The L* that white becomes", (60, 100), 100.0)
     saturation: Amount = _key("Gain on chroma", (0, 3), 1.0)
+    neutral: Amount = _key("The share of the camera's colour cast that is removed", (0, 1), 0.0)
+    olive: Amount = _key("How far leaf greens turn toward olive", (0, 1), 0.0)
+    grey_colour: Amount = _key("Further gain on the chroma of colours near grey", (0, 3), 0.0)
     max_chroma: float = _key("The chroma that the most vivid colours approach", (1, 500), 500.0)
     warmth: Amount = _key("b* added: more is yellower, less is bluer", (-30, 30), 0.0)
     warm_cool: Amount = _key("b* by which lights turn warm and shadows cool", (0, 30), 0.0)
