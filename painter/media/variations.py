@@ -14,6 +14,8 @@ _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
 _FILLING = {Tool.SOFT: Tool.POINT, Tool.NIB: Tool.PEN}
+_LEAST_LAYERED = 0.3  # with less stylisation, no pass covers another and no line is traced
+_COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 
 
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
@@ -61,6 +63,28 @@ def without_hatching(recipe: Recipe) -> Recipe:
     return replace(recipe, passes=passes)
 
 
+def tightened(recipe: Recipe, stylisation: float) -> Recipe:
+    """For a budget over the style's own: less blending, and detail in place of layers."""
+    layered = stylisation > _LEAST_LAYERED
+    passes = []
+    for brush_pass in recipe.passes:
+        careful = replace(brush_pass, blend=brush_pass.blend * stylisation)
+        if layered:
+            passes.append(careful)
+        elif brush_pass.lines is None:
+            passes.append(
+                replace(
+                    careful,
+                    target=recipe.goal,
+                    tool=Tool.FLAT if brush_pass.tool is Tool.SOFT else brush_pass.tool,
+                    share=brush_pass.share * (_COVERING_KEPT if brush_pass.covers else 1),
+                    covers=False,
+                    clipped=False,
+                )
+            )
+    return replace(recipe, passes=passes)
+
+
 def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
     """Marks as large and as long as the manner's. Oil is dabbed on where those are short."""
     # The measured size also reflects the subject, which damps differences. Square the ratio.
@@ -74,7 +98,7 @@ def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
                 brush_pass.aspect[0],
                 max(brush_pass.aspect[0], brush_pass.aspect[1] * length),
             ),
-            tool=Tool.POINT if dabbed else brush_pass.tool,
+            tool=Tool.DABS if dabbed else brush_pass.tool,
         )
         if brush_pass.role == "form"
         else brush_pass

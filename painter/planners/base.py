@@ -16,7 +16,7 @@ from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.passes import PreparedPass, arrange
 from artjudge.painter.media.recipe import prepare
 from artjudge.painter.media.tones import distorted
-from artjudge.painter.media.variations import for_likeness, in_manner, without_hatching
+from artjudge.painter.media.variations import for_likeness, in_manner, tightened, without_hatching
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.planners.descent import descend
@@ -80,7 +80,7 @@ class Planner(ABC):
         self.rng = np.random.default_rng(settings.seed)
         self.medium = medium = MEDIA[config.medium]
         picture = warmed(working_copy(pixels, config.strokes), settings.warmth)
-        distortion = config.style.tone.distortion * config.stylisation * departure
+        distortion = config.style.tone.distortion * (config.stylisation * departure) ** 3
         picture = distorted(picture, distortion, config.picture_seed)
         self.foreground = None
         if config.foreground is not None:
@@ -100,6 +100,8 @@ class Planner(ABC):
             recipe = in_manner(recipe, config.manner)
         if settings.faithful:
             recipe = for_likeness(recipe, medium.glazing)
+        elif medium.tightens:
+            recipe = tightened(recipe, config.stylisation)
         plain = settings.planner == "search" and config.brush.roughness == 1
         if settings.faithful or not (plain and medium.glazing):
             recipe = without_hatching(recipe)

@@ -47,7 +47,7 @@ FORMAT_VERSION = 3
 
 
 class Tool(IntEnum):
-    """On canvas, `POINT` dabs the brush, and any tool but that and `FLAT` is `BRUSH`."""
+    """On canvas, `FLAT`, `SOFT` and `DABS` are a bristle brush, and the rest a soft one."""
 
     BRUSH = 0
     """Oil's bristles, a wash on paper, or the side of a stick of pastel."""
@@ -69,6 +69,8 @@ class Tool(IntEnum):
     """One pass of a marker, streaky where `blend` is low and flat where high. Since format 3."""
     SOFT = 9
     """One line of a soft pencil, or a smudge if it is wide. Since format 3."""
+    DABS = 11
+    """A patch of small touches of oil: the less its `load`, the more broken. Since format 3."""
     NIB = 12
     """One line of ink, which swells with the pressure. Since format 3."""
 

@@ -151,8 +151,21 @@ class Pass(Section):
     layer: int = _key("Lower layers come first, and dry before the next", (0, 99))
     share: float = _key("Its weight in sharing out the strokes. 0 turns it off", (0, 1000))
     tool: Literal[
-        "brush", "point", "stump", "pen", "felt", "glaze", "lift", "flat", "dye", "soft", "nib"
-    ] = _key("brush, flat, point, soft, stump, pen, nib, felt, dye, glaze or lift", default="brush")
+        "brush",
+        "point",
+        "stump",
+        "pen",
+        "felt",
+        "glaze",
+        "lift",
+        "flat",
+        "dye",
+        "soft",
+        "dabs",
+        "nib",
+    ] = _key(
+        "brush, flat, dabs, point, soft, stump, pen, nib, felt, dye, glaze or lift", default="brush"
+    )
     blend: Amount = _key("How much a stroke mixes, bleeds or is smudged", (0, 1), 0.0)
     load: Amount = _key("How much paint or pressure", (0, 1), 1.0)
     focus: Amount = _key("Where it works", (0, 1), 1.0)

@@ -112,8 +112,8 @@ def test_oil_is_dabbed_in_a_manner_of_short_marks_and_pulled_in_one_of_long(plan
         marks = np.random.default_rng(0).integers(60, 200, (*cells, 3), dtype=np.uint8)
         Image.fromarray(marks).resize((448, 448)).save(tmp_path / f"{name}.png")
     short, long = (plan_of(cat, like=tmp_path / f"{name}.png") for name in ("short", "long"))
-    assert np.mean(short.strokes[:, TOOL] == Tool.POINT) > 0.7
-    assert not np.any(long.strokes[:, TOOL] == Tool.POINT)
+    assert np.mean(short.strokes[:, TOOL] == Tool.DABS) > 0.7
+    assert not np.any(long.strokes[:, TOOL] == Tool.DABS)
     assert np.median(long.strokes[:, LENGTH]) > np.median(short.strokes[:, LENGTH])
 
 
