@@ -89,7 +89,7 @@ def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
     """Marks as large and as long as the manner's. Oil is dabbed on where those are short."""
     # The measured size also reflects the subject, which damps differences. Square the ratio.
     size, length = np.clip((manner.marks / _USUAL_MARKS) ** (2, 1), 0.5, 2.2).tolist()
-    dabbed = recipe.fills_voids and length < _SHORT
+    on_canvas = Tool.DABS if length < _SHORT else Tool.FLAT
     passes = [
         replace(
             brush_pass,
@@ -98,7 +98,7 @@ def in_manner(recipe: Recipe, manner: Manner) -> Recipe:
                 brush_pass.aspect[0],
                 max(brush_pass.aspect[0], brush_pass.aspect[1] * length),
             ),
-            tool=Tool.DABS if dabbed else brush_pass.tool,
+            tool=on_canvas if recipe.fills_voids else brush_pass.tool,
         )
         if brush_pass.role == "form"
         else brush_pass

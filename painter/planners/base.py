@@ -223,9 +223,11 @@ class Planner(ABC):
         strokes[:, BLEND] += (1 - strokes[:, BLEND]) * self.canvas.under(strokes, brush_pass.blend)
         strokes[:, LOAD] *= self.canvas.under(strokes, brush_pass.load)
         if self.recipe.fills_voids and brush_pass.lines is None:
-            # Blending thins a stroke's edges. Blend less where no later stroke would cover them.
+            # Blending and a dry brush leave gaps. Use less where nothing else covers them.
             budget = min(config.strokes / config.style.strokes, 1)
-            strokes[:, BLEND] *= budget**0.1 / self._limits(brush_pass).stretch
+            stretch = self._limits(brush_pass).stretch
+            strokes[:, BLEND] *= budget**0.1 / stretch
+            strokes[:, LOAD] = 1 - (1 - strokes[:, LOAD]) * budget / stretch
         strokes[:, LAYER], strokes[:, TOOL] = brush_pass.layer, brush_pass.tool
         self.strokes.extend(strokes)
 

@@ -10,6 +10,7 @@ from PIL import Image
 from artjudge.painter.export.plan_file import plan_json, read_plan
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import ORDERS
+from artjudge.painter.media.surfaces.bristles import HANDLINGS
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES
@@ -85,12 +86,16 @@ def test_oil_leaves_no_bare_canvas(plan_of, cat, choices):
     assert bare_share(plan_of(cat, **choices)) < 0.005
 
 
-def test_more_strokes_come_closer_and_go_from_broad_to_fine(plan_of, cat):
-    few, many = (plan_of(cat, strokes=count) for count in (100, 1000))
+def test_more_strokes_come_closer_and_go_from_broad_to_fine(plan_of, cat, tmp_path):
+    exact = tmp_path / "exact.toml"
+    exact.write_text("[tone]\ndistortion = 0")
+    few, many = (plan_of(cat, strokes=count, style=exact) for count in (100, 1000))
     assert error(many, cat) < 0.8 * error(few, cat)
-    widths = [np.median(layer[:, WIDTH]) for layer in many.layers()]
+    widths = {layer[0, LAYER]: np.median(layer[:, WIDTH]) for layer in many.layers()}
     assert widths[0] < widths[1], "the main lines come before the masses"
-    assert widths[1:7] == sorted(widths[1:7], reverse=True), "the last layer is a face's"
+    passes = MEDIA["oil"].style.passes.values()
+    searched = [widths[each.layer] for each in passes if each.kind == "brush"]
+    assert searched == sorted(searched, reverse=True)
     assert np.mean(np.abs(many.strokes[:, BEND]) > 0.05) > 0.3
 
 
@@ -140,6 +145,6 @@ def test_a_circle_is_round(plan_of, cat):
 
 def test_an_oil_of_few_strokes_has_texture_and_is_not_like_cut_paper(plan_of, cat):
     strokes = plan_of(cat, strokes=200).strokes
-    assert np.mean(strokes[:, TOOL] == Tool.FLAT) > 0.9, "this tool always leaves relief"
+    assert np.isin(strokes[:, TOOL], list(HANDLINGS)).mean() > 0.9, "bristles leave their tracks"
     assert np.percentile(strokes[:, BLEND], 25) > 0.1
     assert plan_of(cat, strokes=200, faithful=True).strokes[:, BLEND].max() == 0

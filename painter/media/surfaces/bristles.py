@@ -174,7 +174,9 @@ def _work_out(
         way = clamp(ahead / length + 0.5, 0.0, 1.0)
         breadth = outline[int((0.012 + 0.976 * way) * (len(outline) - 1))]
         breadth += gesture.blunt * (1 - breadth) * (1 - 0.5 * way)
-        breadth *= half * (1 + frame.taper * (2 * way - 1)) * (1 + gesture.lift * (0.25 - way**2))
+        breadth *= (
+            half * (1 + frame.taper * (2 * way - 1)) * (1 + gesture.lift * (0.55 - way * way))
+        )
         wobble, bends = rough * hand.wobble, origin + ahead / (1.4 * width + 5)
         breadth *= 1 + wobble * noise(table, origin + 23, bends)
         middle = wobble * half * noise(table, origin + 19, bends)
@@ -209,7 +211,7 @@ def _work_out(
                 inside = shapes.inside(
                     labels, frame.shape, x / zoom + over * frame.cos, y / zoom + over * frame.sin
                 )
-                contact = min(contact, _OUT_OF_TOUCH * (1 - 2.5 * inside))
+                contact = min(contact, _OUT_OF_TOUCH * (1 - 3.5 * inside))
             mark[station, lane, _CONTACT] = contact
 
             row = np.uint64(clamp(y + 0.5, 0.0, paint.shape[0] - 1.0))
