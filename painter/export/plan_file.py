@@ -22,11 +22,20 @@ from artjudge.painter.strokes.brushes import (
     Brush,
     template_brush,
 )
-from artjudge.painter.strokes.plan import FIELDS, FORMAT_VERSION, TOOL, Plan, Shapes, Strokes, Tool
+from artjudge.painter.strokes.plan import (
+    FIELDS,
+    FORMAT_VERSION,
+    MOST_CORNERS,
+    MOST_SHAPES,
+    TOOL,
+    Plan,
+    Shapes,
+    Strokes,
+    Tool,
+)
 
 _KIND = "artjudge plan"
 _FAR, _FARTHEST_CORNER = 1e7, 2e5
-_MOST_SHAPES, _MOST_CORNERS = 2000, 200_000
 _WIDEST_POINT = 6  # points
 _RANGES = {
     "length": (0.001, _FAR),
@@ -120,8 +129,8 @@ def _format_1_tools(medium: str, strokes: Strokes) -> NDArray[np.int_] | Tool:
 
 
 def _shapes(polygons: list[list[list[float]]]) -> Shapes:
-    if len(polygons) > _MOST_SHAPES or sum(map(len, polygons)) > _MOST_CORNERS:
-        raise ValueError(f"it has over {_MOST_SHAPES} shapes or {_MOST_CORNERS} corners")
+    if len(polygons) > MOST_SHAPES or sum(map(len, polygons)) > MOST_CORNERS:
+        raise ValueError(f"it has over {MOST_SHAPES} shapes or {MOST_CORNERS} corners")
     shapes = tuple(np.array(polygon, np.float64) for polygon in polygons)
     for number, shape in enumerate(shapes, 1):
         if shape.shape[1:] != (2,) or len(shape) < 3 or not (abs(shape) <= _FARTHEST_CORNER).all():

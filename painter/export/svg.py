@@ -22,6 +22,7 @@ from artjudge.painter.strokes.plan import (
     TAPER,
     TOOL,
     WIDTH,
+    Mask,
     Plan,
     Strokes,
     Tool,
@@ -50,7 +51,12 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
         for lifted, strokes in groupby(layer, lambda stroke: stroke[TOOL] == Tool.LIFT):
             glazing = medium.glazing and not lifted
             lines.append('<g style="mix-blend-mode:multiply">' if glazing else "<g>")
+            shape = 0
             for stroke in strokes:
+                if stroke[TOOL] == Tool.WASH and stroke[SHAPE] >= 1 and stroke[SHAPE] != shape:
+                    # A wash's first colour fills its outline, between the strokes that follow.
+                    shape, style = stroke[SHAPE], _style(stroke, plan, glazing)
+                    lines.append(f'<rect width="100%" height="100%" {style}/>')
                 loops = outlines[int(stroke[GRAIN]) % len(outlines)]
                 path = "".join(_loop(stroke, loop) for loop in loops)
                 lines.append(f'<path d="{path}" {_style(stroke, plan, glazing)}/>')
@@ -59,18 +65,23 @@ def plan_svg(plan: Plan, size: tuple[int, int], software: str = SIGNATURE) -> st
 
 
 def _clips(plan: Plan, width: float, height: float) -> Iterator[str]:
-    """What shows of each shape, where later ones lie over it."""
-    labels = labels_of(plan.shapes, (int(height * ZOOM) + 1, int(width * ZOOM) + 1), ZOOM)
-    for number in range(1, len(plan.shapes) + 1):
-        area = cv2.dilate((labels == number).view(np.uint8), np.ones((2, 2), np.uint8))
-        found, _ = cv2.findContours(area, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-        loops = [(cv2.approxPolyDP(contour, 0.8, True)[:, 0] / ZOOM).tolist() for contour in found]
+    """What shows of each shape, where later ones lie over it, and each wash's outline."""
+    labels = labels_of(plan.clips, (int(height * ZOOM) + 1, int(width * ZOOM) + 1), ZOOM)
+    clips = len(plan.clips)
+    for number, shape in enumerate(plan.shapes, 1):
+        loops = _borders(labels == number) if number <= clips else [shape.tolist()]
         # Every loop goes back to one corner, so that they make one polygon with holes.
         corners = " ".join(
             f"{x:g},{y:g}" for loop in loops for x, y in [*loop, loop[0], loops[0][0]]
         )
         polygon = f'<polygon clip-rule="evenodd" points="{corners}"/>'
         yield f'<clipPath id="shape{number}">{polygon}</clipPath>'
+
+
+def _borders(mask: Mask) -> list[list[list[float]]]:
+    area = cv2.dilate(mask.view(np.uint8), np.ones((2, 2), np.uint8))
+    found, _ = cv2.findContours(area, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    return [(cv2.approxPolyDP(contour, 0.8, True)[:, 0] / ZOOM).tolist() for contour in found]
 
 
 def _outlines(plan: Plan) -> list[list[Strokes]]:

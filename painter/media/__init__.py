@@ -34,7 +34,7 @@ class Medium:
 
     def hides(self, tool: Tool) -> bool:
         """Whether a stroke takes the place of the earlier ones of its layer, or adds to them."""
-        return not self.glazing or tool in (Tool.BRUSH, Tool.FELT, Tool.DYE)
+        return not self.glazing or tool in (Tool.BRUSH, Tool.WASH, Tool.FELT, Tool.DYE)
 
 
 MEDIA = {

@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.media.brush_marks import BLUNT, Marks, cells_of, means
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats
 from artjudge.painter.styles.schema import Coverage
 
-_WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM = 5, 6, 10
+_WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM, _MARKS_STREAM = 5, 6, 10, 31
 _TO_THE_EDGE = 0.2  # the chance that a side has no margin
-_FADE = 12  # points
+_FADE, _THINNING_RADIUS, _VIGNETTE_RADIUS = 12, 22, 45  # points
+_DARK_SCENE = (78, 60)  # mean differences from the ground, with no vignette and with all of it
 
 
 def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: bool) -> Floats:
@@ -53,4 +55,38 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     empty = ramp(3 * near * reach + 0.16 * uneven, 1.2 * settings.omit, 1.2 * settings.omit - 0.45)
     pale = ramp(difference, 1.3 * settings.max_difference, 0.8 * settings.max_difference)
     painted *= 1 - min(3 * settings.omit, 1) * empty * pale * (1 - masks.subject)
+    if settings.vignette:
+        painted *= _around_subject(settings.vignette, masks, difference, uneven)
+    if settings.brush:
+        painted = _in_marks(painted, settings.brush, masks)
     return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))
+
+
+def paint_strength(settings: Coverage, masks: Masks, painted: Floats, monochrome: bool) -> Floats:
+    """What multiplies the absorbance of transparent paint, (H, W), given the `painted_area`."""
+    strength = painted if monochrome else ramp(painted, 0.4, 0.6)
+    if not settings.thinning:
+        return strength
+    outer = ramp(masks.analysis.soften(painted, _THINNING_RADIUS), 0.95, 0.4)
+    return strength * (1 - settings.thinning * outer * (1 - masks.subject) * (1 - masks.dark))
+
+
+def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Floats) -> Floats:
+    """0 on a share of the sheet, up to `most`, that is far from the subject and the main edges."""
+    analysis = masks.analysis
+    near = analysis.soften(np.maximum(masks.subject, 0.6 * analysis.structure), _VIGNETTE_RADIUS)
+    near *= ramp(analysis.inset, -30, 80) / (near.max() + 1e-6)
+    near += masks.subject + 0.07 * uneven
+    share = most * float(ramp(difference.mean(), *_DARK_SCENE))
+    cut = float(np.quantile(near[::4, ::4], share))
+    return ramp(near, cut - 0.08, cut + 0.08)
+
+
+def _in_marks(painted: Floats, width: float, masks: Masks) -> Floats:
+    """The same area, made of whole marks of a broad brush, which stop at the subject."""
+    analysis = masks.analysis
+    widths = np.full_like(painted, width * analysis.zoom)
+    marks = Marks(widths, analysis.directions(25, 0.1), (2, 6), 0.1, profile=BLUNT)
+    subject = (masks.subject > 0.5).view(np.uint8)
+    cells = cells_of(marks, subject, analysis.choice(_MARKS_STREAM))
+    return (means(cells, painted) > 0.5).astype(np.float32)[cells]

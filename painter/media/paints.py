@@ -52,14 +52,18 @@ def transparent_pigments(glaze: Floats, weight: Floats, count: int) -> Floats:
 
 
 def _mixture(wanted: Floats, paints: Floats) -> Floats:
-    """Least squares with no negative amounts, one paint at a time."""
+    return amounts_in(wanted, paints) @ paints
+
+
+def amounts_in(wanted: Floats, paints: Floats) -> Floats:
+    """How much of each paint mixes each absorbance: least squares, with no negative amounts."""
     amounts, left = np.zeros((len(paints), len(wanted)), np.float32), wanted.T.copy()
     for _ in range(12):
         for amount, paint in zip(amounts, paints, strict=True):
             change = np.maximum(paint @ left / (paint @ paint), -amount)
             amount += change
             left -= paint[:, None] * change
-    return np.asarray(amounts.T @ paints)
+    return np.asarray(amounts.T)
 
 
 def opaque_pigments(picture: Floats, weight: Floats, count: int) -> Floats:

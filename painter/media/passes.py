@@ -6,10 +6,34 @@ from dataclasses import dataclass, replace
 
 from artjudge.painter.media.colouring import Colouring
 from artjudge.painter.media.drawing.hatching import Hatching
+from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool
+from artjudge.painter.styles.schema import WashPass
 
 ORDERS = ("blocking-in", "detail-first", "background-first", "alla-prima")
 SEGMENTED_ORDERS = ("detail-first", "background-first")
+
+
+@dataclass(frozen=True, eq=False)
+class Washing:
+    """What a `WashPass` needs, beyond what any brush has."""
+
+    settings: WashPass
+    masks: Masks
+    painted: Floats
+    """From 0 for paper that stays bare to 1."""
+    budget: float
+    """The strokes to spend, as a multiple of the style's own."""
+
+    @property
+    def growth(self) -> float:
+        """Multiplies the brush's width: fewer strokes are broader."""
+        return min(max(float(self.budget**-0.3), 0.5), 2)
+
+    @property
+    def selectivity(self) -> float:
+        """Multiplies the least step of tone that is worth a wash."""
+        return max(min(self.growth, 1) * self.masks.analysis.stylisation, 0.15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +68,8 @@ class PreparedPass:
     """Makes the strokes of a `ScribblePass`, in place of a search."""
     region: Mask | None = None
     """The part of the picture that an order confines it to."""
+    washing: Washing | None = None
+    """Set for a pass of washes, which takes the place of a search."""
     lines: Strokes | None = None
     """Strokes to lay as they are, the best first, in the target's colour, in place of a search."""
     hatching: Hatching | None = None

@@ -13,12 +13,12 @@ from artjudge.painter.analysis.colour import absorbance, as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import Medium
 from artjudge.painter.media.colouring import Colouring
-from artjudge.painter.media.coverage import painted_area
+from artjudge.painter.media.coverage import paint_strength, painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.paints import opaque_pigments, posterised, transparent_pigments
-from artjudge.painter.media.passes import PreparedPass, Recipe
+from artjudge.painter.media.passes import PreparedPass, Recipe, Washing
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer
 from artjudge.painter.strokes.plan import Floats, Tool
@@ -31,6 +31,7 @@ from artjudge.painter.styles.schema import (
     ScribblePass,
     Style,
     Tone,
+    WashPass,
 )
 
 _GROUND_STREAM, _SLANT_STREAM, _SLANTS_STREAM = 14, 15, 8
@@ -96,6 +97,7 @@ class _Targets:
             analysis.stylisation > _CLOSE_COPY and analysis.strokes > _FEW_STROKES * style.strokes
         )
         self.box = np.array(style.paint.box, np.float32).reshape(-1, 3)
+        self.budget = analysis.strokes / style.strokes
         self.masks = masks = Masks(analysis)
         picture = toned(style.tone, masks)
         self.ground = self._ground(style, picture, None if self.glazing else palette)
@@ -118,7 +120,7 @@ class _Targets:
         if reserve := style.tone.reserve * analysis.stylisation:
             kept = np.maximum(ramp(goal.mean(axis=2), reserve / 3, reserve), masks.skin)
             goal *= kept[..., None]
-        self.goal = goal * (painted if monochrome else ramp(painted, 0.4, 0.6))[..., None]
+        self.goal = goal * paint_strength(style.coverage, masks, painted, monochrome)[..., None]
 
     def prepared(self, settings: BrushPass | LinePass) -> PreparedPass:
         masks, target = self.masks, self._target(settings)
@@ -144,6 +146,9 @@ class _Targets:
         focus = 1 - stylisation * (1 - masks(settings.focus))
         return replace(
             common,
+            washing=Washing(settings, masks, self.painted, self.budget)
+            if isinstance(settings, WashPass)
+            else None,
             directions=directions + np.float32(settings.flow_offset),
             load=common.load if self.glazing else 1 - stylisation * (1 - common.load),
             scatter=masks(settings.scatter) * stylisation,

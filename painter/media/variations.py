@@ -16,6 +16,7 @@ _SHORT = 0.9
 _FILLING = {Tool.SOFT: Tool.POINT, Tool.NIB: Tool.PEN}
 _LEAST_LAYERED = 0.3  # with less stylisation, no pass covers another and no line is traced
 _COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
+_MARKS_A_STROKE = 2.5  # in width
 
 
 def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
@@ -82,6 +83,23 @@ def tightened(recipe: Recipe, stylisation: float) -> Recipe:
                     clipped=False,
                 )
             )
+    return replace(recipe, passes=passes)
+
+
+def without_washes(recipe: Recipe) -> Recipe:
+    """For a brush of the user's own shape or width: its strokes take the place of each wash."""
+    passes = [
+        replace(
+            brush_pass,
+            washing=None,
+            tool=Tool.BRUSH,
+            width=(_MARKS_A_STROKE * brush_pass.width[0], _MARKS_A_STROKE * brush_pass.width[1]),
+            covers=True,
+        )
+        if brush_pass.washing
+        else brush_pass
+        for brush_pass in recipe.passes
+    ]
     return replace(recipe, passes=passes)
 
 

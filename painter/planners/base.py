@@ -13,16 +13,23 @@ from artjudge.painter.analysis.colour import warmed
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.drawing.hatching import Hatching
-from artjudge.painter.media.passes import PreparedPass, arrange
+from artjudge.painter.media.passes import PreparedPass, Washing, arrange
 from artjudge.painter.media.recipe import prepare
 from artjudge.painter.media.tones import distorted
-from artjudge.painter.media.variations import for_likeness, in_manner, tightened, without_hatching
+from artjudge.painter.media.variations import (
+    for_likeness,
+    in_manner,
+    tightened,
+    without_hatching,
+    without_washes,
+)
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.config import PlanConfig
 from artjudge.painter.planners.descent import descend
 from artjudge.painter.planners.limits import brush_params, clip_widths, stroke_limits
 from artjudge.painter.planners.stroke_search import BARE, StrokeLimits
 from artjudge.painter.planners.voids import VOID, covering_strokes, enclosing
+from artjudge.painter.planners.washes.laying import lay_washes
 from artjudge.painter.planners.working_canvas import WorkingCanvas
 from artjudge.painter.strokes.plan import (
     BLEND,
@@ -105,6 +112,9 @@ class Planner(ABC):
         plain = settings.planner == "search" and config.brush.roughness == 1
         if settings.faithful or not (plain and medium.glazing):
             recipe = without_hatching(recipe)
+        own_brush = config.brush.roughness < 1 or settings.min_brush or settings.max_brush
+        if own_brush or not medium.glazing:
+            recipe = without_washes(recipe)
         self.recipe = recipe
         self.canvas = WorkingCanvas(recipe, analysis.weights, medium.glazing)
         self.params = brush_params(recipe, config, analysis.zoom, medium.glazing)
@@ -152,6 +162,8 @@ class Planner(ABC):
                 self.canvas.dry()
             if brush_pass.hatching:
                 self._hatch(brush_pass, brush_pass.hatching, quota)
+            elif brush_pass.washing:
+                self._add_washes(brush_pass, brush_pass.washing, quota)
             elif brush_pass.lines is None:
                 self._search(brush_pass, quota)
             else:
@@ -183,6 +195,13 @@ class Planner(ABC):
         stroke_search.remix(strokes, strokes[_COLOUR].copy(), self.params)
         self._keep(self._bounded(strokes), brush_pass)
 
+    def _add_washes(self, brush_pass: PreparedPass, washing: Washing, quota: int) -> None:
+        strokes, outlines = lay_washes(
+            brush_pass, washing, quota, self.canvas, self.params, self.shapes, self.rng
+        )
+        self.strokes.extend(strokes)
+        self.shapes += outlines
+
     def _add_lines(self, brush_pass: PreparedPass, lines: Strokes, quota: int) -> None:
         """Add traced lines as they are. They are thin, so the working canvas ignores them."""
         if brush_pass.region is not None:
@@ -199,7 +218,7 @@ class Planner(ABC):
     ) -> None:
         """Keep up to `count` candidates, best first, each refined by `nudges` random changes."""
         sheet, limits = self.canvas.sheet, self._limits(brush_pass)
-        if brush_pass.clipped and self.shapes:
+        if brush_pass.clipped and self.config.brush.roughness == 1:
             candidates[:, SHAPE] = self.canvas.under(candidates, self.params.labels)
         expected = stroke_search.energies(candidates, sheet, self.params, limits.bare_cost)
         order = np.argsort(-expected, kind="stable")
@@ -251,7 +270,7 @@ class Planner(ABC):
     def _same_group(self, first: PreparedPass, second: PreparedPass) -> bool:
         alike = first.target is second.target and first.region is second.region
         wet = first.layer == second.layer or not self.medium.glazing
-        return alike and wet and second.lines is None
+        return alike and wet and second.lines is None and not second.washing
 
     def _end_group(self, brush_pass: PreparedPass) -> None:
         """Refine the group's strokes by gradient descent, and draw them again."""

@@ -34,7 +34,7 @@ class WorkingCanvas:
         self.sheet[_CANVAS] = 0 if glazing else recipe.ground
         self.voids = np.full(weights.shape, recipe.fills_voids, np.float32)
         """The share of each pixel that must be painted, and is not yet."""
-        self._dried = np.zeros((*weights.shape, 3), np.float32)
+        self.dried = np.zeros((*weights.shape, 3), np.float32)
         self._begun = np.zeros(weights.shape, bool)
 
     @property
@@ -44,14 +44,14 @@ class WorkingCanvas:
     def dry(self) -> None:
         """End a layer. Later glazes add to it, and cannot replace it."""
         if self.glazing:
-            self._dried += self.sheet[_CANVAS]
+            self.dried += self.sheet[_CANVAS]
             self.sheet[_CANVAS] = 0
 
     def begin(self, brush_pass: PreparedPass) -> None:
         """Set the target, the weights and the bare pixels for this pass."""
         sheet, target = self.sheet, brush_pass.target
         if self.glazing and not brush_pass.alone:
-            target = np.maximum(target - self._dried, 0)
+            target = np.maximum(target - self.dried, 0)
             if np.any(brush_pass.min_step):
                 target *= (target @ _MEAN > brush_pass.min_step)[..., None]
         sheet[_TARGET] = target
@@ -69,13 +69,13 @@ class WorkingCanvas:
 
     def lack(self, brush_pass: PreparedPass) -> Floats:
         """The absorbance that a transparent pass has still to add, (H, W, 3)."""
-        laid = 0 if brush_pass.alone else self._dried + self.sheet[_CANVAS]
+        laid = 0 if brush_pass.alone else self.dried + self.sheet[_CANVAS]
         lack = np.maximum(brush_pass.target - laid, 0)
         return lack if brush_pass.region is None else lack * brush_pass.region[..., None]
 
     def add(self, absorbed: Floats) -> None:
         """Note transparent tone that no search laid."""
-        self._dried += absorbed
+        self.dried += absorbed
 
     def note_voids(self, brush_pass: PreparedPass) -> None:
         inside = True if brush_pass.region is None else brush_pass.region
@@ -83,7 +83,7 @@ class WorkingCanvas:
 
     def error(self) -> float:
         """The root mean square difference from the finished picture, in sRGB from 0 to 1."""
-        miss = self.to_srgb(self._dried + self.sheet[_CANVAS]) - self.to_srgb(self.recipe.goal)
+        miss = self.to_srgb(self.dried + self.sheet[_CANVAS]) - self.to_srgb(self.recipe.goal)
         return float(np.sqrt(np.square(miss).mean()))
 
     def to_srgb(self, image: Floats) -> Floats:

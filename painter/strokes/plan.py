@@ -44,6 +44,7 @@ X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, G
 TOOL, SHAPE = 14, 15
 
 FORMAT_VERSION = 3
+MOST_SHAPES, MOST_CORNERS = 2000, 200_000
 
 
 class Tool(IntEnum):
@@ -69,6 +70,8 @@ class Tool(IntEnum):
     """One pass of a marker, streaky where `blend` is low and flat where high. Since format 3."""
     SOFT = 9
     """One line of a soft pencil, or a smudge if it is wide. Since format 3."""
+    WASH = 10
+    """Colour dropped into a wash. The strokes that name a shape fill it. Since format 3."""
     DABS = 11
     """A patch of small touches of oil: the less its `load`, the more broken. Since format 3."""
     NIB = 12
@@ -88,6 +91,12 @@ class Plan:
     strokes: Strokes
     seed: int
     shapes: Shapes = ()
+
+    @property
+    def clips(self) -> Shapes:
+        """The shapes that strokes keep inside. Washes' outlines, which may overlap, follow them."""
+        washes = self.strokes[self.strokes[:, TOOL] == Tool.WASH, SHAPE]
+        return self.shapes[: int(washes[washes >= 1].min(initial=len(self.shapes) + 1)) - 1]
 
     def layers(self) -> list[Strokes]:
         """The strokes, cut wherever the layer changes."""

@@ -122,6 +122,9 @@ class Coverage(Section):
     """Which parts of the sheet are left bare. The seed chooses within these limits."""
 
     margin: float = _key("The widest bare margin, in points. 0 paints to the edge", (0, 200), 0.0)
+    vignette: float = _key("The most of the sheet, far from the subject, left bare", (0, 0.7), 0.0)
+    brush: float = _key("The width of the marks that end the painted area. 0: none", (0, 60), 0.0)
+    thinning: float = _key("How much paler transparent paint is toward that end", (0, 1), 0.0)
     omit: float = _key("How much of an empty setting is left out", (0, 1), 0.0)
     max_difference: float = _key(
         "An area that differs from the ground by more than this is never left out", (1, 100), 12.0
@@ -253,6 +256,28 @@ class ScribblePass(BrushPass):
     boxed: Amount = _key("How far a colour moves to the nearest in the paint's `box`", (0, 1), 1.0)
     broken: Amount = _key("Deviation of a* and b* before that one is chosen", (0, 50), 0.0)
     graded: Amount = _key("How far an opaque stroke follows the colour under it", (0, 1), 0.0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WashPass(BrushPass):
+    """Connected wet shapes on white paper, wherever the picture is lighter than the target.
+
+    `width`, `aspect` and `flow` give the marks that shape their outlines. Their edges are broken
+    at a `blend` of 0, hard at 0.5 and soft at 1. Where the user sets the brush's shape or width,
+    or the paint is opaque, this is a `BrushPass` with broader strokes.
+    """
+
+    kind: Literal["wash"] = _key("wash: connected wet shapes", default="wash")  # type: ignore[assignment]
+    tool: Literal["wash"] = _key("wash", default="wash")  # type: ignore[assignment]
+    join: float = _key("Shapes closer than this in CIELAB are washed as one", (0, 200), 15.0)
+    exact: Amount = _key("How far outlines follow the picture, and not the brush", (0, 1), 0.0)
+    ragged: Amount = _key("How much chance decides which marks belong to a wash", (0, 1), 0.0)
+    sparkle: Amount = _key("The share of the marks that are left dry", (0, 1), 0.0)
+    min_area: Amount = _key("No wash is smaller, in squares of the brush's width", (0, 100), 1.0)
+    stray: Amount = _key("How many points a wash may stop short of its shape", (0, 10), 1.0)
+    restraint: Amount = _key("0 takes an area's mean tone, and 3 about its lightest", (0, 5), 0.0)
+    edge_variety: Amount = _key("Deviation of `blend` from place to place", (0, 1), 0.0)
+    backruns: Amount = _key("The share of the broad strokes that dry as backruns", (0, 1), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,7 @@ from artjudge.painter.styles.schema import (
     ScribblePass,
     Section,
     Style,
+    WashPass,
 )
 
 FORMAT_VERSION = 1
@@ -32,6 +33,7 @@ _PASS_KINDS: dict[str, type[BrushPass | LinePass]] = {
     "line": LinePass,
     "hatch": HatchPass,
     "scribble": ScribblePass,
+    "wash": WashPass,
 }
 _LINE_WIDTH = 100
 _Section = TypeVar("_Section", bound=Section)
@@ -86,7 +88,11 @@ def style_toml(medium: str, style: Style) -> str:
     lines += _legend("Any pass", BrushPass, shared)
     for name, kind in _PASS_KINDS.items():
         own = {key.name for key in fields(kind)} - shared - {"kind"}
-        lines += _legend(f'With kind = "{name}"', kind, own)
+        title = f'With kind = "{name}"'
+        if kind is WashPass:
+            title += ", the keys of a brush, and"
+            own -= {key.name for key in fields(BrushPass)}
+        lines += _legend(title, kind, own)
     for name, settings in style.passes.items():
         lines += ["", f"[passes.{name}]", f'kind = "{settings.kind}"']
         lines += [
@@ -109,7 +115,7 @@ def _style(default: Style, document: dict[str, Any]) -> Style:
             )
         kind = changes["kind"] if "kind" in changes else passes[name].kind
         design = _PASS_KINDS[choose(str(kind), _PASS_KINDS, f"kind in {where}")]
-        start = asdict(passes[name]) if isinstance(passes.get(name), design) else {}
+        start = asdict(passes[name]) if type(passes.get(name)) is design else {}
         passes[name] = _validated(design, start | changes, where)
     if len(passes) > MAX_PASSES:
         raise ValueError(f"it has over {MAX_PASSES} passes")

@@ -106,7 +106,7 @@ def test_a_stroke_keeps_inside_its_shape(medium, tool):
     )
     inside, outside = np.s_[204:244, 130:210], np.s_[204:244, 240:320]
     assert min(kept[inside].mean(), free[outside].mean()) > 0.08
-    assert kept[outside].max() < 0.01
+    assert kept[outside].max() < (0.05 if tool is Tool.WASH else 0.01), "a wash swells the paper"
 
 
 def test_glazes_show_through_one_another_and_an_eraser_brings_the_paper_back():

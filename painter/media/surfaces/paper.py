@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.surfaces import dye, felt, glazes, pen, tips, washes
+from artjudge.painter.media.surfaces import dye, felt, glazes, pen, shaped_washes, tips, washes
 from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Band, RenderParams, Surface, by_tool
@@ -28,6 +28,7 @@ _DRY_MARKS = {
     ),
 }
 _TIPS = {Tool.SOFT: tips.LEAD, Tool.NIB: tips.NIB}
+_SMALL_WASH = 200_000  # pixels: it is not worth a second thread
 
 
 class Paper(Surface):
@@ -38,6 +39,9 @@ class Paper(Surface):
         self.wash = np.zeros((*self.shape, 3), np.float32)
         self.wetness: float | None = None
         self.washes = 0
+        self.open_wash: Strokes | None = None
+        """The strokes of the latest shaped wash, to which the next strokes may add."""
+        self.soaked = False
 
     @cached_property
     def tooth(self) -> Floats:
@@ -45,6 +49,10 @@ class Paper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
+            if tool is Tool.WASH:
+                self._drop_in(run)
+                continue
+            self._close_wash()
             if tool in _DRY_MARKS:
                 self.in_bands(drag, self.dried, self.tooth, run, _DRY_MARKS[tool], self.params)
             elif tool in _TIPS:
@@ -63,7 +71,30 @@ class Paper(Surface):
                 self.in_bands(washes.flood, self.wash, run, self.params)
                 self.wetness = float(run[:, BLEND].max(initial=self.wetness or 0))
 
+    def _drop_in(self, strokes: Strokes) -> None:
+        if not self.soaked:
+            self.in_bands(shaped_washes.swell, self.dried, self.zoom, self.noise)
+            self.soaked = True
+        if self.open_wash is not None:
+            strokes, self.open_wash = np.concatenate([self.open_wash, strokes]), None
+        for wash in shaped_washes.by_outline(strokes):
+            self._close_wash()
+            self.open_wash = wash
+
+    def _close_wash(self) -> None:
+        if self.open_wash is None:
+            return
+        height, width = self.shape
+        sheet = width / self.zoom, height / self.zoom
+        wash = shaped_washes.wash_of(self.open_wash, self.outlines, sheet)
+        state, self.open_wash = (self.dried, wash, self.zoom, self.noise), None
+        if wash.drops[..., 0].size * self.zoom**2 < _SMALL_WASH:
+            shaped_washes.dry(*state, (0, height))
+        else:
+            self.in_bands(shaped_washes.dry, *state)
+
     def settle(self) -> None:
+        self._close_wash()
         if self.wetness is None:
             self.dried += self.wash
         else:

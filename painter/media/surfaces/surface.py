@@ -55,9 +55,9 @@ class Surface(ABC):
         self.zoom = pixels_per_point(width, height)
         self.ground = np.array(plan.ground, np.float32)
         self.noise = noise_table(plan.seed)
-        brush = plan.brush
+        self.outlines, brush = plan.shapes, plan.brush
         size = tuple(int(side / self.zoom * shapes.ZOOM) + 2 for side in self.shape)
-        labels = shapes.labels_of(plan.shapes, size, shapes.ZOOM)
+        labels = shapes.labels_of(plan.clips, size, shapes.ZOOM)
         self.params = RenderParams(
             self.zoom, brush.outline, brush.templates, self.noise, brush.roughness, labels
         )

@@ -80,7 +80,7 @@ def flood(wash: Floats, strokes: Strokes, params: RenderParams, band: Band) -> N
 
 
 @helper
-def _sample(field: Floats, x: float, y: float, channel: int) -> float:
+def sample(field: Floats, x: float, y: float, channel: int) -> float:
     x, y = clamp(x, 0.0, field.shape[1] - 1.001), clamp(y, 0.0, field.shape[0] - 1.001)
     j, i = int(x), int(y)
     upper = field[i, j, channel] + (field[i, j + 1, channel] - field[i, j, channel]) * (x - j)
@@ -105,7 +105,7 @@ def dry(
         for column in range(width):
             j = (column + 0.5) * flows.shape[1] / width - 0.5
             i = (row + 0.5) * flows.shape[0] / height - 0.5
-            shore = _sample(flows, j, i, _SHORE)
+            shore = sample(flows, j, i, _SHORE)
             if shore < 0.002:
                 continue
             x, y = column / zoom, row / zoom
@@ -118,7 +118,7 @@ def dry(
             damp = noise(table, origin + 50 + x * 0.008, y * 0.008)
             lost = clamp(0.9 * damp + 1.6 * wetness - 0.9, 0.0, 1.0)
             merged = clamp(0.35 * cloud + 0.25 + wetness * 0.6 + lost, 0.0, 1.0)
-            rim = clamp(1 - _sample(flows, j, i, _RIM) / (amount + 0.01), 0.0, 0.5)
+            rim = clamp(1 - sample(flows, j, i, _RIM) / (amount + 0.01), 0.0, 0.5)
             density = 1 + 0.07 * cloud + 0.025 * fibre + 1.9 * rim * (1 - lost)
             # A backrun: water pushes pigment ahead of it, to a crinkled front.
             front = tide + 0.16 * cloud + 0.07 * fibre - 1.0
@@ -128,7 +128,7 @@ def dry(
             spread = lost + (1 - lost) * wet / (shore + 0.002)
             j, i = j + 3 * wetness * fibre, i + 4 * wetness * cloud
             for channel in range(3):
-                bled = _sample(flows, j, i, _BLED + channel) * clamp(spread, 0.0, 2.5)
+                bled = sample(flows, j, i, _BLED + channel) * clamp(spread, 0.0, 2.5)
                 pigment = wash[row, column, channel] * (1 - merged) + bled * merged
                 # The pigments of a mixture drift apart.
                 drift = 0.06 * (channel - 1) * (tide - 0.5 * cloud)

@@ -1,0 +1,169 @@
+"""The areas that one pass of washes wets, and their outlines."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.blur import smooth_loop
+from artjudge.painter.analysis.faces import Points, corners_of
+from artjudge.painter.media.brush_marks import Cells, Marks, cells_of, means, renumbered
+from artjudge.painter.media.masks import Masks
+from artjudge.painter.media.passes import PreparedPass, Washing
+from artjudge.painter.strokes.plan import Floats, Mask, Shapes
+
+Loop = NDArray[np.int32]
+"""The pixels along a border, (count, 2), each x and y."""
+
+_SUBJECT_APART, _SKIN_APART = 40, 30  # as CIELAB distances from all else
+_TEXTURE_JOINS = 0.55  # the share by which colours count as nearer in a busy setting
+_LEAST_HOLE = 7  # pixels
+_STRAY_STREAM, _STRAY_SIZE = 30, 18  # points
+_PAST_THE_SHEET = 8  # pixels: a wash that reaches the sheet's edge does not dry to a rim there
+_GRAIN_RADIUS, _EXACT_RADIUS = 5, 0.7  # points
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    border: Loop
+    holes: list[Loop]
+    size: float
+    """In squares of the width of the brush that is used there."""
+
+
+def wet_areas(
+    brush_pass: PreparedPass,
+    washing: Washing,
+    step: Floats,
+    growth: float,
+    rng: np.random.Generator,
+) -> list[Area]:
+    """The connected areas that are too light, the largest first.
+
+    Args:
+        brush_pass: Gives the brush, and the least step that is worth a wash.
+        washing: The pass's own settings.
+        step: How much too light each pixel looks, (H, W).
+        growth: Multiplies the brush's width.
+        rng: Places the brush's marks.
+    """
+    settings, masks = washing.settings, washing.masks
+    analysis, (finest, broadest) = masks.analysis, brush_pass.width
+    care = np.maximum(0.75 * masks.important, masks.face)
+    widths = (
+        broadest * growth * analysis.zoom * np.exp(np.float32(np.log(finest / broadest)) * care)
+    )
+    grain = ramp(analysis.coherence(_GRAIN_RADIUS), 0.25, 0.7)
+    marks = Marks(widths, brush_pass.directions, brush_pass.aspect, brush_pass.turn, grain)
+    parts = _joined_shapes(masks, brush_pass.target, settings.join * analysis.stylisation)
+    cells = cells_of(marks, parts, rng)
+    allowed = washing.painted > 0.5
+    if brush_pass.region is not None:
+        allowed &= brush_pass.region
+
+    level = means(cells, step, washing.painted)
+    chance, skipped = rng.standard_normal(len(level), np.float32), rng.random(len(level))
+    exact = 1 - (1 - masks(settings.exact)) * analysis.stylisation
+    level = level[cells] * (1 - exact) + analysis.soften(step, _EXACT_RADIUS) * exact
+    level *= np.exp(chance[cells] * masks(settings.ragged) * analysis.stylisation)
+    wet = allowed & (level * brush_pass.focus > masks(settings.min_step) * washing.selectivity)
+    wet &= skipped[cells] >= masks(settings.sparkle) * analysis.stylisation
+    wet = cv2.medianBlur(wet.view(np.uint8), 3) > 0
+
+    least = np.broadcast_to(masks(settings.min_area) * analysis.stylisation, wet.shape)
+    areas = []
+    for part in range(parts.max() + 1):
+        for border, holes in _borders(wet & (parts == part)):
+            columns, rows = border.T
+            size = cv2.contourArea(border) / float(widths[rows, columns].mean()) ** 2
+            if size > least[rows, columns].mean():
+                areas.append(Area(border, holes, size))
+    return sorted(areas, key=lambda area: -area.size)
+
+
+def numbers_of(areas: list[Area], shape: tuple[int, ...]) -> NDArray[np.int32]:
+    """The number of each pixel's area, from 1, or 0 for dry paper."""
+    numbers = np.zeros(shape, np.int32)
+    for number, area in enumerate(areas, 1):
+        cv2.fillPoly(numbers, [area.border, *area.holes], (number,))
+    return numbers
+
+
+def outlines_of(areas: list[Area], washing: Washing, rng: np.random.Generator) -> Shapes:
+    """Each area as one polygon in points. Neighbours overlap in places, and leave slivers bare."""
+    analysis = washing.masks.analysis
+    shortfall = analysis.value_noise(_STRAY_SIZE, _STRAY_STREAM)
+    stray = washing.masks(washing.settings.stray) * analysis.stylisation * analysis.zoom
+    stray, outlines = np.broadcast_to(stray, shortfall.shape), []
+    for area in areas:
+        shift = rng.integers(shortfall.shape)
+        outline, *holes = (
+            _as_brushed(loop, stray, shortfall, shift) for loop in (area.border, *area.holes)
+        )
+        for hole in holes:
+            # A hole is reached along a cut of no width, from the nearest corner.
+            here, there = divmod(int(np.abs(outline[:, None] - hole).argmin()), len(hole))
+            outline = np.r_[outline[: here + 1], hole[there:], hole[: there + 1], outline[here:]]
+        outlines.append((corners_of(outline).astype(np.float64) / analysis.zoom).round(2))
+    return tuple(outlines)
+
+
+def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
+    """The picture's shapes, where neighbours within this distance in CIELAB have become one."""
+    labels = masks.analysis.labels.astype(np.intp)
+    # Every fourth pixel is enough for a shape's mean. One that has none is grey.
+    some, count = np.s_[::2, ::2], labels.max() + 1
+    lab = cv2.split(cv2.cvtColor(np.exp(-target[some]), cv2.COLOR_RGB2Lab))
+    nearer = 1 - _TEXTURE_JOINS * masks.texture[some] * (1 - masks.subject[some])
+    maps = [nearer, *lab, _SUBJECT_APART * masks.subject[some], _SKIN_APART * masks.skin[some]]
+    sizes = np.bincount(labels[some].ravel(), minlength=count) + 1e-3
+    sums = [np.bincount(labels[some].ravel(), values.ravel(), count) for values in maps]
+    traits = np.stack(sums, axis=1) / sizes[:, None]
+    touching = np.zeros((count, count), bool)
+    touching[labels[1:], labels[:-1]] = touching[labels[:, 1:], labels[:, :-1]] = True
+    touching |= touching.T
+    owners = np.arange(count)
+    while len(pairs := np.argwhere(np.triu(touching, 1))):
+        first, second = traits[pairs.T]
+        apart = np.linalg.norm((first - second)[:, 1:], axis=1) * (first + second)[:, 0] / 2
+        if apart.min() > distance:
+            break
+        kept, gone = pair = pairs[apart.argmin()]
+        traits[kept], sizes[kept] = np.average(traits[pair], 0, sizes[pair]), sizes[pair].sum()
+        owners[owners == gone] = kept
+        touching[kept] = touching[:, kept] = touching[pair].any(axis=0)
+        touching[gone] = touching[:, gone] = False
+    return renumbered(owners)[labels]
+
+
+def _borders(mask: Mask) -> list[tuple[Loop, list[Loop]]]:
+    """Of each connected part, with its holes."""
+    loops, tree = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    found: dict[int, tuple[Loop, list[Loop]]] = {}
+    for index, loop in enumerate(loops):
+        pixels = np.asarray(loop[:, 0], np.int32)
+        if (parent := tree[0, index, 3]) < 0:
+            found[index] = pixels, []
+        elif cv2.contourArea(loop) > _LEAST_HOLE:
+            found[parent][1].append(pixels)
+    return list(found.values())
+
+
+def _as_brushed(loop: Loop, stray: Floats, shortfall: Floats, shift: NDArray[np.int64]) -> Points:
+    """The loop in few corners. It falls short by `stray` times the noise `shortfall`, shifted."""
+    (columns, rows), (height, width) = loop.T, shortfall.shape
+    path = np.asarray((smooth_loop(loop, 0.9) + 0.5) @ [1, 1j], np.complex128)
+    course = smooth_loop(loop, 2) @ [1, 1j]
+    ahead = np.roll(course, -1) - np.roll(course, 1)
+    # A thin shape is painted with care, or it would vanish.
+    slack = stray[rows, columns] * min(cv2.contourArea(loop) / len(loop) / 4, 1)
+    short = smooth_loop(shortfall[(rows + shift[0]) % height, (columns + shift[1]) % width], 2)
+    path += 1j * ahead / (np.abs(ahead) + 1e-6) * (0.5 - 1.4 * slack * np.maximum(short - 0.15, 0))
+    outward = np.subtract(loop == (width - 1, height - 1), loop == 0, dtype=float) @ [1, 1j]
+    path += _PAST_THE_SHEET * outward
+    corners = cv2.approxPolyDP(corners_of(path), 0.35 + 0.3 * float(slack.mean()), True)[:, 0]
+    return np.asarray(corners @ [1, 1j] if len(corners) > 2 else path)
