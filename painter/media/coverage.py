@@ -24,7 +24,7 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     """
     analysis = masks.analysis
     if not analysis.stylisation or not (settings.margin or settings.omit):
-        return np.ones_like(masks.subject)
+        return np.ones(analysis.picture.shape[:2], np.float32)
     lab, bare = (
         cv2.cvtColor(image, cv2.COLOR_RGB2Lab) for image in (analysis.masses, ground[None, None])
     )

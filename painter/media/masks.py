@@ -18,9 +18,7 @@ class Masks:
     """Each is float32 (H, W) from 0 to 1, and is computed when a style first names it."""
 
     def __init__(self, analysis: ImageAnalysis) -> None:
-        self.analysis, attention = analysis, analysis.attention
-        self.subject, self.face = attention.subject, attention.faces
-        self.skin, self.features = attention.skin, attention.features
+        self.analysis = analysis
 
     def __call__(self, amount: Amount) -> float | Floats:
         """An amount at each pixel, or as one number if it does not vary."""
@@ -31,6 +29,22 @@ class Masks:
             if name != "base" and (mask := getattr(self, name)).any():
                 values = values + (value - values) * mask
         return values
+
+    @property
+    def subject(self) -> Floats:
+        return self.analysis.attention.subject
+
+    @property
+    def face(self) -> Floats:
+        return self.analysis.attention.faces
+
+    @property
+    def skin(self) -> Floats:
+        return self.analysis.attention.skin
+
+    @property
+    def features(self) -> Floats:
+        return self.analysis.attention.features
 
     @cached_property
     def important(self) -> Floats:

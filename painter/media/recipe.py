@@ -63,7 +63,7 @@ def prepare(
     targets = _Targets(style, medium, analysis, palette, monochrome)
     passes = sorted(style.passes.values(), key=lambda settings: settings.layer)
     if not medium.glazing and not analysis.stylisation:
-        passes = [settings for settings in passes if isinstance(settings, BrushPass)]
+        passes = [_unstyled(each) for each in passes if isinstance(each, BrushPass)]
     pigments = None
     if any(isinstance(settings, BrushPass) and settings.purity for settings in passes):
         choose = transparent_pigments if medium.glazing else opaque_pigments
@@ -79,6 +79,13 @@ def prepare(
         pigments=pigments,
         hue_swing=style.paint.hue_swing * analysis.stylisation,
     )
+
+
+def _unstyled(settings: BrushPass) -> BrushPass:
+    """The same everywhere, and aimed at the picture itself, so that no mask need be computed."""
+    blend = settings.blend.get("base", 0) if isinstance(settings.blend, dict) else settings.blend
+    plain = replace(settings, blend=blend, load=1, focus=1, scatter=0, purity=0, min_step=0)
+    return replace(plain, flatten=0, sharpen=0, gain=1, threshold=0, tint_share=0)
 
 
 class _Targets:

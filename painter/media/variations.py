@@ -10,11 +10,13 @@ from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.media.passes import Recipe
 from artjudge.painter.strokes.plan import Tool
 
+LEAST_LAYERED = 0.3
+"""With no more stylisation, oil is a close copy: no pass covers another, and nothing is traced."""
+
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
 _FILLING = {Tool.SOFT: Tool.POINT, Tool.NIB: Tool.PEN}
-_LEAST_LAYERED = 0.3  # with less stylisation, no pass covers another and no line is traced
 _COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 _MARKS_A_STROKE = 2.5  # in width
 
@@ -66,10 +68,10 @@ def without_hatching(recipe: Recipe) -> Recipe:
 
 def tightened(recipe: Recipe, stylisation: float) -> Recipe:
     """For a budget over the style's own: less blending, and detail in place of layers."""
-    layered = stylisation > _LEAST_LAYERED
+    layered = stylisation > LEAST_LAYERED
     passes = []
     for brush_pass in recipe.passes:
-        careful = replace(brush_pass, blend=brush_pass.blend * stylisation)
+        careful = replace(brush_pass, blend=brush_pass.blend * max(stylisation, LEAST_LAYERED))
         if layered:
             passes.append(careful)
         elif brush_pass.lines is None:

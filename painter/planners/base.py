@@ -17,6 +17,7 @@ from artjudge.painter.media.passes import PreparedPass, Washing, arrange
 from artjudge.painter.media.recipe import prepare
 from artjudge.painter.media.tones import distorted
 from artjudge.painter.media.variations import (
+    LEAST_LAYERED,
     for_likeness,
     in_manner,
     tightened,
@@ -86,6 +87,10 @@ class Planner(ABC):
         self.descent = _FAITHFUL_DESCENT if settings.faithful else descent
         self.rng = np.random.default_rng(settings.seed)
         self.medium = medium = MEDIA[config.medium]
+        # With a mask, the subject is still to get more of the detail.
+        copies = medium.tightens and config.stylisation <= LEAST_LAYERED
+        copies = copies and config.foreground is None
+        departure = 0.0 if copies else departure
         picture = warmed(working_copy(pixels, config.strokes), settings.warmth)
         distortion = config.style.tone.distortion * (config.stylisation * departure) ** 3
         picture = distorted(picture, distortion, config.picture_seed)
@@ -253,13 +258,14 @@ class Planner(ABC):
     def _colour_variation(self, strokes: Strokes, brush_pass: PreparedPass) -> Strokes:
         """(count, 3): each stroke's change of tone, purity and strength. Faces vary least."""
         under = self.canvas.under
-        amount = 1 - 0.35 * under(strokes, self.analysis.attention.faces)
+        faces = self.analysis.attention.faces if self.analysis.stylisation else 0.0
+        amount = 1 - 0.35 * under(strokes, faces)
         tone = self.rng.standard_normal(len(strokes)) * under(strokes, brush_pass.scatter)
         purity = under(strokes, brush_pass.purity) * self.config.stylisation
         # Pure paint is laid thinly, so use less of it when `max_brush` narrows the stroke.
         purity /= self._limits(brush_pass).stretch
-        strength = np.full(len(strokes), 1 if self.descent else brush_pass.strength)
-        return np.stack([tone * amount, purity * amount, strength], axis=1)
+        strength = 1.0 if self.descent else brush_pass.strength
+        return np.stack(np.broadcast_arrays(tone * amount, purity * amount, strength), axis=1)
 
     def _vary_hues(self, strokes: Strokes) -> None:
         """Greys stay grey, and faces keep their colour."""
