@@ -11,6 +11,7 @@ from artjudge.painter.analysis import faces
 from artjudge.painter.analysis.contours import arcs
 from artjudge.painter.analysis.faces import Face, Points, corners_of
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
+from artjudge.painter.media.drawing.gestures import under
 from artjudge.painter.strokes.plan import ANGLE, FIELDS, LENGTH, LOAD, WIDTH, Floats, Strokes, X, Y
 
 _USUAL_FACE = 150  # points: the size of face for which a style gives its widths
@@ -108,6 +109,11 @@ def _lines_of(face: Face, analysis: ImageAnalysis) -> Iterator[tuple[tuple[int, 
     if face.is_exact:
         if detailed and len(_visible_eyes(face, analysis)) == 2:
             yield faces.JAW, 0.55
+            # A nose has a line only on its shadowed side.
+            grey = grey_of(analysis.picture)
+            yield min(faces.NOSE_SIDES, key=lambda side: under(grey, face.at(side)).mean()), 0.35
+            yield faces.NOSE_BASE[1:-1], 0.5
+            yield faces.UPPER_LIP, 0.3
         yield faces.UPPER_LIP_EDGE, 0.85
         yield (faces.LOWER_LIP, 0.45) if detailed else (faces.NOSE_BASE, 0.7)
 

@@ -77,6 +77,25 @@ class Masks:
         return (1 - self.calm) * away * (1 - np.maximum(self.face, self.skin))
 
     @cached_property
+    def intricate(self) -> Floats:
+        analysis = self.analysis
+        crowded = ramp(analysis.soften(analysis.borders, 6), 0.2, 0.42)
+        return np.maximum(
+            crowded * ramp(analysis.importance, 0.3, 0.55),
+            ramp(analysis.soften(self.features, 2), 0, 0.4),
+        )
+
+    @cached_property
+    def hair(self) -> Floats:
+        rows, columns = np.indices(self.face.shape, np.float32)
+        heads = np.zeros_like(self.face)
+        for face in self.analysis.faces:
+            above = face.centre - 0.2j * face.size
+            apart = np.hypot(columns - above.real, rows - above.imag) / face.size
+            heads = np.maximum(heads, ramp(apart, 1.15, 0.95))
+        return heads * self.subject * (1 - np.maximum(self.face, self.skin))
+
+    @cached_property
     def grain(self) -> Floats:
         return ramp(self.analysis.coherence(5), 0.45, 0.7)
 

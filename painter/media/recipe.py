@@ -148,7 +148,8 @@ class _Targets:
             return replace(common, share=share, lines=self.tracer.strokes(settings))
         directions = self.directions(settings.flow, settings.flow_radius, settings.flow_freedom)
         if isinstance(settings, HatchPass):
-            common = replace(common, hatching=Hatching(settings, masks, directions))
+            flow = self.directions("form", settings.flow_radius, 0.0)
+            common = replace(common, hatching=Hatching(settings, masks, directions, flow))
         stylisation = self.analysis.stylisation
         focus = 1 - stylisation * (1 - masks(settings.focus))
         return replace(

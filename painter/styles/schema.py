@@ -29,11 +29,13 @@ MASKS = {
     "backdrop": "an empty setting, such as a sky or a wall",
     "calm": "even or blurred areas",
     "texture": "busy areas away from the main edges, such as foliage, grass and hair",
+    "intricate": "small forms that matter, such as features, hands and distant figures",
     "grain": "areas that run one way, such as hair, water and planks",
     "dark": "the shadows",
     "light": "the lights",
     "random": "about half of the picture, in broad areas that the seed picks",
     "face": "each face",
+    "hair": "what frames a face: hair, a hat or a scarf",
     "skin": "skin, without the features",
     "features": "eyes, brows, nostrils and lips",
 }
@@ -222,6 +224,8 @@ class HatchPass(BrushPass):
     length: Amount = _key("The usual length of a line that nothing stops, in points", (2, 200))
     lines: int = _key("The usual number of lines in one run", (1, 100), 16)
     follow: Amount = _key("How far lines curve with the flow", (0, 1), 0.0)
+    level: Amount = _key("Over a half, lines lie level, as on water", (0, 1), 0.0)
+    upright: Amount = _key("Over a half, lines stand up, as grass does", (0, 1), 0.0)
     zigzag: Amount = _key("Over a half, most runs stay joined at their turns", (0, 1), 0.0)
     curl: Amount = _key("How far lines arch, and zigzags loop, as for leaves", (0, 1), 0.0)
     uneven: float = _key("Random change of the spacing and the pressure", (0, 1), 0.3)
@@ -231,6 +235,7 @@ class HatchPass(BrushPass):
         "No run starts with a line under this share of half `length`", (0, 1), 0.5
     )
     smoothing: float = _key("The area to hatch is smoothed over this many points", (0.3, 30), 1.5)
+    care: Amount = _key("How far it gives up the smoothing, overrun and leap", (0, 1), 0.0)
     max_step: float = _key("The most absorbance that it aims to add", (0, 5), 5.0)
 
 
@@ -309,6 +314,7 @@ class LinePass(Pass):
     looseness: float = _key("1 keeps within a point of the edge; 4 cuts corners", (0, 10), 1.0)
     lost: float = _key("How much of the lines the seed leaves out", (0, 1), 0.0)
     span: float = _key("The usual length of one line of a nib or a soft pencil", (10, 500), 60.0)
+    leafy: Amount = _key("How far such a tool draws in small arches, as for foliage", (0, 1), 0.0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,6 +35,7 @@ _CORNER_REACH, _CORNER = 4, 0.8  # the hand stops where a contour turns by these
 _SMOOTHING, _OVERSHOOT = 1.3, 1.2  # *
 _DRIFT, _TREMOR = (0.4, 130.0), (0.12, 17.0)  # the size (* for the drift), and the wavelength
 _SWELL = (0.28, 36.0)  # of the pressure, and the wavelength
+_ARCH, _LEAVES = 5.0, (1.5, 15.0)  # the width of one arch, and the wave that scatters them
 _RESTART = 3.0  # how far a gesture goes back over the one before it
 _LANDING, _LEAVING, _LEAST_PRESSURE = 4.0, 12.0, 0.14
 _TAPS = np.linspace(-1.6, 1.6, 5)
@@ -45,6 +46,7 @@ def gesture_strokes(
     contours: Sequence[Contour],
     slack: Floats,
     pressure: Floats,
+    leafy: Floats | float,
     span: float,
     rng: np.random.Generator,
 ) -> Strokes:
@@ -54,6 +56,7 @@ def gesture_strokes(
         contours: What to draw.
         slack: At each pixel, how many points a line may stray.
         pressure: At each pixel, about 1 for a firm line. Near 0 the line is lost.
+        leafy: At each pixel, from 0 to 1, how far a line is made of small arches.
         span: The usual length of one gesture, in points.
         rng: Decides the hand's errors.
     """
@@ -63,13 +66,14 @@ def gesture_strokes(
     path = np.concatenate(paths)
     first, length = _split(paths, span, rng)
     zoom = pixels_per_point(*slack.shape)
-    stray = under(slack, path[(first + length / 2).astype(int)] * zoom)
+    middles = path[(first + length / 2).astype(int)] * zoom
+    stray, arched = under(slack, middles), under(leafy, middles)
     overshoots = np.minimum(stray * rng.exponential(_OVERSHOOT, (2, len(first))), length / 4)
     before, after = overshoots + 1
     whole = before + length + after
 
     # Each stroke is set by three places: its start, its middle and its end.
-    links = np.ceil(whole / _LINK).astype(int) + 1
+    links = np.ceil(whole / (_LINK + arched * (_ARCH - _LINK))).astype(int) + 1
     gesture, link = counted(links)
     way = (link + np.array([[0], [0.5], [1]])) / links[gesture] * whole[gesture]
     along, stray = way - before[gesture], stray[gesture]
@@ -79,6 +83,13 @@ def gesture_strokes(
     aside = 1j * np.exp(1j * np.angle(near[-1] - near[0]))
     places += aside * (
         stray * _wave(way, gesture, *_DRIFT, rng) + _wave(way, gesture, *_TREMOR, rng)
+    )
+    places += arched[gesture] * (
+        _wave(way, gesture, *_LEAVES, rng) + 1j * _wave(way, gesture, *_LEAVES, rng)
+    )
+    # Arches bulge upward, as the top of a bough does.
+    places[1] -= (
+        arched[gesture] * aside[1] * np.sign(aside[1].imag) * rng.uniform(0, _ARCH / 2, len(link))
     )
 
     # A hand pulls a line downward more often than it pushes one up.

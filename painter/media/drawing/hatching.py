@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from artjudge.painter.analysis.image_analysis import mixed
 from artjudge.painter.media.drawing import runs
 from artjudge.painter.media.drawing.gestures import Numbers, through, under
 from artjudge.painter.media.masks import Masks
@@ -31,9 +32,10 @@ from artjudge.painter.styles.schema import HatchPass
 _MEAN = np.full(3, 1 / 3, np.float32)
 _DRAWS = 4099  # a prime, so that runs and lines seldom meet the same numbers
 _MOST_TRIES, _COARSEST = 4, 8.0
-_FLICK, _JOINED = 0.85, 0.45  # how far the point lifts at the ends of a line
+_FLICK, _JOINED = 0.85, 0.22  # how far the point lifts at the ends of a line
 _FLICK_LOSS = 1.35  # a flick leaves less tone than an even line, by this factor
-_RETURN = 0.6  # the pressure on the way back in a zigzag
+_RETURN = 0.7  # the pressure on the way back in a zigzag
+_LEVEL, _UPRIGHT = -0.03, -1.45  # radians
 _FULL_INK = 3.0  # absorbance
 
 
@@ -44,6 +46,9 @@ class Hatching:
     settings: HatchPass
     masks: Masks
     directions: Floats
+    """The pass's own angles."""
+    flow: Floats
+    """The angles of the picture's edges, for lines that follow them."""
 
     def strokes(
         self, lack: Floats, quota: int, size: float, rng: np.random.Generator
@@ -58,7 +63,7 @@ class Hatching:
         """
         settings, masks, analysis = self.settings, self.masks, self.masks.analysis
         depth = lack @ _MEAN
-        smooth = analysis.soften(depth, settings.smoothing)
+        smooth = mixed(analysis.soften(depth, settings.smoothing), depth, masks(settings.care))
         wanted = smooth * masks(settings.focus) > masks(settings.min_step) + 1e-3
         tone = np.clip(depth, masks(settings.min_step), settings.max_step) * settings.strength
         labels = wanted * (analysis.labels + 1 if settings.clipped else np.int16(1))
@@ -100,13 +105,17 @@ class Hatching:
             width = masks(settings.line_width)
             cover = 1 - np.exp(-settings.strength * np.minimum(lack, settings.max_step))
             spacing = np.minimum(width / (cover + 0.01), spacing)
-        guide = np.empty((*tone.shape, runs.TURN + 1), np.float32)
+        guide = np.empty((*tone.shape, runs.CARE + 1), np.float32)
         guide[..., runs.LACK] = tone
         guide[..., runs.FOLLOW] = follow = masks(settings.follow)
-        guide[..., runs.DIRECTION] = self.directions + settings.flow_offset * (1 - follow)
+        turned = settings.flow_offset * (1 - follow)
+        directions = np.where(follow > 0.5, self.flow, self.directions) + turned
+        directions = np.where(masks(settings.upright) > 0.5, _UPRIGHT + turned / 4, directions)
+        guide[..., runs.DIRECTION] = np.where(masks(settings.level) > 0.5, _LEVEL, directions)
         guide[..., runs.REACH] = masks(settings.length) * (zoom * size**0.6 / 2)
         guide[..., runs.SPACING] = spacing * (zoom * size)
-        guide[..., runs.TURN] = settings.turn + 0.9 * masks(settings.curl)
+        guide[..., runs.TURN] = settings.turn * (1 - 0.7 * follow) + 0.9 * masks(settings.curl)
+        guide[..., runs.CARE] = masks(settings.care)
         return guide
 
     def _strokes(
@@ -134,7 +143,7 @@ class Hatching:
             needed[:] = _FULL_INK
         else:
             needed *= _FLICK_LOSS / (1 + _RETURN * joined)
-            needed *= np.exp(settings.uneven * (0.5 * force + rng.normal(0, 0.8, len(run))))
+            needed *= np.exp(settings.uneven * (0.5 * force + rng.normal(0, 0.6, len(run))))
         strokes[:, WIDTH], strokes[:, RED : BLUE + 1] = width, needed[:, None]
 
         # In a zigzag the point stays down, and comes back more lightly.

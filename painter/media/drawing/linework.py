@@ -33,7 +33,7 @@ def linework(
     pressure = (0.62 + 0.5 * shadow) * (0.5 + 0.7 * analysis.importance) * ramp(kept, 0.1, 0.8)
     slack = looseness * (1.2 - analysis.importance)
     rng = analysis.choice(zlib.crc32(f"{settings.lines} {settings.looseness}".encode()))
-    strokes = gesture_strokes(contours, slack, pressure, settings.span, rng)
+    strokes = gesture_strokes(contours, slack, pressure, masks(settings.leafy), settings.span, rng)
     swell = GESTURE_TOOLS[settings.tool]
     strokes[:, WIDTH] = settings.width * (1 + swell * (strokes[:, WIDTH] - 1))
     if settings.tool == "nib":

@@ -12,10 +12,10 @@ from artjudge.painter.strokes.kernels import clamp, compiled, helper
 from artjudge.painter.strokes.plan import Floats
 from artjudge.painter.strokes.shapes import Labels
 
-LACK, DIRECTION, FOLLOW, REACH, SPACING, TURN = range(6)
+LACK, DIRECTION, FOLLOW, REACH, SPACING, TURN, CARE = range(7)
 """The planes of a guide: the tone to add, the lines' angle, how far they follow its changes, half
-their length, the distance between them, and the deviation of a run's angle. Lengths are in pixels.
-"""
+their length, the distance between them, the deviation of a run's angle, and how strictly lines stop
+at a light. Lengths are in pixels."""
 START, MIDDLE, END, EARLY, LATE, GAP, RUN, RANK = 0, 2, 4, 6, 7, 8, 9, 10
 """The columns of a line: three places as x and y, the tone that lacks toward its start and toward
 its end, the distance to its neighbours, the number of its run, and its place in the run."""
@@ -25,6 +25,7 @@ DRAWS = 8
 _HALF = 200  # the most steps from a line's middle to an end
 _WRIST, _FAN, _SKEW = 0.09, 0.004, 0.5  # radians a half line, radians a pixel, and a slope
 _SHARED = 0.45  # of its reach, a line may go on into another run
+_LEAST_RUN = 0.16  # of the usual number of lines: fewer would be stray marks
 _STEER, _MOST_PULL = 0.25, 0.3
 
 
@@ -45,7 +46,7 @@ def find_runs(
     """Up to `most` lines, a row each.
 
     Args:
-        guide: (H, W, 6).
+        guide: (H, W, 7).
         labels: (H, W). A run keeps to one number, and never enters 0.
         seeds: (count, 2): the column and row at which each run may start, in order.
         chance: (count, DRAWS), of deviation 1.
@@ -84,7 +85,7 @@ def find_runs(
                 first = last = _HALF
                 for end in range(-1, 2, 2):
                     course = (angle + 0.1 * hand.uneven * luck[2], bow, follow)
-                    steps = reach * size * (1 + 0.13 * luck[4 + end])
+                    steps = reach * size * (1 + 0.09 * luck[4 + end])
                     limits = (steps, hand.overrun * (1 + 0.8 * luck[5 + end]), hand.leap)
                     reached = _extend(path, end, course, limits, guide, labels, taken, run)
                     first, last = (reached, last) if end < 0 else (first, reached)
@@ -96,6 +97,8 @@ def find_runs(
                 count += 1
             if count == before:
                 break
+        if count - before < _LEAST_RUN * hand.lines * (1 - here[CARE]):
+            count = before
     return found[:count]
 
 
@@ -120,12 +123,13 @@ def _extend(
             break
         outside = 0 if labels[int(y), int(x)] == label else outside + 1
         shared += 0 < taken[int(y), int(x)] < run
-        if (outside and outside > overrun + leap) or shared > _SHARED * steps:
+        free = 1 - guide[int(y), int(x), CARE]
+        if (outside and outside > free * (overrun + leap)) or shared > _SHARED * steps:
             break
         pull = _apart(guide[int(y), int(x), DIRECTION], heading)
         heading += end * bow + _STEER * follow * clamp(pull, -_MOST_PULL, _MOST_PULL)
         path[_HALF + end * step, 0], path[_HALF + end * step, 1] = x, y
-        if outside == 0 or outside <= overrun:
+        if outside == 0 or outside <= free * overrun:
             reached = _HALF + end * step
     return reached
 
@@ -144,6 +148,7 @@ def _record(
     for axis in range(2):
         line[START + axis], line[END + axis] = path[first, axis], path[last, axis]
         line[MIDDLE + axis] = path[(first + last) // 2, axis]
+    line[EARLY] = line[LATE] = 0
     right, down = -0.6 * math.sin(angle), 0.6 * math.cos(angle)
     for step in range(first, last + 1):
         x, y, share = path[step, 0], path[step, 1], (step - first) / (last - first)

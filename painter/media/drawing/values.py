@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
+from artjudge.painter.analysis.faces import LOWER_LIP_EDGE, UPPER_LIP_EDGE, corners_of
 from artjudge.painter.analysis.image_analysis import mixed
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats
@@ -13,14 +15,21 @@ from artjudge.painter.styles.schema import Shading
 _MASS_RADIUS, _SURROUND_RADIUS, _NEAR_RADIUS = 18, 70, 26  # points
 _FLARE = 0.1  # of white: added to both sides of a ratio, so that noise in the blacks is no detail
 _NIGHT = (0.2, 0.08)  # the mean grey from which a setting starts to be, and is, drawn in full
+_FAINT, _USUAL = 0.06, 0.25  # deviations of the details, as logarithms
+_CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
+_DIMMEST_WHITE = 0.6
+_DEEPEST_SHADOW = 0.5  # absorbance, on skin
 _FADE_STREAM = 24
 
 
 def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     """The absorbance to draw at each pixel, (H, W), for a picture's sRGB grey."""
     analysis = masks.analysis
-    source, grey = grey, np.minimum(grey / max(float(np.percentile(grey[::3, ::3], 97)), 0.6), 1)
-    masses = analysis.spread(grey, _MASS_RADIUS, 0.7)
+    white = max(float(np.percentile(grey[::3, ::3], 97)), _DIMMEST_WHITE)
+    source, grey = grey, np.minimum(grey / white, 1)
+    masses = mixed(
+        analysis.spread(grey, _MASS_RADIUS, 0.7), analysis.filled(grey, 2 * _MASS_RADIUS), 0.6
+    )
     details = np.log((masses + _FLARE) / (grey + _FLARE))
     surround = mixed(analysis.soften(grey, _SURROUND_RADIUS), np.float32(0.6), 0.4)
     darkness = mixed(
@@ -29,14 +38,40 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         0.55,
     )
     values = masks(settings.depth) * darkness * (1 + 0.6 * details.clip(-2, 1))
-    values += masks(settings.relief) * details
+    # Faint folds and turns of form are drawn nearly as firmly as strong ones.
+    spread = np.sqrt(analysis.soften(details * details, _MASS_RADIUS) + _FAINT**2)
+    values += (
+        masks(settings.relief)
+        * (details + 0.35 * spread * masks.subject)
+        * (_USUAL / spread) ** 0.8
+    )
     if masks.skin.max() > 0.5:
         # A face is shaded from its own lights, over one even tone for the colour of its skin.
         lit = float(np.percentile(source[masks.skin > 0.5], 85))
         shadow = settings.modelling * np.log((lit + _FLARE / 2) / (source + _FLARE / 2))
-        colour = 0.03 + 0.6 * ramp(np.float32(lit), 0.7, 0.15)
-        values = mixed(values, shadow + colour, 0.7 * np.maximum(masks.face, masks.skin))
+        shadow = _DEEPEST_SHADOW * np.tanh(shadow / _DEEPEST_SHADOW)
+        # Features stay darker than the shadow that they lie in.
+        radius = analysis.faces[0].size / analysis.zoom / 14
+        marks = np.log((analysis.soften(source, radius) + _FLARE) / (source + _FLARE))
+        shadow += marks.clip(-0.1, 2) * (0.6 + 1.4 * masks.features)
+        colour = 0.02 + 0.6 * ramp(np.float32(lit / white**0.5), 0.62, 0.15)
+        values = mixed(values, shadow + colour, 0.85 * np.maximum(masks.face, masks.skin))
+        values *= 1 - _CLEARED * _whites(source, masks)
     return np.asarray(np.maximum(values, 0) * _attended(source, settings, masks), np.float32)
+
+
+def _whites(grey: Floats, masks: Masks) -> Floats:
+    """The whites of the eyes, and teeth. They are left clear, even in a shadow."""
+    whites = np.zeros_like(grey)
+    for face in masks.analysis.faces:
+        mouth = face.at(UPPER_LIP_EDGE[1:-1] + LOWER_LIP_EDGE[::-1])
+        for outline in (*face.eye_outlines(), mouth) if face.is_exact else ():
+            area = cv2.fillPoly(
+                np.zeros(grey.shape, np.uint8), [corners_of(outline).round().astype(np.int32)], (1,)
+            )
+            if (inside := grey[area > 0]).size > _LEAST_WHITE:
+                whites[area > 0] = ramp(inside / (np.percentile(inside, 90) + 0.01), 0.55, 0.8)
+    return whites
 
 
 def _attended(grey: Floats, settings: Shading, masks: Masks) -> Floats:
