@@ -183,9 +183,9 @@ def _bow(strokes: Strokes, amounts: Numbers) -> None:
 def _tone_of(lines: Numbers, shape: tuple[int, ...]) -> Floats:
     """The lines as an eye sees them from afar: each spread as far as its neighbours."""
     tone = np.zeros(shape, np.float32)
-    paths = lines[:, : runs.END + 2].astype(np.int32).reshape(-1, 1, 3, 2)
+    paths = lines[:, : runs.END + 2].astype(np.int32).reshape(-1, 3, 2)
     depths = (lines[:, runs.EARLY] + lines[:, runs.LATE]) / 2
     gaps = np.maximum(np.rint(lines[:, runs.GAP]), 1).astype(int)
     for path, depth, gap in zip(paths, depths.tolist(), gaps.tolist(), strict=True):
-        cv2.polylines(tone, path, False, (depth,), gap)
+        cv2.polylines(tone, [path], False, (depth,), gap)
     return tone

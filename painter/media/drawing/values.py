@@ -19,6 +19,7 @@ _FAINT, _USUAL = 0.06, 0.25  # deviations of the details, as logarithms
 _CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
 _DIMMEST_WHITE = 0.6
 _DEEPEST_SHADOW = 0.5  # absorbance, on skin
+_SKIN_COLOUR = ((0.15, 0.62), (0.62, 0.02))  # greys of lit skin, and their absorbances
 _FADE_STREAM = 24
 
 
@@ -31,7 +32,7 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         analysis.spread(grey, _MASS_RADIUS, 0.7), analysis.filled(grey, 2 * _MASS_RADIUS), 0.6
     )
     details = np.log((masses + _FLARE) / (grey + _FLARE))
-    surround = mixed(analysis.soften(grey, _SURROUND_RADIUS), np.float32(0.6), 0.4)
+    surround = 0.6 * analysis.soften(grey, _SURROUND_RADIUS) + 0.24
     darkness = mixed(
         ramp(masses, 0.9, 0.05) ** settings.curve,
         ramp(masses / surround, 1.5, 0.15) ** (settings.curve + 0.6),
@@ -54,7 +55,7 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         radius = analysis.faces[0].size / analysis.zoom / 14
         marks = np.log((analysis.soften(source, radius) + _FLARE) / (source + _FLARE))
         shadow += marks.clip(-0.1, 2) * (0.6 + 1.4 * masks.features)
-        colour = 0.02 + 0.6 * ramp(np.float32(lit / white**0.5), 0.62, 0.15)
+        colour = float(np.interp(lit / white**0.5, *_SKIN_COLOUR))
         values = mixed(values, shadow + colour, 0.85 * np.maximum(masks.face, masks.skin))
         values *= 1 - _CLEARED * _whites(source, masks)
     return np.asarray(np.maximum(values, 0) * _attended(source, settings, masks), np.float32)
@@ -83,4 +84,4 @@ def _attended(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     near = np.maximum(mixed(near, analysis.by_shape(near), 0.5), masks.subject)
     setting = 1.001 - masks.subject
     night = ramp((grey * setting).sum() / setting.sum(), *_NIGHT)
-    return mixed(np.maximum(np.float32(settings.setting), night), np.float32(1), near)
+    return near + (1 - near) * max(settings.setting, float(night))
