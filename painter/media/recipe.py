@@ -149,7 +149,7 @@ class _Targets:
         directions = self.directions(settings.flow, settings.flow_radius, settings.flow_freedom)
         if isinstance(settings, HatchPass):
             flow = self.directions("form", settings.flow_radius, 0.0)
-            common = replace(common, hatching=Hatching(settings, masks, directions, flow))
+            common = replace(common, hatching=Hatching(settings, masks, flow))
         stylisation = self.analysis.stylisation
         focus = 1 - stylisation * (1 - masks(settings.focus))
         return replace(

@@ -54,7 +54,7 @@ def masks():
 def hatched(masks, depth=0.3, quota=5000, **changes):
     lack = np.zeros((448, 448, 3), np.float32)
     lack[BOX] = depth
-    hatching = Hatching(replace(HATCH, **changes), masks, -EVEN, 0 * EVEN)
+    hatching = Hatching(replace(HATCH, **changes), masks, 0 * EVEN)
     return hatching.strokes(lack, quota, 1.0, np.random.default_rng(0))
 
 

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
 
 from artjudge.painter.analysis.contours import Contour, Path
+from artjudge.painter.analysis.faces import corners_of
 from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
@@ -31,13 +32,14 @@ Numbers = NDArray[np.float64]
 
 # Lengths are in points. Slack is how far a line may stray, and those marked * are in slacks.
 _SHORTEST, _LINK = 3, 9  # a gesture, and one stroke of it
-_CORNER_REACH, _CORNER = 4, 0.8  # the hand stops where a contour turns by these radians
-_SMOOTHING, _OVERSHOOT = 1.3, 1.2  # *
+_CORNER_REACH, _CORNER = 4, 0.55  # the hand stops where a contour turns by these radians
+_FACET, _MISJUDGED, _SMOOTHING, _OVERSHOOT = 0.9, 0.25, 0.9, 1.8  # *
 _DRIFT, _TREMOR = (0.4, 130.0), (0.12, 17.0)  # the size (* for the drift), and the wavelength
 _SWELL = (0.28, 36.0)  # of the pressure, and the wavelength
 _ARCH, _LEAVES = 5.0, (1.5, 15.0)  # the width of one arch, and the wave that scatters them
 _RESTART = 3.0  # how far a gesture goes back over the one before it
 _LANDING, _LEAVING, _LEAST_PRESSURE = 4.0, 12.0, 0.14
+_DIP, _LOWEST_INK = 900.0, 0.45  # the length of line from one dip, and the strength at its end
 _TAPS = np.linspace(-1.6, 1.6, 5)
 _TAP_WEIGHTS = np.array([1, 3, 4, 3, 1]) / 12
 
@@ -60,12 +62,13 @@ def gesture_strokes(
         span: The usual length of one gesture, in points.
         rng: Decides the hand's errors.
     """
-    paths = [path for contour in contours if len(path := _evenly(contour.path)) > _SHORTEST]
+    zoom = pixels_per_point(*slack.shape)
+    paths = [_evenly(_faceted(contour.path, slack, zoom, rng)) for contour in contours]
+    paths = [path for path in paths if len(path) > _SHORTEST]
     if not paths:
         return np.zeros((0, len(FIELDS)))
     path = np.concatenate(paths)
     first, length = _split(paths, span, rng)
-    zoom = pixels_per_point(*slack.shape)
     middles = path[(first + length / 2).astype(int)] * zoom
     stray, arched = under(slack, middles), under(leafy, middles)
     overshoots = np.minimum(stray * rng.exponential(_OVERSHOOT, (2, len(first))), length / 4)
@@ -97,7 +100,7 @@ def gesture_strokes(
     gone = np.where(upward[gesture], whole[gesture] - way, way)
     leaving = (whole[gesture] - gone) / np.minimum(whole[gesture] / 2, _LEAVING)
     force = np.minimum(0.3 + gone / _LANDING, 1) * np.minimum(0.15 + leaving, 1)
-    force *= np.exp(_wave(way, gesture, *_SWELL, rng) + rng.normal(0, 0.18, len(first))[gesture])
+    force *= np.exp(_wave(way, gesture, *_SWELL, rng) + rng.normal(0, 0.3, len(first))[gesture])
     start, _, end = force * under(pressure, near * zoom).mean(axis=0) + 1e-3
     strokes = through(*places)
     strokes[:, TAPER] = ((end - start) / (end + start)).clip(-0.9, 0.9)
@@ -125,6 +128,13 @@ def under(values: NDArray[np.number] | float, pixels: Path) -> Numbers:
     return values[rows, pixels.real.astype(int).clip(0, values.shape[1] - 1)].astype(float)
 
 
+def _faceted(path: Path, slack: Floats, zoom: float, rng: np.random.Generator) -> Path:
+    """The path as the few straight facets that an eye takes from it, each a little misjudged."""
+    stray = float(under(slack, path * zoom).mean())
+    corners = cv2.approxPolyDP(corners_of(path), _FACET * stray + 0.1, False)[:, 0]
+    return np.asarray((corners + rng.normal(0, _MISJUDGED * stray, corners.shape)) @ np.array([1, 1j]))
+
+
 def _evenly(path: Path) -> Path:
     """The same path, in steps of one point."""
     distance = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])
@@ -139,7 +149,7 @@ def _split(paths: list[Path], span: float, rng: np.random.Generator) -> tuple[Nu
     ahead = np.roll(path, -_CORNER_REACH) - path
     turn = np.abs(np.angle(ahead * np.conj(np.roll(ahead, _CORNER_REACH))))
     turn *= np.minimum(step, left) >= _CORNER_REACH
-    corner = (turn > _CORNER) & (turn >= maximum_filter1d(turn, 2 * _CORNER_REACH + 1))
+    corner = (turn > _CORNER) & (turn >= cv2.dilate(turn, np.ones(2 * _CORNER_REACH + 1, np.uint8)).ravel())
     starts, ends = np.flatnonzero(corner | (step == 0)), np.flatnonzero(corner | (left == 0))
     parts = ((ends - starts) / span + rng.uniform(0.3, 1, len(starts))).astype(int).clip(1)
     piece, part = counted(parts)
@@ -170,3 +180,9 @@ def _wave(
     """A smooth error of this deviation and about this wavelength, another for each gesture."""
     rates, phases = rng.random((2, 2, gesture[-1] + 1))[..., None, gesture]
     return np.asarray(size * np.sin(2 * np.pi * (way * (0.5 + rates) / length + phases)).sum(0))
+
+
+def ink_left(strokes: Strokes) -> Numbers:
+    """The strength of each stroke in turn, from a nib that is dipped again when it runs low."""
+    used = np.cumsum(strokes[:, LENGTH] * np.sqrt(strokes[:, WIDTH])) / _DIP % 1
+    return np.asarray(1 - (1 - _LOWEST_INK) * used)

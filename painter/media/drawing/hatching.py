@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.image_analysis import mixed
 from artjudge.painter.media.drawing import runs
-from artjudge.painter.media.drawing.gestures import Numbers, through, under
+from artjudge.painter.media.drawing.gestures import Numbers, ink_left, through, under
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import (
     ANGLE,
@@ -35,8 +35,9 @@ _MOST_TRIES, _COARSEST = 4, 8.0
 _FLICK, _JOINED = 0.85, 0.22  # how far the point lifts at the ends of a line
 _FLICK_LOSS = 1.35  # a flick leaves less tone than an even line, by this factor
 _RETURN = 0.7  # the pressure on the way back in a zigzag
+_SLANT_STREAM, _SLANTS = 25, (-1.2, -0.8)  # radians: a right hand's
 _LEVEL, _UPRIGHT = -0.03, -1.45  # radians
-_FULL_INK = 3.0  # absorbance
+_FULL_INK = 2.6  # absorbance
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,6 @@ class Hatching:
 
     settings: HatchPass
     masks: Masks
-    directions: Floats
-    """The pass's own angles."""
     flow: Floats
     """The angles of the picture's edges, for lines that follow them."""
 
@@ -109,7 +108,10 @@ class Hatching:
         guide[..., runs.LACK] = tone
         guide[..., runs.FOLLOW] = follow = masks(settings.follow)
         turned = settings.flow_offset * (1 - follow)
-        directions = np.where(follow > 0.5, self.flow, self.directions) + turned
+        # A hand keeps one slant, and shifts it a little from one shape to the next.
+        rng, labels = masks.analysis.choice(_SLANT_STREAM), masks.analysis.labels
+        slants = rng.uniform(*_SLANTS) + settings.flow_freedom * rng.standard_normal(labels.max() + 1)
+        directions = np.where(follow > 0.5, self.flow, slants[labels]) + turned
         directions = np.where(masks(settings.upright) > 0.5, _UPRIGHT + turned / 4, directions)
         guide[..., runs.DIRECTION] = np.where(masks(settings.level) > 0.5, _LEVEL, directions)
         guide[..., runs.REACH] = masks(settings.length) * (zoom * size**0.6 / 2)
@@ -136,14 +138,14 @@ class Hatching:
         strokes[:, TAPER] = (2 * (late - early) / (late + early + 1e-3)).clip(-0.7, 0.7)
         strokes[:, BLEND] = np.where(joined, _JOINED, _FLICK)
         width = size * under(masks(settings.line_width), middle)
-        width *= np.exp(0.15 * breadth + rng.normal(0, 0.12, len(run)))
+        width *= np.exp(0.6 * settings.uneven * breadth + rng.normal(0, 0.12, len(run)))
         needed = (early + late) / 2 * lines[:, runs.GAP] / zoom / width
         if settings.tool == "nib":
             width *= needed.clip(0.6, 1.25) * np.where(joined, 0.85, 1)
             needed[:] = _FULL_INK
         else:
             needed *= _FLICK_LOSS / (1 + _RETURN * joined)
-            needed *= np.exp(settings.uneven * (0.5 * force + rng.normal(0, 0.6, len(run))))
+            needed *= np.exp(settings.uneven * (0.8 * force + rng.normal(0, 0.6, len(run))))
         strokes[:, WIDTH], strokes[:, RED : BLUE + 1] = width, needed[:, None]
 
         # In a zigzag the point stays down, and comes back more lightly.
@@ -164,7 +166,10 @@ class Hatching:
         strokes[turned, ANGLE] += np.pi
         strokes[np.ix_(turned, [BEND, TAPER])] *= -1
         order = np.argsort(source, kind="stable")
-        return strokes[order], source[order]
+        strokes = strokes[order]
+        if settings.tool == "nib":
+            strokes[:, RED : BLUE + 1] *= ink_left(strokes)[:, None]
+        return strokes, source[order]
 
 
 def _places(lines: Numbers, column: int) -> NDArray[np.complex128]:

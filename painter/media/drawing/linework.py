@@ -11,7 +11,7 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
-from artjudge.painter.media.drawing.gestures import gesture_strokes, under
+from artjudge.painter.media.drawing.gestures import gesture_strokes, ink_left, under
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import LOAD, WIDTH, Floats, Strokes
 from artjudge.painter.styles.schema import LinePass
@@ -37,7 +37,7 @@ def linework(
     swell = GESTURE_TOOLS[settings.tool]
     strokes[:, WIDTH] = settings.width * (1 + swell * (strokes[:, WIDTH] - 1))
     if settings.tool == "nib":
-        strokes[:, LOAD] = 0.7 + 0.3 * strokes[:, LOAD]
+        strokes[:, LOAD] = (0.7 + 0.3 * strokes[:, LOAD]) * ink_left(strokes)
     strokes[:, LOAD] = np.minimum(strokes[:, LOAD], 1)
     return strokes
 

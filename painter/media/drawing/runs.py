@@ -89,7 +89,7 @@ def find_runs(
                     limits = (steps, hand.overrun * (1 + 0.8 * luck[5 + end]), hand.leap)
                     reached = _extend(path, end, course, limits, guide, labels, taken, run)
                     first, last = (reached, last) if end < 0 else (first, reached)
-                if last - first < 2 + hand.shortest * reach * (0.3 if line else 1.0):
+                if last - first < 2 + hand.shortest * reach * (0.45 if line else 1.0):
                     break
                 found[count, GAP], found[count, RUN], found[count, RANK] = gap, run, way * line
                 _record(found[count], path, first, last, angle, guide, taken)

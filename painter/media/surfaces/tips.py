@@ -1,7 +1,8 @@
-"""Single lines of graphite or ink. Strokes that meet end to end make one unbroken line.
+"""Single marks of graphite or ink. Strokes that meet end to end make one unbroken line.
 
 For these tools `taper` is the change of pressure along the stroke, and `blend` is how far the point
-lifts at both ends: 0 for a part of a longer line, and 1 for a flick.
+lifts at both ends: 0 for a part of a longer line, and 1 for a flick. A wide stroke is made with the
+side of the lead, or with a brush that runs dry.
 """
 
 from __future__ import annotations
@@ -32,16 +33,23 @@ class Tip(NamedTuple):
     """How much more the tooth's peaks take than its hollows, under a light touch."""
     ragged: float
     """Points by which the tooth moves the sides."""
+    streaks: float
+    """How unevenly a wide mark is laid from side to side."""
+    dryness: float
+    """How soon it skips: under a light touch, and toward the end of a wide mark."""
 
 
-LEAD = Tip(swell=0.4, shade=1.0, softness=0.8, bite=0.3, ragged=0.05)
-NIB = Tip(swell=0.9, shade=0.25, softness=0.0, bite=0.12, ragged=0.075)
+LEAD = Tip(swell=0.4, shade=1.0, softness=0.6, bite=0.36, ragged=0.08, streaks=0.4, dryness=0.0)
+NIB = Tip(swell=0.9, shade=0.3, softness=0.0, bite=0.14, ragged=0.1, streaks=0.15, dryness=1.0)
 
 _LANDING, _LEAVING = 0.22, 0.9  # of a flick's half length
-_TREMOR, _UNSTEADY = 0.17, 0.17  # points, and a share of the pressure
+_TREMOR, _UNSTEADY = 0.17, 0.22  # points, and a share of the pressure
 _TREMOR_RATE, _PRESSURE_RATE = 0.05, 0.06  # bumps a point
-_RUBBED = 2.0
+_STREAKS_ACROSS, _STREAKS_ALONG = 0.7, 0.025  # the same
+_POINT, _SIDE = 2.0, 5.5  # points: the widths up to which a mark is a line, and from which it is wide
 _FILLED = 0.75  # the share of the bite that full pressure takes away
+_SATURATION = 0.8  # how much the paper takes less for what it holds
+_SUPPLY = 2.0  # of ink at full pressure, in deviations of the tooth
 
 
 @compiled
@@ -54,7 +62,8 @@ def draw(
         stroke = strokes[index]
         frame = footprint.frame_of(stroke, zoom, 0.5 * zoom + 1 + 0.3 * zoom * stroke[WIDTH])
         origin, flick = frame.grain * 0.37, stroke[BLEND]
-        bite = tip.bite * clamp(_RUBBED / stroke[WIDTH], 0.3, 1.0)
+        wide = clamp((stroke[WIDTH] - _POINT) / (_SIDE - _POINT), 0.0, 1.0)
+        bite, softness = tip.bite * (1 + 0.7 * wide), tip.softness * (1 - 0.5 * wide)
         for channel in range(3):
             colour[channel] = absorbed(stroke[RED + channel])
         top, bottom = footprint.rows_in(frame, band)
@@ -73,9 +82,10 @@ def draw(
                 press = (1 + frame.taper * along) * (1 - flick * (1 - lift))
                 press *= 1 + _UNSTEADY * flick * noise(table, origin, ahead * _PRESSURE_RATE)
                 across += _TREMOR * zoom * flick * noise(table, ahead * _TREMOR_RATE, origin)
-                reach = frame.half_width * (1 + tip.swell * (press - 1))
-                side = reach * (1 + tip.softness / 2) - abs(across) + tip.ragged * zoom * grain
-                cover = end * clamp((side + 0.5) / (1 + tip.softness * reach), 0.0, 1.0)
+                reach = frame.half_width * (1 + tip.swell * (1 - 0.4 * wide) * (press - 1))
+                side = reach * (1 + softness / 2) - abs(across)
+                side += tip.ragged * (1 + 2 * wide) * zoom * grain
+                cover = end * clamp((side + 0.5) / (1 + softness * reach), 0.0, 1.0)
                 # A line that is thinner than a pixel covers only its share of it.
                 cover *= clamp(2 * reach, 0.0, 1.0)
                 if cover <= 0:
@@ -83,10 +93,14 @@ def draw(
                 cover *= shapes.inside(params.labels, frame.shape, column / zoom, row / zoom)
                 if len(params.templates):
                     cover *= footprint.stencil(frame, params.templates, along, across)
-                force = clamp(stroke[LOAD] * (1 + tip.shade * (press - 1)), 0.0, 1.0)
-                caught = force * (1 + bite * (1 - _FILLED * force) * grain)
-                alpha = cover * clamp(caught, 0.0, 1.0)
+                streak = wide * noise(
+                    table, origin + across / zoom * _STREAKS_ACROSS, ahead * _STREAKS_ALONG
+                )
+                supply = _SUPPLY * press - wide * (1.1 + 0.7 * along) + streak + 0.5 * grain
+                cover *= 1 - tip.dryness * clamp(1 - 2.5 * supply, 0.0, 1.0)
+                force = stroke[LOAD] * (1 + tip.shade * (press - 1))
+                force = clamp(force * (1 + tip.streaks * (streak + wide * across / reach)), 0.0, 1.0)
+                alpha = cover * clamp(force * (1 + bite * (1 - _FILLED * force) * grain), 0.0, 1.0)
                 for channel in range(3):
-                    # The paper fills up, and takes less each time.
-                    room = colour[channel] - 0.8 * sheet[row, column, channel]
+                    room = colour[channel] - _SATURATION * sheet[row, column, channel]
                     sheet[row, column, channel] += alpha * clamp(room, 0.0, colour[channel])
