@@ -132,7 +132,9 @@ def _faceted(path: Path, slack: Floats, zoom: float, rng: np.random.Generator) -
     """The path as the few straight facets that an eye takes from it, each a little misjudged."""
     stray = float(under(slack, path * zoom).mean())
     corners = cv2.approxPolyDP(corners_of(path), _FACET * stray + 0.1, False)[:, 0]
-    return np.asarray((corners + rng.normal(0, _MISJUDGED * stray, corners.shape)) @ np.array([1, 1j]))
+    return np.asarray(
+        (corners + rng.normal(0, _MISJUDGED * stray, corners.shape)) @ np.array([1, 1j])
+    )
 
 
 def _evenly(path: Path) -> Path:
@@ -149,7 +151,9 @@ def _split(paths: list[Path], span: float, rng: np.random.Generator) -> tuple[Nu
     ahead = np.roll(path, -_CORNER_REACH) - path
     turn = np.abs(np.angle(ahead * np.conj(np.roll(ahead, _CORNER_REACH))))
     turn *= np.minimum(step, left) >= _CORNER_REACH
-    corner = (turn > _CORNER) & (turn >= cv2.dilate(turn, np.ones(2 * _CORNER_REACH + 1, np.uint8)).ravel())
+    corner = (turn > _CORNER) & (
+        turn >= cv2.dilate(turn, np.ones(2 * _CORNER_REACH + 1, np.uint8)).ravel()
+    )
     starts, ends = np.flatnonzero(corner | (step == 0)), np.flatnonzero(corner | (left == 0))
     parts = ((ends - starts) / span + rng.uniform(0.3, 1, len(starts))).astype(int).clip(1)
     piece, part = counted(parts)

@@ -110,7 +110,9 @@ class Hatching:
         turned = settings.flow_offset * (1 - follow)
         # A hand keeps one slant, and shifts it a little from one shape to the next.
         rng, labels = masks.analysis.choice(_SLANT_STREAM), masks.analysis.labels
-        slants = rng.uniform(*_SLANTS) + settings.flow_freedom * rng.standard_normal(labels.max() + 1)
+        slants = rng.uniform(*_SLANTS) + settings.flow_freedom * rng.standard_normal(
+            labels.max() + 1
+        )
         directions = np.where(follow > 0.5, self.flow, slants[labels]) + turned
         directions = np.where(masks(settings.upright) > 0.5, _UPRIGHT + turned / 4, directions)
         guide[..., runs.DIRECTION] = np.where(masks(settings.level) > 0.5, _LEVEL, directions)

@@ -71,7 +71,8 @@ def _whites(grey: Floats, masks: Masks) -> Floats:
                 np.zeros(grey.shape, np.uint8), [corners_of(outline).round().astype(np.int32)], (1,)
             )
             if (inside := grey[area > 0]).size > _LEAST_WHITE:
-                whites[area > 0] = ramp(inside / (np.percentile(inside, 90) + 0.01), 0.55, 0.8)
+                dark, bright = np.percentile(inside, (10, 90))
+                whites[area > 0] = ramp((inside - dark) / (bright - dark + _FLARE / 2), 0.35, 0.65)
     return whites
 
 

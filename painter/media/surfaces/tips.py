@@ -46,7 +46,10 @@ _LANDING, _LEAVING = 0.22, 0.9  # of a flick's half length
 _TREMOR, _UNSTEADY = 0.17, 0.22  # points, and a share of the pressure
 _TREMOR_RATE, _PRESSURE_RATE = 0.05, 0.06  # bumps a point
 _STREAKS_ACROSS, _STREAKS_ALONG = 0.7, 0.025  # the same
-_POINT, _SIDE = 2.0, 5.5  # points: the widths up to which a mark is a line, and from which it is wide
+_POINT, _SIDE = (
+    2.0,
+    5.5,
+)  # points: the widths up to which a mark is a line, and from which it is wide
 _FILLED = 0.75  # the share of the bite that full pressure takes away
 _SATURATION = 0.8  # how much the paper takes less for what it holds
 _SUPPLY = 2.0  # of ink at full pressure, in deviations of the tooth
@@ -99,7 +102,9 @@ def draw(
                 supply = _SUPPLY * press - wide * (1.1 + 0.7 * along) + streak + 0.5 * grain
                 cover *= 1 - tip.dryness * clamp(1 - 2.5 * supply, 0.0, 1.0)
                 force = stroke[LOAD] * (1 + tip.shade * (press - 1))
-                force = clamp(force * (1 + tip.streaks * (streak + wide * across / reach)), 0.0, 1.0)
+                force = clamp(
+                    force * (1 + tip.streaks * (streak + wide * across / reach)), 0.0, 1.0
+                )
                 alpha = cover * clamp(force * (1 + bite * (1 - _FILLED * force) * grain), 0.0, 1.0)
                 for channel in range(3):
                     room = colour[channel] - _SATURATION * sheet[row, column, channel]
