@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.analysis.attention import attend, ramp
+from artjudge.painter.analysis.attention import Attention, attend, ramp
 from artjudge.painter.analysis.blur import blurred, domain_transform, rolling_guidance
 from artjudge.painter.analysis.faces import (
     LIPS,
     LOWER_LIP_EDGE,
     UPPER_LIP_EDGE,
+    Face,
     corners_of,
     find_faces,
 )
@@ -25,16 +28,23 @@ from artjudge.painter.analysis.segments import polygons, segment
 from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, Shapes, pixels_per_point
 from artjudge.painter.strokes.shapes import Labels, labels_of
 
+_Found = TypeVar("_Found")
+
 _PIXELS_A_STROKE = 12
+_LEAST_SIDE = 320  # pixels, of a square with the same area
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
 _LEAST_SHAPED_FACE = 60  # points: a smaller face has no shapes of its own for eyes and lips
 _REST_ANGLE = -0.6  # radians: the slant of right-handed hatching
 
 
-def working_copy(pixels: NDArray[np.uint8], strokes: int) -> Floats:
-    """The picture at the size it is planned at, which grows only for very many strokes."""
+def working_copy(pixels: NDArray[np.uint8], strokes: int, traced: bool = True) -> Floats:
+    """The picture at the size it is planned at, which grows only for very many strokes.
+
+    A small picture is enlarged to a pixel a point if lines and shapes may be `traced` from it.
+    """
     height, width = pixels.shape[:2]
-    area = max(CANVAS_SIDE**2, min(strokes * _PIXELS_A_STROKE, height * width))
+    wanted = max(CANVAS_SIDE**2, strokes * _PIXELS_A_STROKE)
+    area = max(min(wanted, height * width), (CANVAS_SIDE if traced else _LEAST_SIDE) ** 2)
     factor = np.sqrt(area / (height * width))
     size = (max(1, round(width * factor)), max(1, round(height * factor)))
     method = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
@@ -50,6 +60,14 @@ def mixed(first: Floats, second: Floats, share: Floats | float) -> Floats:
     if isinstance(share, np.ndarray) and share.ndim < max(first.ndim, second.ndim):
         share = np.asarray(cv2.merge([share] * 3), share.dtype)
     return first + (second - first) * share
+
+
+def _started(work: Callable[[Floats], _Found], picture: Floats) -> Callable[[], _Found]:
+    """Begin the work on another core, and return what waits for its result."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, picture)
+    pool.shutdown(wait=False)
+    return future.result
 
 
 class ImageAnalysis:
@@ -68,19 +86,17 @@ class ImageAnalysis:
         manner: Manner | None = None,
         strokes: int = 2000,
     ) -> None:
-        second_core = ThreadPoolExecutor(1)
-        faces = second_core.submit(find_faces, picture)
-        second_core.shutdown(wait=False)
+        # A close copy may never ask for the faces.
+        self._find_faces = (
+            _started(find_faces, picture) if stylisation else partial(find_faces, picture)
+        )
+        self._foreground = foreground
         self.picture = picture = manner.recoloured(picture) if manner else picture
         self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
         self.smooth = rolling_guidance(picture, 1.3 * self.zoom, 0.08)
         """The picture without its grain."""
-        self.masses = rolling_guidance(self.regions.masses, 3.2 * self.zoom)
-        """The picture without its texture."""
-        self.faces = faces.result()
-        self.attention = attend(picture, self.masses, self.faces, foreground)
         # The root brings out the grain of dark areas, such as black hair.
         self._edges = edges = edge_tangent_flow(1.3 * np.sqrt((picture + self.smooth) / 2))
         contrast = cv2.magnitude(*cv2.split(edges))
@@ -94,6 +110,19 @@ class ImageAnalysis:
         if manner:
             main_direction += 2 * manner.slant
         self._rest = (main_direction / (np.linalg.norm(main_direction) + 1e-6)).astype(np.float32)
+
+    @cached_property
+    def masses(self) -> Floats:
+        """The picture without its texture."""
+        return rolling_guidance(self.regions.masses, 3.2 * self.zoom)
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return self._find_faces()
+
+    @cached_property
+    def attention(self) -> Attention:
+        return attend(self.picture, self.masses, self.faces, self._foreground)
 
     @cached_property
     def borders(self) -> Floats:
@@ -124,6 +153,8 @@ class ImageAnalysis:
     @cached_property
     def weights(self) -> Floats:
         """What an error costs at each pixel."""
+        if not self.stylisation:
+            return np.ones(self.picture.shape[:2], np.float32)
         attention = self.attention
         chosen = 0.5 + 1.8 * self.importance**1.5 + 0.5 * attention.faces + 6 * attention.features
         return 1 + self.stylisation * (chosen - 1)

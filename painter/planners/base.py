@@ -91,7 +91,7 @@ class Planner(ABC):
         copies = medium.tightens and config.stylisation <= LEAST_LAYERED
         copies = copies and config.foreground is None
         departure = 0.0 if copies else departure
-        picture = warmed(working_copy(pixels, config.strokes), settings.warmth)
+        picture = warmed(working_copy(pixels, config.strokes, traced=not copies), settings.warmth)
         distortion = config.style.tone.distortion * (config.stylisation * departure) ** 3
         picture = distorted(picture, distortion, config.picture_seed)
         self.foreground = None
