@@ -14,6 +14,7 @@ from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.paints import colour_numbers, from_box
 from artjudge.painter.media.scribbles import SAMPLE, Hand, Numbers, means, scribble
 from artjudge.painter.strokes.plan import (
+    BLEND,
     BLUE,
     FIELDS,
     LENGTH,
@@ -33,9 +34,10 @@ if TYPE_CHECKING:
     from artjudge.painter.media.passes import PreparedPass
 
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
+_MEAN = np.full((1, 3), 1 / 3)
 _LARGEST_ERROR = 0.3  # so that a speck of strong contrast does not claim what is around it
 _RESERVED = 0.27  # a first coat goes around what is this much lighter than itself, in sRGB
-_SAME_MARKER = 0.65  # how far a further coat takes the hue of the one under it
+_SAME_MARKER = 0.6  # how far a further coat takes the hue of the one under it
 _FULL_COAT = 0.3  # absorbance: under less, it keeps more of its own hue
 
 
@@ -85,6 +87,7 @@ class Colouring:
             bend=prepared.bend,
             directions=prepared.directions,
             spacing=self._map(settings.spacing),
+            haste=self._map(settings.haste),
             overshoot=self._map(settings.overshoot) * zoom,
         )
         strokes, area, patch = scribble(areas, hand, most, rng)
@@ -99,6 +102,7 @@ class Colouring:
         )
         pressure = rng.standard_normal(len(patches))[patch] + rng.standard_normal(len(patch))
         strokes[:, LOAD] = np.exp(settings.unevenness * pressure / np.sqrt(2))
+        strokes[:, BLEND] = self._map(settings.wet)[at] * rng.random(len(patches))[patch] ** 2
         shapes = np.rint(_by_area(areas, analysis.labels))
         strokes[:, SHAPE] = (shapes * (_by_area(areas, self._map(settings.neat)) > 0.5))[area]
         return strokes
@@ -108,7 +112,7 @@ class Colouring:
         settings, analysis = self.settings, self.masks.analysis
         if self.glazing:
             # The root of what passes is nearer to lightness than absorbance is.
-            lighter = grey_of(np.exp(-now / 2) - np.exp(-prepared.target / 2))
+            lighter = cv2.transform(np.exp(-now / 2) - np.exp(-prepared.target / 2), _MEAN)
             error = analysis.filled(lighter, settings.simplify * growth)
         else:
             miss = target - analysis.soften(np.ascontiguousarray(now), 1.5)

@@ -12,6 +12,7 @@ from artjudge.painter.strokes.plan import Floats
 from artjudge.painter.styles.schema import Amount
 
 _PATCHES_STREAM, _RANDOM_STREAM = 7, 9
+_OUTER_STREAM = 41
 
 
 class Masks:
@@ -64,6 +65,16 @@ class Masks:
         # Behind a portrait, everything is backdrop.
         portrait = min(float(self.face.mean()) * 25, 1)
         return np.maximum(empty, portrait) * ramp(self.subject, 0.7, 0.2)
+
+    @cached_property
+    def outer(self) -> Floats:
+        analysis = self.analysis
+        near = analysis.soften(np.maximum(self.subject, 0.6 * analysis.structure), 35)
+        near = (0.3 + near / (near.max() + 1e-6)) * ramp(analysis.inset, -25, 110)
+        near += 0.07 * analysis.value_noise(80, _OUTER_STREAM)
+        daylight = ramp(grey_of(analysis.smooth).mean(), 0.23, 0.33)
+        inner, outer = np.quantile(near[::4, ::4], (0.55, 0.2))
+        return ramp(near, inner + 1e-3, outer) * (1 - self.subject) * daylight
 
     @cached_property
     def calm(self) -> Floats:

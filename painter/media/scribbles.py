@@ -37,6 +37,10 @@ _NIB_VARIETY = (0.72, 1.15)  # from patch to patch
 _PACE, _JITTER = 0.13, (0.1, 0.22)  # deviations of the spacing: between patches, and within one
 _FAN = 0.35  # how far the hand turns within a patch, as a share of its turn between patches
 _LAP = (0.45, 0.8)  # mean and deviation of how far a stroke runs into the next patch, in widths
+_STAGGER = 0.07  # its further deviation, in reaches, which hides the seam
+_RHYTHM = (0.35, 1.1)  # radians a stroke: how fast a hasty hand's errors change
+_BUNCHING, _SWELLING, _SWERVE, _SHORTFALL = 0.7, 0.38, 0.05, 0.4  # those errors, at full haste
+_STOUTEST = 2.2  # the least length, in widths
 _JOINED = 0.9  # the share of turns that are made without lifting
 _WOBBLE, _TAPER, _MOST_BEND = 0.015, (-0.08, 0.1), 0.6
 
@@ -58,6 +62,8 @@ class Hand:
     """From one stroke to the next, in widths."""
     overshoot: Floats
     """The deviation of a stroke's end from the edge of its area."""
+    haste: Floats
+    """0 for even strokes. At 1 they bunch and part, swell and thin, fan out and stop short."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +82,7 @@ class _Patches:
     width: Floats
     spacing: Floats
     overshoot: Floats
+    haste: Floats
 
 
 def means(groups: Numbers, values: NDArray[Any], count: int = 0) -> NDArray[Any]:
@@ -106,11 +113,24 @@ def scribble(
     counts = ((breadth - 2 * inset) / steps + 1.5).astype(int)
     patch, rank = counted(counts)
     across = (rank + 0.5 * (counts[patch] == 1)) / (counts[patch] - 1).clip(1)
+    haste = patches.haste[patch]
+    rates, phases = (
+        rng.uniform(*_RHYTHM, (4, len(counts))),
+        2 * np.pi * rng.random((4, len(counts))),
+    )
+    bunching, swelling, *reaching = haste * np.sin(rates[:, patch] * rank + phases[:, patch])
+    across += (
+        _BUNCHING * bunching / rates[0, patch] / counts[patch] * np.sqrt(4 * across * (1 - across))
+    )
     jitter, fan = rng.uniform(*_JITTER, len(counts)), rng.standard_normal(len(counts))
     aside = (patches.first + inset)[patch] + across * (breadth - 2 * inset)[patch]
     aside += (jitter * steps)[patch] * rng.standard_normal(len(patch))
     slant = (jitter * steps / patches.half_length)[patch] * rng.standard_normal(len(patch))
-    slant += _FAN * hand.turn * fan[patch] * (2 * across - 1)
+    slant += _FAN * hand.turn * fan[patch] * (2 * across - 1) * (1 + haste)
+    slant += _SWERVE * haste * rng.standard_normal(len(patch))
+    swollen = widths[patch] * np.exp(
+        _SWELLING * (swelling + haste * rng.normal(-0.3, 0.7, len(patch)))
+    )
 
     def on(lane: Numbers, ahead: Floats) -> Places:
         own = patch[lane]
@@ -125,7 +145,10 @@ def scribble(
     own, outward = patch[lane, None], np.array([-1, 1])
     goes_on = under(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
     lap = widths[own] * rng.normal(*_LAP, ends.shape)
-    miss = patches.overshoot[own] * rng.standard_normal(ends.shape)
+    drift = np.transpose(reaching)[lane] + rng.standard_normal(ends.shape)
+    lap += _STAGGER * hand.reach * (drift + 0.5)
+    miss = patches.overshoot[own] * drift
+    miss -= _SHORTFALL * haste[lane, None] * np.diff(ends) * rng.random(ends.shape) ** 5
     ends = ends + outward * (0.5 + widths[own] / 4 + np.where(goes_on, lap, miss))
     long_enough = ends[:, 1] - ends[:, 0] > widths[patch[lane]]
     lane, ends = lane[long_enough], ends[long_enough]
@@ -140,7 +163,7 @@ def scribble(
     pull = gap * joined * (patches.spacing[own[1:]] - 0.25).clip(0.3, 1) / 2
     end[:-1] += pull
     start[1:] -= pull
-    return _arcs(start, end, bow, widths[own], rng), patches.area[own], own
+    return _arcs(start, end, bow, swollen[lane], rng), patches.area[own], own
 
 
 def _cut(areas: Numbers, hand: Hand, rng: np.random.Generator) -> Numbers:
@@ -191,6 +214,7 @@ def _measured(areas: Numbers, keys: Numbers, hand: Hand, rng: np.random.Generato
         last=_greatest(patch, aside) + 0.5,
         width=width,
         spacing=means(patch, hand.spacing[pixels]) * np.exp(_PACE * pace),
+        haste=means(patch, hand.haste[pixels]),
         overshoot=means(patch, hand.overshoot[pixels]),
     )
 
@@ -200,8 +224,9 @@ def _arcs(
 ) -> Strokes:
     """`bow` leads from the middle of each chord to the middle of its arc."""
     strokes = through(start, (start + end) / 2 + bow, end)
-    strokes[:, WIDTH] = widths * np.exp(_PACE * rng.standard_normal(len(strokes)))
     strokes[:, LENGTH] += widths / 3
+    widths = widths * np.exp(_PACE * rng.standard_normal(len(strokes)))
+    strokes[:, WIDTH] = np.minimum(widths, strokes[:, LENGTH] / _STOUTEST)
     strokes[:, BEND] = rng.normal(strokes[:, BEND], _WOBBLE).clip(-_MOST_BEND, _MOST_BEND)
     strokes[:, TAPER] = rng.normal(*_TAPER, len(strokes))
     strokes[:, LOAD] = 1

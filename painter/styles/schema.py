@@ -27,6 +27,7 @@ MASKS = {
     "important": "rises from an empty setting, through the subject, to the eyes",
     "patches": "what is important, and a few patches that the seed picks",
     "backdrop": "an empty setting, such as a sky or a wall",
+    "outer": "by day, the setting that is farthest from the subject and the main edges",
     "calm": "even or blurred areas",
     "texture": "busy areas away from the main edges, such as foliage, grass and hair",
     "intricate": "small forms that matter, such as features, hands and distant figures",
@@ -256,6 +257,8 @@ class ScribblePass(BrushPass):
     lightest: float = _key("How far a transparent coat follows its area's lights", (0, 5), 0.0)
     spacing: Amount = _key("From stroke to stroke, in widths. Over 1 leaves gaps", (0, 10), 0.75)
     overshoot: Amount = _key("Deviation of a stroke's end from its area, in points", (0, 50), 1.0)
+    haste: Amount = _key("How far strokes bunch, swell, fan out and stop short", (0, 2), 0.0)
+    wet: Amount = _key("The most that a patch adds at random to `blend`", (0, 1), 0.0)
     neat: Amount = _key("Over 0.5, strokes stop at the edge of their shape", (0, 1), 1.0)
     unevenness: float = _key("Deviation of the pressure, as a share of it", (0, 1), 0.0)
     boxed: Amount = _key("How far a colour moves to the nearest in the paint's `box`", (0, 1), 1.0)

@@ -1,4 +1,4 @@
-"""One pass of a marker's nib: dye that streaks, bleeds a little, and pools where the nib turns."""
+"""One pass of a marker: dye that streaks, bleeds a little, and pools where the nib rests."""
 
 from __future__ import annotations
 
@@ -11,17 +11,20 @@ from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
-from artjudge.painter.strokes.plan import BLEND, LOAD, RED, Floats, Strokes
+from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 
-_BLEED = 0.16  # points: the deviation of the edge along the paper's fibres
-_STRAY = 0.7  # points: the deviation of where a stroke stops at the edge of its shape
-_OVERLAP = 0.55  # how much of its strength dry dye adds to dye of the same layer
-_FLOW = 0.07  # the deviation of strength from stroke to stroke
-_STREAKS = 0.13  # the same across a stroke
-_MOTTLE = 0.035  # the same over the paper
-_POOL = 0.3  # strength added where the nib rests
-_FADE = 0.16  # strength lost along a stroke
-_STARVED = 0.3  # under this blend, the felt is drying out and skips
+# Lengths are in points, and the other figures are shares of the dye's strength.
+_BULLET, _CHISEL = 2.0, 5.0  # the widest round nib, and the narrowest square one
+_SLANT = 0.3  # the deviation of the slope of a chisel's ends
+_FEATHER, _BLEED = 0.18, 0.7  # how far fibres move the edge, and how soft a wet edge is
+_WAVER, _WAVER_LENGTH = 0.07, 22.0  # of the half width, along each side
+_STRAY = 0.9  # the deviation of where a stroke stops at the edge of its shape
+_STREAK_WIDTH, _STREAK_LENGTH, _CLOUD = 1.3, 70.0, 9.0
+_OVERLAP = 0.7  # what dry dye adds to dye of the same layer
+# Deviations: from stroke to stroke, across a stroke, from fibre to fibre, and over the paper.
+_FLOW, _STREAKS, _FIBRES, _MOTTLE = 0.1, 0.13, 0.045, 0.05
+_POOL, _FADE = 0.22, 0.3  # gained where the nib lands, and lost along a stroke
+_STARVED = 0.35  # under this blend, the felt is drying out, and skips toward the end
 
 
 @compiled
@@ -31,42 +34,51 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
     colour = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
-        frame = footprint.frame_of(stroke, zoom, zoom)
+        frame = footprint.frame_of(stroke, zoom, zoom * (1 + _WAVER * stroke[WIDTH]))
         top, bottom = footprint.rows_in(frame, band)
         here, dry = frame.grain * 0.37, 1 - stroke[BLEND]
         starved = clamp(1 - stroke[BLEND] / _STARVED, 0.0, 1.0)
         overlap, stray = _OVERLAP * dry, _STRAY * noise(table, here, 63.0)
-        strength = stroke[LOAD] * (1 - 0.2 * overlap + _FLOW * dry * noise(table, here, 9.0))
-        pool = _POOL * dry * clamp(1 + noise(table, here, 19.0), 0.0, 2.0)
+        chance = noise(table, here, 9.0)
+        strength = stroke[LOAD] * (1 - overlap / 5 + _FLOW * dry * chance)
+        square = clamp((stroke[WIDTH] - _BULLET) / (_CHISEL - _BULLET), 0.0, 0.65)
+        slant = _SLANT * square * (1 + chance / 2)
+        softness = 1 + zoom * _BLEED * stroke[BLEND] * square
         for channel in range(3):
             colour[channel] = absorbed(stroke[RED + channel]) * strength
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, dye.shape[1])
             for column in range(left, right):
                 along, across = footprint.locate(frame, column, row)
+                ahead, fibre = along * frame.half_length, tooth[row, column]
                 radius = frame.half_width * (1 + frame.taper * clamp(along, -1.0, 1.0))
-                end, fibre = (1 - abs(along)) * frame.half_length, tooth[row, column]
+                end = frame.half_length - abs(ahead + slant * across) - abs(slant) * radius / 2
                 if rough < 1:
                     inside = footprint.depth(frame, outline, along, across)
                 else:
-                    beyond = clamp(1 - end / min(radius, frame.half_length), 0.0, 9.0) * radius
-                    inside = radius - math.sqrt(across * across + beyond * beyond)
-                alpha = clamp(inside + _BLEED * zoom * fibre + 0.5, 0.0, 1.0)
+                    side = here + (across > 0)
+                    radius *= 1 + _WAVER * noise(table, ahead / zoom / _WAVER_LENGTH, side)
+                    corner = min(radius * (1 - square), frame.half_length)
+                    past_end = max(corner - end, 0.0)
+                    past_side = max(corner - radius + abs(across), 0.0)
+                    inside = corner - math.sqrt(past_end * past_end + past_side * past_side)
+                    inside += max(min(end, radius - abs(across)) - corner, 0.0)
+                alpha = clamp((inside + _FEATHER * zoom * fibre) / softness + 0.5, 0.0, 1.0)
                 if alpha == 0:
                     continue
-                x, y = column / zoom, row / zoom
-                over = stray + _BLEED * fibre
+                x, y, over = column / zoom, row / zoom, stray + _FEATHER * fibre
                 alpha *= shapes.inside(
                     labels, frame.shape, x + over * frame.cos, y + over * frame.sin
                 )
                 if len(templates):
                     alpha *= footprint.stencil(frame, templates, along, across)
                 streak = noise(
-                    table, here + 0.7 * across / zoom, along * frame.half_length / zoom / 70
+                    table, here + across / zoom / _STREAK_WIDTH, ahead / zoom / _STREAK_LENGTH
                 )
-                amount = 1 + dry * (_STREAKS * streak - _FADE * along / 2) + _MOTTLE * fibre
-                amount += pool * clamp(2 - end / radius, 0.0, 1.0)
-                alpha *= 1 - starved * clamp(0.4 * along - 0.7 * streak - 0.3 * fibre, 0.0, 1.0)
+                amount = 1 + _FIBRES * fibre + _MOTTLE * noise(table, x / _CLOUD, y / _CLOUD)
+                amount += dry * (_STREAKS * streak - _FADE * along / 2)
+                amount += dry * _POOL * (along < 0) * clamp(1.5 - end / radius, 0.0, 1.0)
+                alpha *= 1 - starved * clamp(along - (streak + fibre / 2) / 2, 0.0, 1.0)
                 for channel in range(3):
                     new, old = colour[channel] * amount, dye[row, column, channel]
                     dye[row, column, channel] += alpha * (new - (1 - overlap) * min(old, new))
