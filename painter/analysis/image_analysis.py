@@ -23,6 +23,7 @@ from artjudge.painter.analysis.faces import (
 )
 from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
 from artjudge.painter.analysis.manner import Manner
+from artjudge.painter.analysis.portrait import redrawn
 from artjudge.painter.analysis.regions import mean_shift_regions
 from artjudge.painter.analysis.segments import polygons, segment
 from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, Shapes, pixels_per_point
@@ -34,6 +35,7 @@ _PIXELS_A_STROKE = 12
 _LEAST_SIDE = 320  # pixels, of a square with the same area
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
 _LEAST_SHAPED_FACE = 60  # points: a smaller face has no shapes of its own for eyes and lips
+_REDRAW_STREAM = 40
 _REST_ANGLE = -0.6  # radians: the slant of right-handed hatching
 
 
@@ -75,6 +77,7 @@ class ImageAnalysis:
 
     Maps are float32 (H, W), and pictures float32 (H, W, 3) in sRGB from 0 to 1. Radii and sizes
     are in points. `stylisation` runs from 0, a close copy, to 1, the whole style.
+    `redraw`, from 0 to 1, is how far its faces are replaced by drawn ones.
     """
 
     def __init__(
@@ -85,14 +88,17 @@ class ImageAnalysis:
         stylisation: float = 1.0,
         manner: Manner | None = None,
         strokes: int = 2000,
+        redraw: float = 0.0,
     ) -> None:
+        self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
         # A close copy may never ask for the faces.
         self._find_faces = (
             _started(find_faces, picture) if stylisation else partial(find_faces, picture)
         )
         self._foreground = foreground
+        if redraw:
+            picture, self.faces = redrawn(picture, self.faces, redraw, self.choice(_REDRAW_STREAM))
         self.picture = picture = manner.recoloured(picture) if manner else picture
-        self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
         self.zoom = pixels_per_point(picture.shape[1], picture.shape[0])
         self.regions = mean_shift_regions(picture)
         self.smooth = rolling_guidance(picture, 1.3 * self.zoom, 0.08)

@@ -106,6 +106,7 @@ class Planner(ABC):
             config.stylisation * departure,
             config.manner,
             config.strokes,
+            config.style.tone.redraw * config.stylisation * departure,
         )
         recipe = prepare(config.style, medium, analysis, config.palette)
         if config.manner:

@@ -86,6 +86,7 @@ class Tone(Section):
     distortion: float = _key(
         "Smooth errors of drawing: how far parts move, in points", (0, 20), 0.0
     )
+    redraw: float = _key("How far faces are redrawn with flat, simple features", (0, 1), 0.0)
     detail: Amount = _key("0 keeps only the masses, 0.5 the small forms too, 1 all", (0, 1), 1.0)
     blur: Amount = _key("How far the setting melts into broad, soft areas", (0, 1), 0.0)
     skin_smoothing: float = _key("How far skin is evened into a few planes", (0, 1), 0.0)
