@@ -20,7 +20,7 @@ MARKERS = _box(
     greens="c8e664 8ccf3c 3fae3f 12874a 0f5a3c 7f9a2e 4f6b22 9fe0c0 1fb0a0",
     blues="b5e4f7 62c3f0 1e96e0 1c5cc4 1d2f7d 9db4ee 0e6f8d",
     violets="c5aee8 8450b8 4a2a7a",
-    greys="ccd3dc 94a0b0 5a6678 d8cfc4 a39688 23222a",
+    greys="ccd3dc 94a0b0 5a6678 d8cfc4 a39688 6a5f58 3a3d46 23222a 141216",
 )
 PASTELS = _box(
     yellows="fffaf0 fff3c0 ffe45c ffc22e",
