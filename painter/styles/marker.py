@@ -33,6 +33,7 @@ STYLE = Style(
     ground=Ground(colour=(0.955, 0.945, 0.92), variation=0.02),
     tone=Tone(
         distortion=4,
+        redraw=1,
         detail={"base": 0.4, "important": 0.7, "face": 1},
         skin_smoothing=1,
         modelling=10,

@@ -34,6 +34,7 @@ STYLE = Style(
     ground=Ground(colour=(0.8, 0.74, 0.66), picture_share=0.35, variation=0.08),
     tone=Tone(
         distortion=4,
+        redraw=1,
         detail={"base": 0.4, "important": 0.75, "face": 0.9},
         blur={"backdrop": 0.35},
         skin_smoothing=0.8,
