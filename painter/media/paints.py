@@ -74,15 +74,11 @@ def opaque_pigments(picture: Floats, weight: Floats, count: int) -> Floats:
     return np.concatenate([colours, list(_STANDARD_PIGMENTS.values())], dtype=np.float32)
 
 
-def posterised(picture: Floats, weight: Floats, count: int) -> Floats:
-    """Each pixel in the nearest of `count` colours from the picture. Hue counts more than tone."""
-    colours = _main_colours(_weighted_sample(picture, weight), count)
-    return np.asarray(colours[_nearest(picture, colours)])
-
-
 def colour_numbers(picture: Floats, weight: Floats, count: int) -> NDArray[np.intp]:
-    """The number of that colour, at each pixel."""
-    return _nearest(picture, _main_colours(_weighted_sample(picture, weight), count))
+    """Which of the picture's `count` main colours each pixel is nearest. Hue counts most."""
+    known = weighted_lab(_main_colours(_weighted_sample(picture, weight), count)[None])[0]
+    distances = np.square(known).sum(axis=1) - 2 * weighted_lab(picture.clip(0, 1)) @ known.T
+    return np.asarray(distances.argmin(axis=2))
 
 
 def from_box(
@@ -106,12 +102,6 @@ def from_box(
     picked = offered[(costs + np.where(purer > 0, *_CHROMA_COSTS) * purer**2).argmin(axis=1)]
     picked[:, 0] = wanted[:, 0] + (picked[:, 0] - wanted[:, 0]).clip(*_TONE_ERRORS)
     return colours + shares[:, None] * (cv2.cvtColor(picked[None], cv2.COLOR_Lab2RGB)[0] - colours)
-
-
-def _nearest(picture: Floats, colours: Floats) -> NDArray[np.intp]:
-    known = weighted_lab(colours[None])[0]
-    distances = np.square(known).sum(axis=1) - 2 * weighted_lab(picture.clip(0, 1)) @ known.T
-    return np.asarray(distances.argmin(axis=2))
 
 
 def _weighted_sample(picture: Floats, weight: Floats) -> NDArray[np.uint8]:

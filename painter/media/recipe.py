@@ -17,7 +17,7 @@ from artjudge.painter.media.coverage import paint_strength, painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.media.paints import opaque_pigments, posterised, transparent_pigments
+from artjudge.painter.media.paints import opaque_pigments, transparent_pigments
 from artjudge.painter.media.passes import PreparedPass, Recipe, Washing
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer
@@ -206,15 +206,6 @@ class _Targets:
         if settings.gain != 1 or settings.threshold or settings.depth != Pass.depth:
             deepened = self._deepened(target if self.glazing else absorbance(target), settings)
             target = deepened if self.glazing else mixed(target, np.exp(-deepened), amount)
-        if settings.flat_colours and self.analysis.stylisation:
-            colours = np.exp(-target) if self.glazing else target
-            flat = posterised(colours, self.analysis.weights, settings.flat_colours)
-            flat = (
-                absorbance(flat) * (target > 0.01).any(axis=2, keepdims=True)
-                if self.glazing
-                else flat
-            )
-            target = mixed(target, flat, self.analysis.stylisation * (1 - masks.face))
         if settings.tint_share and (amount or isinstance(settings, LinePass)):
             tint = np.array(settings.tint, np.float32)
             tint = np.broadcast_to(absorbance(tint) if self.glazing else tint, target.shape)

@@ -182,7 +182,6 @@ class Pass(Section):
     tint: Colour = _key("A colour that its target moves toward", (0, 1), (0.0, 0.0, 0.0))
     tint_share: Amount = _key("How far. At 1, all its strokes have that colour", (0, 1), 0.0)
     threshold: Amount = _key("It skips tones whose absorbance is under this", (0, 5), 0.0)
-    flat_colours: int = _key("Reduce its target to this many colours. 0 keeps all", (0, 64), 0)
     depth: Span = _key("Least and most absorbance of its target", (0, 5), (0.0, 5.0))
 
 
