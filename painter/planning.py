@@ -23,10 +23,13 @@ from artjudge.painter.segmentation.methods import METHODS, load_segmenter
 from artjudge.painter.settings import MAX_STROKES, Settings
 from artjudge.painter.strokes.brushes import load_brush, template_files
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
+from artjudge.painter.styles.schema import HatchPass
 from artjudge.painter.styles.style_file import read_style
 
 _DIGEST_SIDE, _DIGEST_STEP = 2, 64  # cells, and grey levels
 _REUSED_BYTES = 31 * 2**20
+_LEAST_HATCHED = 0.25  # of a style's strokes
+_LINES_A_STROKE = 4  # one broad stroke of a search does the work of this many hatched lines
 
 
 def plan(pixels: Pixels, settings: Settings | None = None) -> Plan:
@@ -74,7 +77,16 @@ class Painter:
             picture_seed=int(settings.seed) << 32 | _coarse_digest(pixels),
             manner=self.manner,
             stylisation=0.0 if settings.faithful else stylisation,
+            hatches=self._hatches,
         )
+
+    @property
+    def _hatches(self) -> bool:
+        """Single lines need many strokes, and have no shape that a brush or an agent could set."""
+        settings = self.settings
+        plain = settings.planner == "search" and self._brush.roughness == 1
+        enough = (settings.strokes or math.inf) >= _LEAST_HATCHED * self.style.strokes
+        return plain and enough and MEDIA[self.medium].glazing and not settings.faithful
 
     def budget(self, pixels: Pixels, detail: float = 1.0) -> int:
         """`detail` times the number given or the medium's own, but never over the number given.
@@ -83,7 +95,11 @@ class Painter:
         """
         given, widest = self.settings.strokes, self.settings.max_brush or math.inf
         needed = math.prod(pixels.shape[:2]) / widest**2 * (6 if self._brush.is_round else 0.7)
-        wanted = detail * (given or self.style.strokes)
+        hatched = any(
+            isinstance(one, HatchPass) and one.share for one in self.style.passes.values()
+        )
+        own = self.style.strokes / (_LINES_A_STROKE if hatched and not self._hatches else 1)
+        wanted = detail * (given or own)
         return int(min(max(wanted, needed, 1), given or MAX_STROKES))
 
 

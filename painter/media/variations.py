@@ -16,7 +16,6 @@ LEAST_LAYERED = 0.3
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
-_FILLING = {Tool.SOFT: Tool.POINT, Tool.NIB: Tool.PEN}
 _COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 _MARKS_A_STROKE = 2.5  # in width
 
@@ -55,10 +54,16 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
     return replace(recipe, passes=passes, hue_swing=0)
 
 
-def without_hatching(recipe: Recipe) -> Recipe:
-    """Each `HatchPass` as a search, for broad strokes that the tool itself fills with lines."""
+def without_hatching(recipe: Recipe, faithful: bool) -> Recipe:
+    """Each `HatchPass` as a search for broader strokes, of a tool that fills them."""
+    filling = {Tool.SOFT: Tool.FLAT if faithful else Tool.POINT, Tool.NIB: Tool.GLAZE}
     passes = [
-        replace(brush_pass, hatching=None, tool=_FILLING.get(brush_pass.tool, brush_pass.tool))
+        replace(
+            brush_pass,
+            hatching=None,
+            tool=filling.get(brush_pass.tool, brush_pass.tool),
+            target=recipe.goal if faithful else brush_pass.target,
+        )
         if brush_pass.hatching
         else brush_pass
         for brush_pass in recipe.passes

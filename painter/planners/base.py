@@ -115,9 +115,8 @@ class Planner(ABC):
             recipe = for_likeness(recipe, medium.glazing)
         elif medium.tightens:
             recipe = tightened(recipe, config.stylisation)
-        plain = settings.planner == "search" and config.brush.roughness == 1
-        if settings.faithful or not (plain and medium.glazing):
-            recipe = without_hatching(recipe)
+        if not config.hatches:
+            recipe = without_hatching(recipe, settings.faithful)
         own_brush = config.brush.roughness < 1 or settings.min_brush or settings.max_brush
         if own_brush or not medium.glazing:
             recipe = without_washes(recipe)
@@ -195,7 +194,7 @@ class Planner(ABC):
     def _hatch(self, brush_pass: PreparedPass, hatching: Hatching, quota: int) -> None:
         # A manner changes the pass's width, and a larger budget asks for finer lines.
         size = (brush_pass.width[1] / hatching.settings.width[1]) ** 0.5
-        size *= min(self.config.style.strokes / self.config.strokes, 1) ** 0.3
+        size *= np.clip(self.config.style.strokes / self.config.strokes, 0.25, 1) ** 0.5
         strokes, tone = hatching.strokes(self.canvas.lack(brush_pass), quota, size, self.rng)
         self.canvas.add(tone)
         stroke_search.remix(strokes, strokes[_COLOUR].copy(), self.params)

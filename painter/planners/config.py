@@ -31,3 +31,5 @@ class PlanConfig:
     manner: Manner | None = None
     stylisation: float = 1.0
     """0 copies the picture as closely as the medium can, and 1 applies the whole style."""
+    hatches: bool = True
+    """Whether a `HatchPass` draws its single lines. Otherwise it is searched for."""

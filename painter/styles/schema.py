@@ -216,7 +216,7 @@ class BrushPass(Pass):
 class HatchPass(BrushPass):
     """Runs of single lines on white paper, which add the tone that is still lacking.
 
-    With another brush or planner, or `--faithful`, it is searched for as a `BrushPass`.
+    With another brush or planner, few strokes or `--faithful`, it is searched for as a `BrushPass`.
     """
 
     kind: Literal["hatch"] = _key("hatch: runs of single lines", default="hatch")  # type: ignore[assignment]

@@ -50,6 +50,7 @@ def gesture_strokes(
     pressure: Floats,
     leafy: Floats | float,
     span: float,
+    coarseness: float,
     rng: np.random.Generator,
 ) -> Strokes:
     """The strokes of the contours in their order, with the pressure as `width` and as `load`.
@@ -60,6 +61,7 @@ def gesture_strokes(
         pressure: At each pixel, about 1 for a firm line. Near 0 the line is lost.
         leafy: At each pixel, from 0 to 1, how far a line is made of small arches.
         span: The usual length of one gesture, in points.
+        coarseness: Over 1, a gesture is made of fewer and longer strokes.
         rng: Decides the hand's errors.
     """
     zoom = pixels_per_point(*slack.shape)
@@ -76,7 +78,7 @@ def gesture_strokes(
     whole = before + length + after
 
     # Each stroke is set by three places: its start, its middle and its end.
-    links = np.ceil(whole / (_LINK + arched * (_ARCH - _LINK))).astype(int) + 1
+    links = np.ceil(whole / (_LINK + arched * (_ARCH - _LINK)) / coarseness).astype(int).clip(2)
     gesture, link = counted(links)
     way = (link + np.array([[0], [0.5], [1]])) / links[gesture] * whole[gesture]
     along, stray = way - before[gesture], stray[gesture]

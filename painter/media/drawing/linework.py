@@ -19,6 +19,7 @@ from artjudge.painter.styles.schema import LinePass
 GESTURE_TOOLS = {"nib": 0.85, "soft": 0.4}
 """The tools that draw gestures, and the share of a change in pressure that changes their width."""
 
+_FULL_BUDGET = 4000  # strokes: with fewer, each must cover more of a line
 _LEAST_STRAIGHT = 14  # points, of a line of middling importance
 _DETECTOR_SCALE = 0.7
 
@@ -33,7 +34,10 @@ def linework(
     pressure = (0.62 + 0.5 * shadow) * (0.5 + 0.7 * analysis.importance) * ramp(kept, 0.1, 0.8)
     slack = looseness * (1.2 - analysis.importance)
     rng = analysis.choice(zlib.crc32(f"{settings.lines} {settings.looseness}".encode()))
-    strokes = gesture_strokes(contours, slack, pressure, masks(settings.leafy), settings.span, rng)
+    coarseness = float(np.clip(_FULL_BUDGET / analysis.strokes, 1, 25) ** 0.5)
+    strokes = gesture_strokes(
+        contours, slack, pressure, masks(settings.leafy), settings.span, coarseness, rng
+    )
     swell = GESTURE_TOOLS[settings.tool]
     strokes[:, WIDTH] = settings.width * (1 + swell * (strokes[:, WIDTH] - 1))
     if settings.tool == "nib":
