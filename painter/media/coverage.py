@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
-from artjudge.painter.media.brush_marks import BLUNT, Marks, cells_of, means
+from artjudge.painter.media.brush_marks import BLUNT, Brushwork, Marks
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats
 from artjudge.painter.styles.schema import Coverage
 
 _WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM, _MARKS_STREAM = 5, 6, 10, 31
+_VIGNETTE_STREAM, _LEAST_VIGNETTE, _LEAN = 33, 0.4, 0.25
 _TO_THE_EDGE = 0.2  # the chance that a side has no margin
 _FADE, _THINNING_RADIUS, _VIGNETTE_RADIUS = 12, 22, 45  # points
-_DARK_SCENE = (78, 60)  # mean differences from the ground, with no vignette and with all of it
+_DARK_SCENE = (72, 58)  # mean differences from the ground, with no vignette and with all of it
 
 
 def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: bool) -> Floats:
@@ -68,25 +69,35 @@ def paint_strength(settings: Coverage, masks: Masks, painted: Floats, monochrome
     if not settings.thinning:
         return strength
     outer = ramp(masks.analysis.soften(painted, _THINNING_RADIUS), 0.95, 0.4)
-    return strength * (1 - settings.thinning * outer * (1 - masks.subject) * (1 - masks.dark))
+    return strength * (1 - settings.thinning * outer * (1 - masks.subject) * (1 - masks.night))
 
 
 def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Floats) -> Floats:
-    """0 on a share of the sheet, up to `most`, that is far from the subject and the main edges."""
+    """0 on a share of the sheet, up to `most`, that is far from the subject and the main edges.
+
+    The seed chooses the share, and one side toward which the paint runs on.
+    """
     analysis = masks.analysis
+    rng = analysis.choice(_VIGNETTE_STREAM)
+    share = most * rng.uniform(_LEAST_VIGNETTE, 1) * float(ramp(difference.mean(), *_DARK_SCENE))
+    if not share:
+        return np.ones_like(difference)
     near = analysis.soften(np.maximum(masks.subject, 0.6 * analysis.structure), _VIGNETTE_RADIUS)
-    near *= ramp(analysis.inset, -30, 80) / (near.max() + 1e-6)
-    near += masks.subject + 0.07 * uneven
-    share = most * float(ramp(difference.mean(), *_DARK_SCENE))
+    near = near / (near.max() + 1e-6) + 0.7 * ramp(analysis.inset, 0, 110) + masks.subject
+    down, across = (np.linspace(-0.5, 0.5, side, dtype=np.float32) for side in near.shape)
+    slope = _LEAN * np.exp(2j * np.pi * rng.random())
+    near += 0.04 * uneven + float(slope.real) * across + float(slope.imag) * down[:, None]
     cut = float(np.quantile(near[::4, ::4], share))
-    return ramp(near, cut - 0.08, cut + 0.08)
+    return ramp(near, cut - 0.04, cut + 0.04)
 
 
 def _in_marks(painted: Floats, width: float, masks: Masks) -> Floats:
     """The same area, made of whole marks of a broad brush, which stop at the subject."""
     analysis = masks.analysis
     widths = np.full_like(painted, width * analysis.zoom)
-    marks = Marks(widths, analysis.directions(25, 0.1), (2, 6), 0.1, profile=BLUNT)
-    subject = (masks.subject > 0.5).view(np.uint8)
-    cells = cells_of(marks, subject, analysis.choice(_MARKS_STREAM))
-    return (means(cells, painted) > 0.5).astype(np.float32)[cells]
+    work = Brushwork(widths, analysis.directions(25, 0.1), (2, 6), 0.1, 3, profile=BLUNT)
+    marks = Marks(work, analysis.choice(_MARKS_STREAM))
+    subject = masks.subject > 0.5
+    marked = marks.covering(painted, subject.view(np.uint8), 0.8)
+    inner = np.where(subject, painted > 0.5, analysis.soften(painted, width / 2) > 0.8)
+    return (marked | inner).astype(np.float32)

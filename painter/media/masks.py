@@ -121,3 +121,8 @@ class Masks:
     @cached_property
     def light(self) -> Floats:
         return ramp(grey_of(self.analysis.smooth), 0.5, 0.8)
+
+    @cached_property
+    def night(self) -> Floats:
+        grey = grey_of(self.analysis.smooth)
+        return np.full_like(grey, ramp(grey.mean(), 0.3, 0.17))

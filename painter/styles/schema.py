@@ -34,6 +34,7 @@ MASKS = {
     "grain": "areas that run one way, such as hair, water and planks",
     "dark": "the shadows",
     "light": "the lights",
+    "night": "the whole of a dark picture",
     "random": "about half of the picture, in broad areas that the seed picks",
     "face": "each face",
     "hair": "what frames a face: hair, a hat or a scarf",
@@ -278,13 +279,16 @@ class WashPass(BrushPass):
     kind: Literal["wash"] = _key("wash: connected wet shapes", default="wash")  # type: ignore[assignment]
     tool: Literal["wash"] = _key("wash", default="wash")  # type: ignore[assignment]
     join: float = _key("Shapes closer than this in CIELAB are washed as one", (0, 200), 15.0)
+    coats: float = _key("How many times marks cover a place. Under 2, they stay apart", (0, 8), 4.0)
+    care: Amount = _key("0 takes the widest brush, and 1 the narrowest", (0, 1), 0.0)
+    drop_size: Amount = _key("How broad the strokes of colour are, relatively", (0.1, 10), 1.0)
     exact: Amount = _key("How far outlines follow the picture, and not the brush", (0, 1), 0.0)
     ragged: Amount = _key("How much chance decides which marks belong to a wash", (0, 1), 0.0)
-    sparkle: Amount = _key("The share of the marks that are left dry", (0, 1), 0.0)
     min_area: Amount = _key("No wash is smaller, in squares of the brush's width", (0, 100), 1.0)
     stray: Amount = _key("How many points a wash may stop short of its shape", (0, 10), 1.0)
     restraint: Amount = _key("0 takes an area's mean tone, and 3 about its lightest", (0, 5), 0.0)
     edge_variety: Amount = _key("Deviation of `blend` from place to place", (0, 1), 0.0)
+    spatter: float = _key("The share of its strokes that are flicked specks", (0, 0.5), 0.0)
     backruns: Amount = _key("The share of the broad strokes that dry as backruns", (0, 1), 0.0)
 
 

@@ -50,7 +50,7 @@ _FAR_WEIGHT = 1e-6  # of the wash's mean colour, which fills what no stroke reac
 # Bumps a point, in the noise of each scale.
 _TOOTH, _FIBRE, _CLOUD, _TIDE = 0.52, 0.2, 0.05, 0.013
 _HARD_RANGE, _WIDEST_BLEED, _EDGE_NOISE = 0.05, 8.0, 0.22
-_RIM, _RIM_WIDTH, _POOL, _POOL_WIDTH = 0.5, 0.9, 0.15, 4.0
+_RIM, _RIM_WIDTH, _POOL, _POOL_WIDTH = 0.5, 1.0, 0.15, 4.0
 _BACKRUN_FRONT, _BACKRUN_RIM, _BACKRUN_PALE = 0.7, 0.45, 0.55
 _FULL_BRUSH = 14.0  # a stroke this wide carries the most water, and dries the least evenly
 _STIFFNESS = 0.45
@@ -184,7 +184,7 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
             here = _noise_at(table, x, y, origin, cos, sin)
             depth += _EDGE_NOISE * (here.tooth + here.fibre - 1)
             depth += soft * bleed * (here.cloud / 5 + here.fibre / 8 + here.tooth / 16)
-            cover = _smooth_step(0.5 + depth / (1.3 / zoom + 2 * soft * bleed))
+            cover = _smooth_step(0.5 + depth / (0.5 + 1 / zoom + 2 * soft * bleed))
             if parched > 0:
                 cover *= _dry_brush(parched, depth, here)
             if cover <= 0:
@@ -192,7 +192,7 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
             water = clamp(size / _FULL_BRUSH, 0.3, 1.0)
             uneven = _rim(depth, here) * (1 - soft) * (1 - parched) + water * _mottle(here)
             uneven += _backrun(sample(drops, j, i, _BACKRUN), here)
-            settled = -here.tooth * clamp(0.06 + 0.035 * here.tide, 0.025, 0.13) * (0.5 + water)
+            settled = -here.tooth * clamp(0.05 + 0.035 * here.tide, 0.02, 0.13) * (0.5 + water)
             # Colour creeps along the fibres, farther from a wetter brush.
             creep = clamp(size / 9, 0.2, 3.5)
             j += creep * (0.8 * here.cloud + 0.3 * here.fibre) - 0.5

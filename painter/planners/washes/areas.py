@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.blur import smooth_loop
 from artjudge.painter.analysis.faces import Points, corners_of
-from artjudge.painter.media.brush_marks import Cells, Marks, cells_of, means, renumbered
+from artjudge.painter.analysis.image_analysis import mixed
+from artjudge.painter.media.brush_marks import Brushwork, Cells, Marks, renumbered
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.passes import PreparedPass, Washing
 from artjudge.painter.strokes.plan import Floats, Mask, Shapes
@@ -19,8 +20,11 @@ from artjudge.painter.strokes.plan import Floats, Mask, Shapes
 Loop = NDArray[np.int32]
 """The pixels along a border, (count, 2), each x and y."""
 
-_SUBJECT_APART, _SKIN_APART = 40, 30  # as CIELAB distances from all else
+_SUBJECT_APART, _SKIN_APART, _FEATURES_APART = 40, 30, 30  # as CIELAB distances from all else
 _TEXTURE_JOINS = 0.55  # the share by which colours count as nearer in a busy setting
+_SOLID_COATS = 2
+_NEED_RANGE = 0.4
+_FIT, _LEAST_FIT = 0.66, 0.25  # how much of a mark must lie where paint is wanted
 _LEAST_HOLE = 7  # pixels
 _STRAY_STREAM, _STRAY_SIZE = 30, 18  # points
 _PAST_THE_SHEET = 8  # pixels: a wash that reaches the sheet's edge does not dry to a rim there
@@ -53,25 +57,32 @@ def wet_areas(
     """
     settings, masks = washing.settings, washing.masks
     analysis, (finest, broadest) = masks.analysis, brush_pass.width
-    care = np.maximum(0.75 * masks.important, masks.face)
+    care = np.broadcast_to(np.float32(masks(settings.care)), step.shape)
     widths = (
         broadest * growth * analysis.zoom * np.exp(np.float32(np.log(finest / broadest)) * care)
     )
     grain = ramp(analysis.coherence(_GRAIN_RADIUS), 0.25, 0.7)
-    marks = Marks(widths, brush_pass.directions, brush_pass.aspect, brush_pass.turn, grain)
+    work = Brushwork(
+        widths, brush_pass.directions, brush_pass.aspect, brush_pass.turn, settings.coats, grain
+    )
+    marks = Marks(work, rng)
     parts = _joined_shapes(masks, brush_pass.target, settings.join * analysis.stylisation)
-    cells = cells_of(marks, parts, rng)
-    allowed = washing.painted > 0.5
-    if brush_pass.region is not None:
-        allowed &= brush_pass.region
-
-    level = means(cells, step, washing.painted)
-    chance, skipped = rng.standard_normal(len(level), np.float32), rng.random(len(level))
+    # At 1, a place lacks just enough to be worth a wash.
+    need = step * brush_pass.focus / (masks(settings.min_step) * washing.selectivity + 1e-3)
+    wanted = ramp(need, 1 - _NEED_RANGE, 1 + _NEED_RANGE)
+    chance = marks.at_middles(masks(settings.ragged)) * rng.standard_normal(len(marks.widths))
+    wet = marks.covering(
+        wanted, parts, np.maximum(_FIT + chance * analysis.stylisation, _LEAST_FIT)
+    )
+    # Marks leave gaps, which are closed well inside an area, and everywhere if it must be exact.
     exact = 1 - (1 - masks(settings.exact)) * analysis.stylisation
-    level = level[cells] * (1 - exact) + analysis.soften(step, _EXACT_RADIUS) * exact
-    level *= np.exp(chance[cells] * masks(settings.ragged) * analysis.stylisation)
-    wet = allowed & (level * brush_pass.focus > masks(settings.min_step) * washing.selectivity)
-    wet &= skipped[cells] >= masks(settings.sparkle) * analysis.stylisation
+    radius = broadest * growth / 2
+    solid = ramp(analysis.soften(ramp(need, 1, 1.5), radius), 0.6, 1) * (need > 1)
+    if settings.coats >= _SOLID_COATS:
+        wet |= mixed(solid, analysis.soften(wanted, _EXACT_RADIUS), exact) > 0.5
+    wet &= (washing.painted > 0.5) & (need > exact * (1 - _NEED_RANGE))
+    if brush_pass.region is not None:
+        wet &= brush_pass.region
     wet = cv2.medianBlur(wet.view(np.uint8), 3) > 0
 
     least = np.broadcast_to(masks(settings.min_area) * analysis.stylisation, wet.shape)
@@ -119,7 +130,13 @@ def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
     some, count = np.s_[::2, ::2], labels.max() + 1
     lab = cv2.split(cv2.cvtColor(np.exp(-target[some]), cv2.COLOR_RGB2Lab))
     nearer = 1 - _TEXTURE_JOINS * masks.texture[some] * (1 - masks.subject[some])
-    maps = [nearer, *lab, _SUBJECT_APART * masks.subject[some], _SKIN_APART * masks.skin[some]]
+    maps = [
+        nearer,
+        *lab,
+        _SUBJECT_APART * masks.subject[some],
+        _SKIN_APART * masks.skin[some],
+        _FEATURES_APART * masks.features[some],
+    ]
     sizes = np.bincount(labels[some].ravel(), minlength=count) + 1e-3
     sums = [np.bincount(labels[some].ravel(), values.ravel(), count) for values in maps]
     traits = np.stack(sums, axis=1) / sizes[:, None]

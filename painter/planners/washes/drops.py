@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.analysis.attention import ramp
-from artjudge.painter.media.brush_marks import Cells, Marks, cells_of, means
+from artjudge.painter.media.brush_marks import Brushwork, Cells, Marks, means
 from artjudge.painter.media.paints import amounts_in
 from artjudge.painter.media.passes import PreparedPass, Washing
 from artjudge.painter.media.surfaces.shaped_washes import CHANNELS, HARD, mingle
@@ -30,10 +30,13 @@ from artjudge.painter.strokes.plan import (
 MEAN = np.full(3, 1 / 3, np.float32)
 
 _ASPECT, _TURN, _FINEST = (1.5, 3.5), 0.3, 3.0  # widths, radians, pixels
+_COATS = 3.4
 _LEAST_PIECE = 0.06  # of the square of the brush's width: a smaller piece gets no stroke
 _PALE = 0.15  # absorbance
 _PIGMENT_SIZE, _TONE_SIZE, _WETNESS_SIZE = 80, 60, 45  # points over which each one drifts
 _NARROWEST_BACKRUN = 12  # points
+_SPRAYS, _SPRAY_LENGTH, _SPRAY_WIDTH, _SPECK = 3, 42, 15, 2.0  # a count, and points
+_SIZE_DRIFT, _SIZES_STREAM = 0.3, 32
 _GRAINS = 50_000
 _BORDER_RADIUS, _MARGIN_RADIUS = 3, 8  # points
 
@@ -60,11 +63,12 @@ class Drops:
         self.brush_pass, self.washing, self.rng = brush_pass, washing, rng
         masks = washing.masks
         self.analysis, self.wet = masks.analysis, np.nonzero(numbers)
-        widths = (1 - 0.6 * masks.important) * (1 - 0.3 * masks.face)
+        widths = np.full(numbers.shape, masks(washing.settings.drop_size), np.float32)
+        widths *= np.exp(_SIZE_DRIFT * self.analysis.value_noise(_PIGMENT_SIZE, _SIZES_STREAM))
         widths *= np.sqrt((widths[self.wet] ** -2).sum() / max(quota - numbers.max(), 1))
         widths = np.maximum(widths, _FINEST)
-        marks = Marks(widths, brush_pass.directions, _ASPECT, _TURN)
-        self.pieces: Cells = cells_of(marks, numbers, rng)[self.wet]
+        marks = Marks(Brushwork(widths, brush_pass.directions, _ASPECT, _TURN, _COATS), rng)
+        self.pieces: Cells = marks.cells(numbers)[self.wet]
         owners = np.zeros(self.pieces.max() + 1, int)
         owners[self.pieces] = numbers[self.wet]
         sizes = np.bincount(self.pieces, widths[self.wet] ** -2.0)
@@ -76,11 +80,11 @@ class Drops:
         self.owners = owners[self.kept]
         self.rows, self.columns = (self._mean(axis.astype(np.float32)) for axis in self.wet)
 
-    def strokes(self, missing: Floats, pigments: Floats | None) -> Strokes:
-        """`missing` is the absorbance that each pixel lacks, and `pigments` the pure paints'."""
+    def strokes(self, missing: Floats) -> Strokes:
+        """In the colours that are meant. `missing` is the absorbance that each pixel lacks."""
         strokes = self._ovals()
         strokes[:, SHAPE], strokes[:, BLEND] = self.owners, self._blends()
-        strokes[:, RED : BLUE + 1] = self._varied(self._colours(missing), pigments)
+        strokes[:, RED : BLUE + 1] = self._colours(missing)
         chance = self._at(self.washing.masks(self.washing.settings.backruns))
         chance = chance * self.analysis.stylisation * (strokes[:, WIDTH] > _NARROWEST_BACKRUN)
         backruns = self.rng.random(len(strokes)) < chance
@@ -124,7 +128,7 @@ class Drops:
         colours = np.stack([self._mean(channel, weights) for channel in lacking.T], axis=1)
         return colours * np.float32(self.brush_pass.strength)
 
-    def _varied(self, colours: Floats, pigments: Floats | None) -> Floats:
+    def varied(self, colours: Floats, pigments: Floats | None) -> Floats:
         """A brush picks up now more of one pigment, now of another, with more or less water."""
         depth = colours @ MEAN
         restraint = 1 / (1 + depth / 2)
@@ -132,23 +136,44 @@ class Drops:
             amounts = amounts_in(colours, pigments)
             # The main pigments gain on the others, since a mixture of many is dull.
             amounts *= np.sqrt(amounts / (amounts.max(axis=1, keepdims=True) + 1e-6))
-            amounts *= np.exp(np.stack([self._drift(_PIGMENT_SIZE, 0.4) for _ in pigments], axis=1))
+            # Most of the change is between warm and cool, as between ultramarine and sienna.
+            warmth = np.sign(pigments[:, 2] - pigments[:, 0])
+            drifts = np.stack([self._drift(_PIGMENT_SIZE, 0.3) for _ in pigments], axis=1)
+            amounts *= np.exp(0.5 * (drifts + self._drift(_PIGMENT_SIZE, 0.5)[:, None] * warmth))
             mixture = amounts @ pigments
             mixture *= (depth / (mixture @ MEAN + 1e-6))[:, None]
             purity = self._at(self.brush_pass.purity) * self.analysis.stylisation * restraint
             colours = colours + (mixture - colours) * purity[:, None]
-        water = self._drift(_TONE_SIZE, 0.7) * self._at(self.brush_pass.scatter) * restraint
+        water = self._drift(_TONE_SIZE, 0.55) * self._at(self.brush_pass.scatter) * restraint
         return np.asarray(colours * np.exp(water)[:, None])
 
     def _blends(self) -> Floats:
         """Edges vary the most at the margin, and stay hard where an object ends."""
         analysis, masks = self.analysis, self.washing.masks
         margin = ramp(analysis.soften(self.washing.painted, _MARGIN_RADIUS), 0.95, 0.6)
-        variety = self._at(masks(self.washing.settings.edge_variety) * (1 + margin))
+        variety = self._at(masks(self.washing.settings.edge_variety) * (1 + 1.5 * margin))
         blends = self._at(self.brush_pass.blend) + variety * self._drift(_WETNESS_SIZE, 0.6)
         borders = analysis.soften(analysis.borders, _BORDER_RADIUS) * (0.4 + masks.important)
         freedom = (1 - 0.8 * ramp(self._mean(borders[self.wet]), 0.1, 0.5)) * analysis.stylisation
         return np.asarray((HARD + (blends - HARD) * freedom).clip(0, 1))
+
+
+def spatter(strokes: Strokes, washing: Washing, count: int, rng: np.random.Generator) -> Strokes:
+    """Up to `count` specks, in a few sprays from the larger strokes, clear of the subject."""
+    analysis = washing.masks.analysis
+    sizes = (strokes[:, WIDTH] * strokes[:, LENGTH]) ** 2
+    sprays = rng.integers(_SPRAYS, size=count)
+    specks = strokes[rng.choice(len(strokes), _SPRAYS, p=sizes / sizes.sum())[sprays]]
+    way = np.exp(1j * rng.uniform(0, np.pi, _SPRAYS))[sprays]
+    flight = rng.standard_normal((count, 2)) @ (_SPRAY_LENGTH, 1j * _SPRAY_WIDTH) * way
+    specks[:, X] += flight.real
+    specks[:, Y] += flight.imag
+    specks[:, WIDTH] = _SPECK * np.exp(0.55 * rng.standard_normal(count).clip(-1, 2.5))
+    specks[:, LENGTH] = specks[:, WIDTH] * rng.uniform(1, 1.4, count)
+    specks[:, [BLEND, SHAPE, GRAIN]] = HARD, 0, 0
+    places, shape = (specks[:, [Y, X]] * analysis.zoom).astype(int), washing.painted.shape
+    on_sheet = ((places >= 0) & (places < shape)).all(axis=1)
+    return np.asarray(specks[on_sheet][washing.masks.subject[*places[on_sheet].T] < 0.3])
 
 
 def absorbances(strokes: Strokes, numbers: NDArray[np.int32], zoom: float) -> Floats:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from artjudge.painter.media.passes import PreparedPass, Washing
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.stroke_search import BrushParams
 from artjudge.painter.planners.washes.areas import numbers_of, outlines_of, wet_areas
-from artjudge.painter.planners.washes.drops import MEAN, Drops, absorbances
+from artjudge.painter.planners.washes.drops import MEAN, Drops, absorbances, spatter
 from artjudge.painter.planners.working_canvas import WorkingCanvas
 from artjudge.painter.strokes.plan import (
     BLUE,
@@ -42,7 +44,13 @@ def lay_washes(
     canvas.dry()
     missing = np.maximum(brush_pass.target - canvas.dried, 0)
     step = _visible_step(canvas.dried @ MEAN, brush_pass.target @ MEAN, missing @ MEAN)
-    most = min((quota + 1) // 2, _MOST_WASHES, MOST_SHAPES - len(shapes))
+    spattered = washing.settings.spatter * washing.masks.analysis.stylisation
+    specks = int(quota * spattered / max(washing.budget, 1))
+    quota -= specks
+    # A small budget goes to the colours of a few washes.
+    most = min(
+        math.ceil(quota / 2 / max(washing.growth, 1)), _MOST_WASHES, MOST_SHAPES - len(shapes)
+    )
     areas = wet_areas(brush_pass, washing, step, washing.growth, rng)[:most]
     outlines = outlines_of(areas, washing, rng)
     corners = sum(map(len, shapes)) + np.cumsum([len(outline) for outline in outlines])
@@ -50,15 +58,18 @@ def lay_washes(
     if not count:
         return np.zeros((0, len(FIELDS))), ()
     numbers = numbers_of(areas[:count], step.shape)
-    strokes = Drops(brush_pass, washing, numbers, quota, rng).strokes(
-        missing, canvas.recipe.pigments
-    )
-    stroke_search.remix(strokes, strokes[:, RED : BLUE + 1].copy(), params)
-    strokes[:, LOAD] *= canvas.under(strokes, brush_pass.load)
+    drops = Drops(brush_pass, washing, numbers, quota, rng)
+    strokes = drops.strokes(missing)
+    meant, load = strokes[:, RED : BLUE + 1].copy(), canvas.under(strokes, brush_pass.load)
+    # The canvas gets the colours that were meant, or later passes would correct every variation.
+    stroke_search.remix(strokes, meant, params)
+    strokes[:, LOAD] *= load
     canvas.dried += absorbances(strokes, numbers, params.zoom)
+    stroke_search.remix(strokes, drops.varied(meant, canvas.recipe.pigments), params)
+    strokes[:, LOAD] *= load
     strokes[:, SHAPE] += len(shapes)
     strokes[:, LAYER], strokes[:, TOOL] = brush_pass.layer, Tool.WASH
-    return strokes, outlines[:count]
+    return np.concatenate([strokes, spatter(strokes, washing, specks, rng)]), outlines[:count]
 
 
 def _visible_step(have: Floats, want: Floats, missing: Floats) -> Floats:
