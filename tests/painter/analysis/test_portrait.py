@@ -27,7 +27,7 @@ def test_the_skin_keeps_its_colour_and_the_landmarks_follow_the_features(portrai
     (found,) = find_faces(drawn)
     assert abs(found.at(LIPS).mean() - after.at(LIPS).mean()) < 0.03 * before.size
     assert np.abs(np.subtract(found.eyes, after.eyes)).max() < 0.03 * before.size
-    assert np.array_equal(drawn[-20:], picture[-20:])
+    assert np.array_equal(drawn[:, :60], picture[:, :60]), "the setting beside the head"
 
 
 def test_no_eyes_are_drawn_on_dark_glasses(portrait):
