@@ -8,11 +8,14 @@ import cv2
 import numpy as np
 
 from artjudge.painter.analysis import faces
-from artjudge.painter.analysis.contours import arcs
+from artjudge.painter.analysis.contours import Path, arcs
 from artjudge.painter.analysis.faces import Face, Points, corners_of
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of
 from artjudge.painter.media.drawing.gestures import under
 from artjudge.painter.strokes.plan import ANGLE, FIELDS, LENGTH, LOAD, WIDTH, Floats, Strokes, X, Y
+
+LINE_SCALES = (0.5, 1.4)
+"""The least and the most that a face's size scales its lines."""
 
 _USUAL_FACE = 150  # points: the size of face for which a style gives its widths
 _LEAST_DETAILED = 70  # points: a smaller face gets only its upper lids, irises and mouth
@@ -23,18 +26,23 @@ _BROWS_STREAM = 22
 _IRIS = 0.062  # of the face's size
 
 
-def feature_lines(analysis: ImageAnalysis, width: float) -> Strokes:
-    """Lids, nostrils, the line between the lips, and the jaw."""
-    strokes = []
+def feature_paths(analysis: ImageAnalysis) -> Iterator[tuple[Path, float, float]]:
+    """Lids, nose, lips and jaw: each path, its weight, and its face's size as a share of usual."""
     for face in analysis.faces:
-        size = face.size / analysis.zoom
         for numbers, weight in _lines_of(face, analysis):
             path = (face.at(numbers) + (0.5 + 0.5j)) / analysis.zoom
-            for arc in arcs(path, 0.004 * size):
-                arc[LENGTH] *= 1.15
-                arc[WIDTH] = width * weight * np.clip(size / _USUAL_FACE, 0.5, 1.4)
-                arc[LOAD] = min(0.3 + 0.7 * weight, 1)
-                strokes.append(arc)
+            yield path, weight, face.size / analysis.zoom / _USUAL_FACE
+
+
+def feature_lines(analysis: ImageAnalysis, width: float) -> Strokes:
+    """Those paths as a few arcs each."""
+    strokes = []
+    for path, weight, size in feature_paths(analysis):
+        for arc in arcs(path, 0.6 * size):
+            arc[LENGTH] *= 1.15
+            arc[WIDTH] = width * weight * np.clip(size, *LINE_SCALES)
+            arc[LOAD] = min(0.3 + 0.7 * weight, 1)
+            strokes.append(arc)
     return np.array(strokes).reshape(-1, len(FIELDS))
 
 

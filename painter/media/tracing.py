@@ -9,7 +9,12 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour, trace_edges, trace_outlines, trace_ridges
 from artjudge.painter.media import features
-from artjudge.painter.media.drawing.linework import GESTURE_TOOLS, linework, trace_straights
+from artjudge.painter.media.drawing.linework import (
+    GESTURE_TOOLS,
+    feature_linework,
+    linework,
+    trace_straights,
+)
 from artjudge.painter.media.lines import line_strokes, texture_marks
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Strokes, X, Y
@@ -29,6 +34,8 @@ class Tracer:
         """Without colour, the most salient first."""
         analysis, focus = self.analysis, self.masks(settings.focus)
         match settings.lines:
+            case "features" if settings.tool in GESTURE_TOOLS:
+                return feature_linework(settings, analysis)
             case "features":
                 return features.feature_lines(analysis, settings.width)
             case "brows":

@@ -165,7 +165,7 @@ STYLE = Style(
             smoothing=0.5,
             care=1,
         ),
-        "features": _line(layer=5, share=1, blend=0.6, lines="features", width=1.35),
+        "features": _line(layer=5, share=3, lines="features", width=1.5),
         "brows": _line(layer=5, share=1, blend=0.8, lines="brows", width=0.6),
         "irises": LinePass(layer=5, share=0.5, tool="glaze", lines="irises"),
         "catchlights": LinePass(layer=6, share=0.5, tool="lift", lines="catchlights"),

@@ -180,7 +180,7 @@ STYLE = Style(
             smoothing=0.5,
             care=1,
         ),
-        "features": _line(layer=4, share=1, blend=0.6, load=0.85, lines="features", width=1.3),
+        "features": _line(layer=4, share=3, load=0.85, lines="features", width=1.5),
         "brows": _line(layer=4, share=1, blend=0.8, load=0.4, lines="brows", width=0.7),
         "irises": LinePass(layer=4, share=0.5, tool="flat", lines="irises"),
         "catchlights": LinePass(layer=5, share=0.5, tool="lift", lines="catchlights"),

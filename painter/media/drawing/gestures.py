@@ -47,7 +47,7 @@ _TAP_WEIGHTS = np.array([1, 3, 4, 3, 1]) / 12
 def gesture_strokes(
     contours: Sequence[Contour],
     slack: Floats,
-    pressure: Floats,
+    pressure: Floats | float,
     leafy: Floats | float,
     span: float,
     coarseness: float,

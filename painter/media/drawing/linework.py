@@ -12,14 +12,17 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media.drawing.gestures import gesture_strokes, ink_left, under
+from artjudge.painter.media.features import LINE_SCALES, feature_paths
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.strokes.plan import LOAD, WIDTH, Floats, Strokes
+from artjudge.painter.strokes.plan import FIELDS, LOAD, WIDTH, Floats, Strokes
 from artjudge.painter.styles.schema import LinePass
 
 GESTURE_TOOLS = {"nib": 0.85, "soft": 0.4}
 """The tools that draw gestures, and the share of a change in pressure that changes their width."""
 
 _FULL_BUDGET = 4000  # strokes: with fewer, each must cover more of a line
+_FEATURES_STREAM = 26
+_LONG_FEATURE = 100  # points, on a face of the usual size
 _LEAST_STRAIGHT = 14  # points, of a line of middling importance
 _DETECTOR_SCALE = 0.7
 
@@ -38,6 +41,24 @@ def linework(
     strokes = gesture_strokes(
         contours, slack, pressure, masks(settings.leafy), settings.span, coarseness, rng
     )
+    return _pressed(strokes, settings)
+
+
+def feature_linework(settings: LinePass, analysis: ImageAnalysis) -> Strokes:
+    """The lines of the faces, by the same hand as the rest. A long one is stated twice."""
+    rng, lines = analysis.choice(_FEATURES_STREAM), [np.zeros((0, len(FIELDS)))]
+    even = np.ones_like(analysis.importance)
+    for path, weight, size in feature_paths(analysis):
+        long = np.abs(np.diff(path)).sum() > _LONG_FEATURE * size
+        slack = even * (settings.looseness * size * (1.6 if long else 0.35))
+        pressure = (0.25 + 0.9 * weight) * np.clip(size, *LINE_SCALES) ** 0.5
+        contours = [Contour(path, 1, 1)] * (1 + long)
+        lines.append(gesture_strokes(contours, slack, pressure, 0.0, settings.span, 1, rng))
+    return _pressed(np.concatenate(lines), settings)
+
+
+def _pressed(strokes: Strokes, settings: LinePass) -> Strokes:
+    """Turn the gestures' pressure into the tool's width and load."""
     swell = GESTURE_TOOLS[settings.tool]
     strokes[:, WIDTH] = settings.width * (1 + swell * (strokes[:, WIDTH] - 1))
     if settings.tool == "nib":
