@@ -181,7 +181,7 @@ STYLE = Style(
         ),
         "creases": _pen(share=5, lines="creases", min_salience=0.4, looseness=0.8, lost=0.25),
         "straights": _pen(share=5, lines="straights", width=0.65, looseness=4, span=200),
-        "features": _pen(layer=7, share=5, lines="features", width=1.3),
+        "features": _pen(layer=7, share=2, lines="features", width=1.3),
         "brows": _pen(layer=7, share=1.5, lines="brows", width=0.5, blend=0.8),
         "irises": LinePass(layer=7, share=0.6, tool="glaze", lines="irises", gain=0.6),
         "catchlights": LinePass(layer=8, share=0.6, tool="lift", lines="catchlights"),
