@@ -75,7 +75,7 @@ def _textureless(cells: NDArray[Any]) -> NDArray[np.bool_]:
     squares = squares.reshape(3, _SAMPLES, _SAMPLES, _GRID, _GRID)
     bends = [np.abs(np.diff(squares, 2, axis)).mean(axis=(0, 1, 2)) for axis in (1, 2)]
     smooth = np.mean(bends, axis=0) < _GRADIENT_LEVELS
-    covered = [_covered(_windows(smooth, shape).all(axis=0), shape) for shape in _WINDOWS]
+    covered = [_covered(_windows(smooth, shape).min(axis=0), shape) for shape in _WINDOWS]
     return np.any(covered, axis=0)
 
 

@@ -10,14 +10,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from artjudge.imaging.backbones.activations import Activations
-from artjudge.imaging.backbones.checkpoints import PINNED, Pretrained, find_checkpoint, verified
+from artjudge.imaging.backbones.checkpoints import (
+    PINNED,
+    SIGLIP,
+    SIGLIP2,
+    Pretrained,
+    find_checkpoint,
+    verified,
+)
 from artjudge.imaging.backbones.devices import AUTO, resolve_device
 from artjudge.imaging.backbones.int8_vit import ARCHITECTURES, Int8Vit
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.support.cache import FeatureCache
 
 if TYPE_CHECKING:
-    from artjudge.imaging.backbones.timm_network import TimmNetwork
+    from artjudge.imaging.backbones.torch_network import TorchNetwork
 
 Arithmetic = Literal["int8", "float32", "float16"]
 
@@ -53,7 +60,7 @@ class Backbone:
         # Chosen here, once: a worker that is sent this backbone must not choose another.
         self.runtime = replace(runtime, device=resolve_device(runtime.device))
         self._int8: Int8Vit | None = None
-        self._networks: dict[int, TimmNetwork] = {}
+        self._networks: dict[int, TorchNetwork] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_int8": None, "_networks": {}}
@@ -71,9 +78,13 @@ class Backbone:
             return "float32"
         if self.runtime.device != "cpu":
             return "float16"
-        name = self.source.name
-        known = name in ARCHITECTURES and self.source.revision == PINNED[name].revision
-        return "int8" if known else "float32"
+        return "int8" if self._is_pinned and self.source.name in ARCHITECTURES else "float32"
+
+    @property
+    def _is_pinned(self) -> bool:
+        """Whether it has the very weights that artjudge knows under its name."""
+        known = PINNED.get(self.source.name)
+        return known is not None and known.revision == self.source.revision
 
     def __str__(self) -> str:
         """Everything that shapes its activations."""
@@ -96,16 +107,22 @@ class Backbone:
                 self._int8 = Int8Vit(self.source, self.checkpoint(), self.runtime.feature_cache())
         return self._int8
 
-    def torch_network(self, side: int) -> TimmNetwork:
+    def torch_network(self, side: int) -> TorchNetwork:
         """On its device, for views of `side` pixels."""
         with _LOADING:
             if side not in self._networks:
-                from artjudge.imaging.backbones.timm_network import TimmNetwork  # imports torch
-
-                self._networks[side] = TimmNetwork(
-                    self.source, self.checkpoint(), bool(self.tuned), side, self.runtime.device
-                )
+                self._networks[side] = self._load_in_torch(side)
         return self._networks[side]
+
+    def _load_in_torch(self, side: int) -> TorchNetwork:
+        from artjudge.imaging.backbones import torch_siglip  # imports torch
+
+        checkpoint, device = self.checkpoint(), self.runtime.device
+        if self._is_pinned and self.source.name in (SIGLIP, SIGLIP2) and side == torch_siglip.SIDE:
+            return torch_siglip.TorchSiglip(checkpoint, device, self.arithmetic == "float16")
+        from artjudge.imaging.backbones.timm_network import TimmNetwork  # slow to import
+
+        return TimmNetwork(self.source, checkpoint, bool(self.tuned), side, device)
 
     def checkpoint(self) -> Path:
         """The verified file of its weights, downloaded if need be."""

@@ -15,6 +15,7 @@ from artjudge.imaging.backbones import checkpoints, devices, vit_graph
 from artjudge.imaging.backbones.backbone import Backbone, Runtime
 from artjudge.imaging.backbones.checkpoints import DINOV2_SMALL, PINNED, SIGLIP2, pretrained
 from artjudge.imaging.backbones.smoothing import load_smoothing
+from artjudge.imaging.backbones.timm_network import TimmNetwork
 from artjudge.imaging.backbones.vit_weights import VitWeights
 from artjudge.imaging.patches import cut_patches
 
@@ -24,7 +25,7 @@ CPU = Runtime(device="cpu")
 
 
 @pytest.mark.parametrize(("name", "bound"), [(DINOV2_SMALL, 0.3), (SIGLIP2, 0.15)])
-def test_int8_follows_timm_in_float32(name, bound):
+def test_int8_follows_float32(name, bound):
     int8, exact = (Backbone(PINNED[name], replace(CPU, float32=exact)) for exact in (False, True))
     assert (int8.arithmetic, exact.arithmetic) == ("int8", "float32")
     ours, theirs = (
@@ -38,6 +39,18 @@ def test_int8_follows_timm_in_float32(name, bound):
     )
     between_patches = np.linalg.norm(theirs[0] - theirs[1], axis=-1)
     assert np.all(np.linalg.norm(ours - theirs, axis=-1) < bound * between_patches)
+
+
+def test_our_siglip_is_timms():
+    source = PINNED[SIGLIP2]
+    (ours,) = Backbone(source, replace(CPU, float32=True)).run(PATCHES[:1])
+    network = TimmNetwork(source, checkpoints.find_checkpoint(source))
+    (theirs,) = network.on_host(PATCHES[:1], None, half=False)
+    assert (ours.stages, ours.class_tokens) == (theirs.stages, {})
+    for found, expected in zip(
+        *([*seen.tokens.values(), seen.embedding] for seen in (ours, theirs)), strict=True
+    ):
+        assert np.linalg.norm(found - expected) < 1e-4 * np.linalg.norm(expected)
 
 
 def test_no_pair_of_int8_weights_can_overflow_on_a_cpu_without_vnni():
