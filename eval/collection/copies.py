@@ -147,7 +147,10 @@ class CopyFinder:
         closeness = np.maximum(*(layouts(own["signature"]) @ self._layouts.T)) - self._half_squares
         near = closeness >= self._half_squares[index] - _LAYOUT_TOLERANCE**2 / 2
         near[index] = False
-        alike = np.flatnonzero(near & (self._best < 0))
+        if not len(alike := np.flatnonzero(near & (self._best < 0))):
+            return []
+        aspects = np.array([self._aspect(other) for other in alike.tolist()])
+        alike = alike[np.abs(aspects - self._aspect(index)) <= _ASPECT_TOLERANCE]
         for other in alike[~self._judged[alike]].tolist():
             self.add(other, self._judge.assess_one(self._pictures[other]))
         if not len(alike := alike[self._half_squares[alike] < np.inf]):
@@ -157,10 +160,7 @@ class CopyFinder:
         same = matches(theirs["signature"], [own["signature"]]) >= 0
         order = np.lexsort((gaps, ~same))
         order = order[(same | (gaps < _FEATURE_TOLERANCE))[order]]
-        aspect = self._aspect(index)
-        return [
-            n for n in alike[order].tolist() if abs(self._aspect(n) - aspect) <= _ASPECT_TOLERANCE
-        ]
+        return list(alike[order].tolist())
 
     def _best_of(self, versions: Sequence[int]) -> int:
         """Most pixels, least compressed, first; of identical files, the shortest name.
