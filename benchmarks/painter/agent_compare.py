@@ -13,10 +13,12 @@ BUDGETS = (200, 1000, 5000)
 
 
 def main():
-    shared = parser(__doc__).parse_args().shared
-    sources = [picture.path for picture in photographs(shared, "test")]
+    arguments = parser(__doc__)
+    arguments.add_argument("--strokes", type=int, nargs="+", default=BUDGETS)
+    options = arguments.parse_args()
+    sources = [picture.path for picture in photographs(options.shared, "test")]
     table = []
-    for strokes in BUDGETS:
+    for strokes in options.strokes:
         with tempfile.TemporaryDirectory() as folder:
             runs = {planner: Path(folder, planner) for planner in PLANNERS}
             seconds = {}

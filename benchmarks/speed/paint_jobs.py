@@ -1,26 +1,26 @@
 """Whole `artjudge paint` commands: a first run, a small picture, a folder, and 24 megapixels."""
 
-import os
-import resource
-import subprocess
-import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
 from PIL import Image
 
 from benchmarks.common import parser, photographs, print_table
+from benchmarks.speed.paint_command import COMMAND, timed
 
 
-def timed(command, source, medium, cache):
-    with tempfile.TemporaryDirectory() as output:
-        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        arguments = [command, "paint", source, "-o", output, "--medium", medium]
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
-        subprocess.run(arguments, env=environment, check=True, capture_output=True)
-        wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return f"{wall:.1f}", f"{sum(after[:2]) - sum(before[:2]):.1f}"
+def times(command, medium, jobs):
+    """Each job's seconds and CPU seconds. The first starts with no loop compiled."""
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def paint(source, loops):
+            with tempfile.TemporaryDirectory() as output:
+                arguments = [source, "-o", output, "--medium", medium]
+                bytecode, cache = Path(scratch, "bytecode"), str(Path(scratch, loops))
+                return timed(arguments, bytecode, command, NUMBA_CACHE_DIR=cache)
+
+        paint(jobs[0], "full")
+        return [paint(jobs[0], "empty"), *(paint(source, "full") for source in jobs[1:])]
 
 
 def main():
@@ -28,7 +28,6 @@ def main():
     arguments.add_argument("--peer", type=Path, help="another release's `artjudge`")
     arguments.add_argument("--medium", default="oil")
     options = arguments.parse_args()
-    commands = [Path(sysconfig.get_path("scripts")) / "artjudge", *filter(None, [options.peer])]
     sources = [picture.path for picture in photographs(options.shared, "train")[::14]]
     with tempfile.TemporaryDirectory() as scratch:
         folder, large = Path(scratch, "folder"), Path(scratch, "large.jpg")
@@ -43,9 +42,11 @@ def main():
             "24 megapixels": large,
         }
         rows = [[name] for name in jobs]
-        for index, command in enumerate(commands):
-            for row, source in zip(rows, jobs.values(), strict=True):
-                row += timed(command, source, options.medium, Path(scratch, f"cache-{index}"))
+        for command in filter(None, [COMMAND, options.peer]):
+            for row, pair in zip(
+                rows, times(command, options.medium, [*jobs.values()]), strict=True
+            ):
+                row += [f"{seconds:.1f}" for seconds in pair]
     print_table(["Job", "Seconds", "CPU s", "Peer's seconds", "CPU s"][: len(rows[0])], rows)
 
 

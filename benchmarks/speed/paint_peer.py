@@ -4,9 +4,6 @@ Im2Oil's figures are the recorded ones in peers/im2oil/results.csv: it takes min
 """
 
 import csv
-import resource
-import subprocess
-import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -19,36 +16,27 @@ import artjudge
 from artjudge.imaging.decode import decode
 from artjudge.painter.media import MEDIA
 from benchmarks.common import parser, print_table
-
-COMMAND = Path(sysconfig.get_path("scripts")) / "artjudge"
-
-
-def command_seconds(*arguments):
-    """CPU seconds of one whole `artjudge paint`, imports included."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([COMMAND, "paint", *map(str, arguments)], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+from benchmarks.speed.paint_command import timed
 
 
 def against_peer(peer, output, runs, *flags):
     with (peer / "results.csv").open() as table:
         peers = list(csv.DictReader(table))
-    command_seconds(
-        peer / peers[0]["input"], "-o", output, "--strokes", 50, *flags
-    )  # compiles, once
+    bytecode = output.with_name("bytecode")
+    timed([peer / peers[0]["input"], "-o", output, "--strokes", 5000, *flags], bytecode)  # compiles
     rows, figures = [], []
     for theirs in peers:
         path = peer / theirs["input"]
+        output.unlink()
         arguments = (path, "-o", output, "--strokes", theirs["strokes"], "--scale", 8, *flags)
-        seconds = np.median([command_seconds(*arguments) for _ in range(runs)])
+        seconds = np.median([timed(arguments, bytecode).cpu for _ in range(runs)])
         source = decode(path)
         painting = cv2.resize(decode(output), source.shape[1::-1], interpolation=cv2.INTER_AREA)
         psnr = peak_signal_noise_ratio(source, painting)
         ssim = structural_similarity(source, painting, channel_axis=2)
         figures.append([psnr, float(theirs["psnr"]), ssim, float(theirs["ssim"])])
         timing = [
-            f"{seconds:.1f}",
+            f"{seconds:.2f}",
             theirs["cpu_seconds"],
             round(int(theirs["cpu_seconds"]) / seconds),
         ]
