@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ from artjudge.painter.strokes.plan import (
     Floats,
     Plan,
     Strokes,
+    Tool,
 )
 
 Policy = Callable[[State], Tensor]
@@ -38,7 +40,7 @@ Policy = Callable[[State], Tensor]
 _ROUNDS = 6
 _SPARE_ROUNDS = 6
 _BATCH = 256
-_WET = 0.4
+_WET = 0.05  # a wetter brush strays from the outlines that the descent has fitted
 _HUE_SWING = 0.04
 
 
@@ -58,7 +60,7 @@ class _AgentPlanner(Planner):
         # The actor's strokes look like flat cut-outs unless they are blended and vary in hue.
         if self.recipe.fills_voids and not config.settings.faithful:
             passes = [
-                replace(brush_pass, blend=_WET, purity=0, scatter=0)
+                replace(brush_pass, tool=Tool.FLAT, blend=_WET, purity=0, scatter=0)
                 for brush_pass in self.recipe.passes
             ]
             self.recipe = replace(self.recipe, passes=passes, hue_swing=_HUE_SWING)
@@ -142,9 +144,12 @@ def _tile_side(limits: StrokeLimits, zoom: float) -> int:
 
 def _as_seen(sheet: Floats, hiding: bool, bare_cost: float) -> tuple[Floats, Floats]:
     """The canvas and the target, as the actor knows them: every error is one of colour."""
-    target = np.ascontiguousarray(sheet[..., TARGET : TARGET + 3])
-    miss = sheet[..., CANVAS : CANVAS + 3] - target
-    if not hiding:
-        miss = np.minimum(miss, 0)  # what is too dark already cannot be corrected
-    squared = miss**2 * sheet[..., [WEIGHT]] + sheet[..., [BARE]] * np.float32(bare_cost / 3)
-    return target + np.copysign(np.sqrt(squared), miss), target
+    planes = cv2.split(sheet)
+    weight, bare = planes[WEIGHT], planes[BARE] * np.float32(bare_cost / 3)
+    targets, canvases = planes[TARGET : TARGET + 3], []
+    for target, canvas in zip(targets, planes[CANVAS : CANVAS + 3], strict=True):
+        miss = canvas - target
+        if not hiding:
+            miss = np.minimum(miss, 0)  # what is too dark already cannot be corrected
+        canvases.append(target + np.copysign(np.sqrt(miss * miss * weight + bare), miss))
+    return np.asarray(cv2.merge(canvases)), np.asarray(cv2.merge(targets))
