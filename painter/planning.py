@@ -27,6 +27,7 @@ from artjudge.painter.styles.schema import HatchPass
 from artjudge.painter.styles.style_file import read_style
 
 _DIGEST_SIDE, _DIGEST_STEP = 2, 64  # cells, and grey levels
+_SKETCH_BUDGETS, _SKETCH_STYLISATIONS = (0.1, 1.0), (0.4, 1.0)
 _REUSED_BYTES = 31 * 2**20
 _LEAST_HATCHED = 0.25  # of a style's strokes
 _LINES_A_STROKE = 4  # one broad stroke of a search does the work of this many hatched lines
@@ -64,7 +65,7 @@ class Painter:
         settings, palette = self.settings, self._palette
         zoom = pixels_per_point(*pixels.shape[:2])
         medium, budget = MEDIA[self.medium], self.budget(pixels)
-        stylisation = min(self.style.strokes / budget, 1) ** 3 if medium.tightens else 1.0
+        stylisation = _stylisation(budget / self.style.strokes) if medium.tightens else 1.0
         return PlanConfig(
             settings,
             self.medium,
@@ -101,6 +102,17 @@ class Painter:
         own = self.style.strokes / (_LINES_A_STROKE if hatched and not self._hatches else 1)
         wanted = detail * (given or own)
         return int(min(max(wanted, needed, 1), given or MAX_STROKES))
+
+
+def _stylisation(budget: float) -> float:
+    """`budget` is in multiples of the style's own.
+
+    A larger one asks for detail. A smaller one leaves out so much that, with the whole style
+    as well, the subject would be lost.
+    """
+    if budget > 1:
+        return budget**-3
+    return float(np.interp(budget, _SKETCH_BUDGETS, _SKETCH_STYLISATIONS))
 
 
 def _keep_freed_memory() -> None:

@@ -20,7 +20,7 @@ class Medium:
     learned_stylisation: float = 1.0
     """The share of the stylisation that the learned planner applies. It was trained to copy."""
     tightens: bool = False
-    """Stylisation falls as the budget exceeds the default: to an eighth at twice as many."""
+    """Stylisation is whole at the default budget, and falls with more strokes or with fewer."""
 
     @property
     def glazing(self) -> bool:
