@@ -1,16 +1,19 @@
+import io
 import json
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 
+import imagecodecs
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import ExifTags, Image, ImageDraw
 from skimage.draw import polygon2mask
 
 from artjudge.imaging.support.errors import ArtjudgeError
 from artjudge.imaging.support.own_files import is_painted
 from artjudge.painter.export.files import export
 from artjudge.painter.export.plan_file import plan_json, read_plan
+from artjudge.painter.export.png import write_png
 from artjudge.painter.export.svg import plan_svg
 from artjudge.painter.media import MEDIA
 from artjudge.painter.render import render
@@ -123,3 +126,14 @@ def test_an_interrupted_write_leaves_the_old_file(plan, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         export(plan, [tmp_path / "cat.png"], 1)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 70), (64, 5), (200, 1), (130, 97)])
+def test_a_png_holds_every_pixel_and_its_tags(shape):
+    pixels = np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)
+    (exif := Image.Exif())[ExifTags.Base.Software] = "ours"
+    write_png(file := io.BytesIO(), pixels, exif.tobytes().removeprefix(b"Exif\0\0"))
+    Image.open(file).verify()
+    assert Image.open(file).getexif() == exif
+    assert np.array_equal(Image.open(file), pixels)
+    assert np.array_equal(imagecodecs.png_decode(file.getvalue()), pixels), "as libpng reads it"

@@ -68,3 +68,10 @@ def test_a_loop_runs_where_nothing_can_be_written(run, tmp_path):
     (blocked := tmp_path / "__pycache__").touch()
     places = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
     assert run(**places) == "1 0 True"
+
+
+def test_painting_imports_no_slow_library_that_it_does_not_need():
+    script = "import sys, artjudge.api.paint; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    slow = {"scipy.ndimage", "scipy.linalg", "skimage", "sklearn", "torch", "onnxruntime"}
+    assert not (slow | {"artjudge.eval", "artjudge.recognizer"}) & set(loaded)
