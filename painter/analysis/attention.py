@@ -17,15 +17,15 @@ from artjudge.painter.analysis.faces import (
     Face,
     Points,
     corners_of,
-    person_mask,
 )
+from artjudge.painter.analysis.scene import Scene
 from artjudge.painter.strokes.plan import Floats, Mask
 
-_SIDE = 96
-_LEAST_PEOPLE = 0.12  # of the picture
+_LEAST_SUBJECT = 0.04  # of the picture
+_CENTRE_BIAS = 0.9
+_SNAP_RADIUS, _SNAP_TOLERANCE = 4, 0.3  # pixels, and sRGB: how a mask is drawn onto the edges
 _MOST_SKIN_TONES = 4
 _SKIN_TOLERANCE = np.array([26, 10, 13], np.float32)  # L*, a*, b*
-_THRESHOLDS = np.linspace(-2.2, 2.2, 14)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +47,11 @@ def ramp(values: Floats, low: float, high: float) -> Floats:
 
 
 def attend(
-    picture: Floats, masses: Floats, found: Sequence[Face], foreground: Mask | None
+    picture: Floats, masses: Floats, scene: Scene, found: Sequence[Face], foreground: Mask | None
 ) -> Attention:
     """`masses` is the picture without its texture. A `foreground` is taken for the subject."""
     shape = picture.shape[:2]
-    faces, features, mouths, skin, people = np.zeros((5, *shape), np.float32)
+    faces, features, mouths, skin = np.zeros((4, *shape), np.float32)
     if found:
         for face in found:
             _fill(faces, face.landmarks, 0.02 * face.size)
@@ -67,14 +67,9 @@ def attend(
         softness = max(0.012 * found[0].size, 0.6)
         faces, mouths, features = (blurred(mask, softness) for mask in (faces, mouths, features))
         features = np.maximum(features, 0.8 * mouths)
-        people = ramp(domain_transform(person_mask(picture), masses, 5, 0.3), 0.25, 0.75)
+        people = ramp(scene.share("figure"), 0.25, 0.75)
         skin = _skin(picture, found, faces, people) * ramp(features, 0.5, 0.1)
-    if foreground is not None:
-        subject = foreground.astype(np.float32)
-    else:
-        # The more of the picture its people fill, the less anything else is its subject.
-        others = 1 - min(float(people.mean()) / _LEAST_PEOPLE, 1)
-        subject = np.maximum(others * _subject(picture, masses), people) if others else people
+    subject = _subject(scene, masses) if foreground is None else foreground.astype(np.float32)
     return Attention(np.maximum(subject, faces), faces, features, mouths, skin)
 
 
@@ -102,48 +97,17 @@ def _skin(picture: Floats, found: Sequence[Face], faces: Floats, people: Floats)
     return np.maximum(faces * ramp(distance, 2.1, 1.5), body)
 
 
-def _subject(picture: Floats, masses: Floats) -> Floats:
-    """Cues that each fail on some pictures, summed, and then spread up to the nearest edges."""
-    height, width = picture.shape[:2]
-    small = np.asarray(cv2.resize(masses, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA))
-    lab = np.multiply(cv2.cvtColor(small, cv2.COLOR_RGB2Lab), (0.6, 1, 1), dtype=np.float32)
-    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-    sharp = cv2.resize(
-        np.abs(cv2.Laplacian(grey, -1)), (_SIDE, _SIDE), interpolation=cv2.INTER_AREA
+def _subject(scene: Scene, masses: Floats) -> Floats:
+    """The figures and things. Where those are few, the buildings; failing those, the middle."""
+    rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) for side in masses.shape[:2])
+    central = np.exp(-_CENTRE_BIAS * (columns**2 + rows[:, None] ** 2))
+    candidates = (
+        scene.share("figure") + scene.share("thing") * np.minimum(2 * central, 1),
+        scene.share("building"),
+        (scene.share("foliage") + scene.share("other")) * central,
     )
-    cues = 0.45 * _unit(_enclosure(lab)) + 0.45 * _unit(_border_contrast(lab))
-    cues += 0.15 * _unit(blurred(np.sqrt(sharp), 2))
-    across = np.linspace(-1, 1, _SIDE, dtype=np.float32)
-    cues *= np.exp(-0.8 * across**2 - 0.6 * (across[:, None] - 0.1) ** 2)
-    cues = _unit(cues)
-    spread = domain_transform(
-        np.asarray(cv2.resize(cues, (width, height))), masses, grey.size**0.5 / 9, 0.25
-    )
-    return ramp(_unit(spread), 0.27, 0.62)
-
-
-def _enclosure(lab: Floats) -> Floats:
-    """How often a threshold cuts each pixel off from the border (Zhang and Sclaroff 2013)."""
-    enclosed = np.zeros(lab.shape[:2], np.float32)
-    for channel in np.moveaxis((lab - lab.mean((0, 1))) / (lab.std((0, 1)) + 3), 2, 0):
-        for threshold in _THRESHOLDS:
-            for side in (channel > threshold, channel <= threshold):
-                framed = cv2.copyMakeBorder(side.astype(np.uint8), 1, 1, 1, 1, 0, value=(1,))
-                framed[-2:, _SIDE // 5 : -_SIDE // 5] = 0  # a subject may stand on the lower edge
-                cv2.floodFill(framed, None, (0, 0), (0,))
-                enclosed += framed[1:-1, 1:-1]
-    return enclosed
-
-
-def _border_contrast(lab: Floats) -> Floats:
-    """How far each colour is from those along the top and the sides."""
-    border = np.concatenate([lab[2, ::3], lab[::3, 2], lab[::3, -3]])
-    colours = lab.reshape(-1, 3)
-    squares = (colours**2).sum(1)[:, None] - 2 * colours @ border.T + (border**2).sum(1)
-    near = np.partition(squares, 8, axis=1)[:, 8]
-    return np.asarray(np.maximum(near, 0) ** 0.4).reshape(lab.shape[:2])
-
-
-def _unit(values: Floats) -> Floats:
-    low, high = np.percentile(values[::3, ::3], (5, 98))
-    return ramp(values, low, high + 1e-3)
+    subject, wanting = np.zeros_like(central), 1.0
+    for candidate in candidates:
+        subject += wanting * candidate
+        wanting *= 1 - min(float(np.mean(candidate > 0.5)) / _LEAST_SUBJECT, 1)
+    return ramp(domain_transform(subject, masses, _SNAP_RADIUS, _SNAP_TOLERANCE), 0.3, 0.6)

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from artjudge.painter.analysis import flow
-from artjudge.painter.analysis.blur import smooth_loop
 from artjudge.painter.analysis.faces import corners_of
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.analysis.segments import gradient_magnitude, weighted_lab
@@ -26,8 +25,8 @@ _STEP = 1.5  # pixels
 _MOST_STEPS = 800
 _LEAST_CONTRAST = 0.008
 _LONGEST_GAP = 5  # steps
-_SHORTEST = 12  # points
-_THINNEST = 1.2  # points of area to a point of outline: less is a sliver along an edge
+_LEAST_BOUNDARY = 0.05
+_BOUNDARY_CONTRAST = 0.19  # the contrast that a certain boundary counts for
 _MOST_SEEDS = 1500
 
 
@@ -51,54 +50,33 @@ class Contour:
 
 
 def trace_outlines(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
-    """The borders of the shapes, where they are edges too. `wanted`, 0 to 1, is where lines go."""
-    lab = weighted_lab(analysis.smooth**0.8)
-    grey = analysis.soften(lab[..., 0] / 80, 1.5)
-    # Among many edges, such as foliage, only those that stand out from the rest count.
-    clutter = analysis.soften(np.minimum(gradient_magnitude(weighted_lab(analysis.picture)), 5), 6)
-    clutter *= 0.6 * (1 - analysis.importance)
-    steepest = cv2.dilate(gradient_magnitude(lab), np.ones((3, 3), np.uint8))
-    contrast = np.maximum(steepest - clutter, 0) * wanted * (analysis.zoom / 100)
-    uphill = np.dstack([cv2.Sobel(grey, -1, dx, 1 - dx) for dx in (1, 0)])
-    uphill *= 1.3 * analysis.zoom / (cv2.magnitude(*cv2.split(uphill)) + 0.05)[..., None]
-    plain = contrast / (0.024 - 0.012 * analysis.importance)
-    # Where two shapes meet, the later one draws the line.
-    around = cv2.erode(analysis.labels, np.ones((3, 3), np.uint8))
-    contours = []
-    for number in range(2, len(analysis.shapes) + 1):
-        area = (analysis.labels == number).view(np.uint8)
-        for loop in cv2.findContours(area, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-            if cv2.contourArea(loop) < _THINNEST * analysis.zoom * len(loop):
-                continue
-            columns, rows = loop[:, 0].T
-            drawn = smooth_loop(around[rows, columns] < number, 2) > 0.5
-            drawn &= smooth_loop(plain[rows, columns], 5) > 1
-            # A line lies on the dark side of its edge.
-            path = smooth_loop(loop[:, 0] + 0.5 - uphill[rows, columns], 1.5)
-            gap = -int(drawn.argmin())
-            path, drawn = np.roll(path, gap, axis=0), np.roll(drawn, gap)
-            turns = np.flatnonzero(np.diff(drawn, prepend=False, append=False))
-            contours += [
-                _contour(path[start:end:2], contrast, analysis)
-                for start, end in turns.reshape(-1, 2)
-                if end - start > _SHORTEST * analysis.zoom
-            ]
-    return sorted(contours, key=lambda contour: -contour.salience)
+    """The boundaries of objects, and of their parts. `wanted`, 0 to 1, is where lines go."""
+    boundaries = analysis.soften(analysis.boundaries, 0.8)
+    _, angles = _valleys(analysis, -analysis.soften(boundaries, 0.8))
+    strength = np.maximum(boundaries - _LEAST_BOUNDARY, 0) * wanted * _BOUNDARY_CONTRAST
+    return _crests(analysis, strength, angles, np.zeros(strength.shape, np.uint8), 5)
 
 
 def trace_ridges(analysis: ImageAnalysis, wanted: Floats, light: bool = False) -> list[Contour]:
     """Dark lines in the picture, such as a lid, a twig or a crease; or else the light ones."""
     grey = analysis.soften(grey_of(analysis.picture) ** 0.7, 1.1) * (-1 if light else 1)
-    xx, xy, yy = (cv2.Sobel(grey, -1, dx, 2 - dx, scale=analysis.zoom**2 / 4) for dx in (2, 1, 0))
+    strength, angles = _valleys(analysis, grey)
+    return _crests(analysis, strength * wanted, angles, np.zeros(strength.shape, np.uint8))
+
+
+def _valleys(analysis: ImageAnalysis, heights: Floats) -> tuple[Floats, Floats]:
+    """How much each pixel lies on the floor of a valley, and the angle at which that runs."""
+    xx, xy, yy = (
+        cv2.Sobel(heights, -1, dx, 2 - dx, scale=analysis.zoom**2 / 4) for dx in (2, 1, 0)
+    )
     slope = cv2.magnitude(
-        *(cv2.Sobel(grey, -1, dx, 1 - dx, scale=analysis.zoom / 8) for dx in (1, 0))
+        *(cv2.Sobel(heights, -1, dx, 1 - dx, scale=analysis.zoom / 8) for dx in (1, 0))
     )
     # The flank of an edge curves too, but it slopes, and the floor of a valley does not.
     strength = np.maximum(0.8 * (xx + yy + cv2.magnitude(xx - yy, 2 * xy)) - 0.7 * slope, 0)
-    angles = flow.angles(
+    return strength, flow.angles(
         analysis.soften(np.dstack([(yy - xx) * strength, -2 * xy * strength]), 1.6)
     )
-    return _crests(analysis, strength * wanted, angles, np.zeros(strength.shape, np.uint8))
 
 
 def trace_edges(analysis: ImageAnalysis, wanted: Floats, known: list[Contour]) -> list[Contour]:
@@ -113,9 +91,16 @@ def trace_edges(analysis: ImageAnalysis, wanted: Floats, known: list[Contour]) -
 
 
 def _crests(
-    analysis: ImageAnalysis, strength: Floats, angles: Floats, taken: NDArray[np.uint8]
+    analysis: ImageAnalysis,
+    strength: Floats,
+    angles: Floats,
+    taken: NDArray[np.uint8],
+    apart: float = 3,
 ) -> list[Contour]:
-    """Follow `strength` from each of its peaks, along `angles`, and mark the lines in `taken`."""
+    """Follow `strength` from each of its peaks, along `angles`, and mark the lines in `taken`.
+
+    Each line takes a band that is `apart` points wide.
+    """
     peaks = (strength >= cv2.dilate(strength, np.ones((3, 3)))) & (strength > 1.5 * _LEAST_CONTRAST)
     seeds = np.argwhere(peaks)[np.argsort(-strength[peaks], kind="stable")[:_MOST_SEEDS]]
     contours = []
@@ -126,7 +111,7 @@ def _crests(
         closed = len(on) > 8 and math.dist(on[0], on[-1]) < 4
         back = on[:1] if closed else _follow(strength, angles, taken, column, row, -1.0)
         pixels = np.concatenate([back[:0:-1], on])
-        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(3 * analysis.zoom))
+        cv2.polylines(taken, [pixels.astype(np.int32)], False, (1,), round(apart * analysis.zoom))
         if len(pixels) > 4:
             path = cv2.blur(pixels, (1, 5), borderType=cv2.BORDER_REPLICATE)
             contours.append(_contour(np.asarray(path, pixels.dtype), strength, analysis))

@@ -1,7 +1,6 @@
-"""Faces, their landmarks and their people, by three small networks from Google's MediaPipe.
+"""Faces and their landmarks, by two small networks from Google's MediaPipe, which OpenCV runs.
 
-BlazeFace proposes faces, and Face Mesh confirms each one and places 468 landmarks on it. The selfie
-segmenter masks the people. OpenCV runs all three.
+BlazeFace proposes faces, and Face Mesh confirms each one and places 468 landmarks on it.
 """
 
 from __future__ import annotations
@@ -49,7 +48,7 @@ CHEEKS = (50, 101, 205, 36, 280, 330, 425, 266, 5, 195, 197, 9, 199)
 NOSE_TIP, CHIN = (4,), (152,)
 _FOREHEAD, _CHIN = 10, CHIN[0]
 
-_DETECTOR_SIDE, _MESH_SIDE, _SEGMENTER_SIDE = 128, 192, 256
+_DETECTOR_SIDE, _MESH_SIDE = 128, 192
 _DETECTOR_GRIDS = ((16, 2), (8, 6))  # cells a side, and boxes a cell
 _WINDOWS = (1.0, 0.5, 0.25)  # of the picture's long side
 _WINDOW_STEP = 0.8  # of a window
@@ -124,13 +123,6 @@ def find_faces(picture: Floats) -> list[Face]:
         if score + _PRESENCE_WEIGHT * max(first.presence, face.presence) > _LEAST_EVIDENCE:
             faces.append(face)
     return sorted(faces, key=lambda face: -face.size)
-
-
-def person_mask(picture: Floats) -> Floats:
-    """How likely each pixel is to show a person who is near the camera, from 0 to 1."""
-    square = cv2.resize(picture, (_SEGMENTER_SIDE,) * 2, interpolation=cv2.INTER_AREA)
-    (mask,) = _run(_network("selfie_segmentation"), np.asarray(square, np.float32))
-    return np.asarray(cv2.resize(mask.reshape(_SEGMENTER_SIDE, -1), picture.shape[1::-1]))
 
 
 def _proposals(picture: Floats) -> Iterator[tuple[float, complex, complex]]:

@@ -25,6 +25,7 @@ from artjudge.painter.analysis.flow import angles, diffuse, edge_tangent_flow
 from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.analysis.portrait import redrawn
 from artjudge.painter.analysis.regions import mean_shift_regions
+from artjudge.painter.analysis.scene import Scene, parse_scene
 from artjudge.painter.analysis.segments import polygons, segment
 from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, Shapes, pixels_per_point
 from artjudge.painter.strokes.shapes import Labels, labels_of
@@ -91,9 +92,11 @@ class ImageAnalysis:
         redraw: float = 0.0,
     ) -> None:
         self.seed, self.stylisation, self.strokes = seed, stylisation, strokes
-        # A close copy may never ask for the faces.
-        self._find_faces = (
-            _started(find_faces, picture) if stylisation else partial(find_faces, picture)
+        # A close copy may never ask for the scene or the faces.
+        start = _started if stylisation else partial
+        self._parse_scene, self._find_faces = (
+            start(parse_scene, picture),
+            start(find_faces, picture),
         )
         self._foreground = foreground
         if redraw:
@@ -127,14 +130,23 @@ class ImageAnalysis:
         return self._find_faces()
 
     @cached_property
+    def scene(self) -> Scene:
+        return self._parse_scene()
+
+    @cached_property
     def attention(self) -> Attention:
-        return attend(self.picture, self.masses, self.faces, self._foreground)
+        return attend(self.picture, self.masses, self.scene, self.faces, self._foreground)
 
     @cached_property
     def borders(self) -> Floats:
         """The edges of the masses, from 0 to 1."""
         steps = cv2.morphologyEx(self.masses, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         return ramp(grey_of(np.asarray(steps)), 0.03, 0.18)
+
+    @cached_property
+    def boundaries(self) -> Floats:
+        """The boundaries of objects, and more faintly those of their parts, from 0 to 1."""
+        return (self.scene.outlines + self.scene.parts) / 2
 
     @cached_property
     def structure(self) -> Floats:
@@ -187,7 +199,7 @@ class ImageAnalysis:
             share = self.soften(attention.skin, radius)[..., None] + 1e-4
             mean = self.soften(picture * attention.skin[..., None], radius) / share
             picture = mixed(picture, mean, 0.85 * attention.skin).clip(0, 1)
-        areas = polygons(segment(picture**0.75, weight, count), self.importance)
+        areas = polygons(segment(picture**0.75, weight, count, self.boundaries), self.importance)
         features = [
             outline
             for face in self.faces

@@ -14,6 +14,7 @@ from artjudge.painter.strokes.plan import Floats, Shapes, pixels_per_point
 Segments = NDArray[np.intp]
 
 _LAB_WEIGHTS = np.array([0.8, 1.5, 1.3], np.float32)  # hue separates objects better than lightness
+_BOUNDARY_SLOPE, _BOUNDARY_HEIGHT = 3.0, 2.2
 _MERGED_A_ROUND = 0.15
 _FAINTEST = 80  # the cost of a border that a photograph in 80 shapes seldom falls below
 
@@ -30,16 +31,20 @@ def gradient_magnitude(colours: Floats) -> Floats:
     return np.asarray(cv2.sqrt(cv2.transform(squares, np.full((1, 3), 1 / 64))))
 
 
-def segment(picture: Floats, weight: Floats, count: int) -> Segments:
+def segment(
+    picture: Floats, weight: Floats, count: int, boundaries: Floats | float = 0.0
+) -> Segments:
     """Up to `count` connected areas, numbered from 0. They are smaller where `weight` is high.
 
     A watershed's basins are merged, first across the faintest borders and between the smallest.
+    Borders along the `boundaries` of objects, a map from 0 to 1, are the last to go.
     """
     lab = weighted_lab(picture)
     slope = gradient_magnitude(lab)
-    basins = _basins(lab, slope)
+    basins = _basins(lab, slope + _BOUNDARY_SLOPE * boundaries)
     # In gravel or foliage, an edge must stand out from all the others.
     height = np.sqrt(slope / (1 + 0.6 * blurred(np.minimum(slope, 4), 5)))
+    height += _BOUNDARY_HEIGHT * boundaries
     pairs, crests = [], []
     for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
         border = basins[here] != basins[there]

@@ -48,6 +48,33 @@ class Masks:
         return self.analysis.attention.features
 
     @cached_property
+    def sky(self) -> Floats:
+        return self._kind("sky")
+
+    @cached_property
+    def foliage(self) -> Floats:
+        return self._kind("foliage")
+
+    @cached_property
+    def grass(self) -> Floats:
+        return self._kind("grass")
+
+    @cached_property
+    def water(self) -> Floats:
+        return self._kind("water")
+
+    @cached_property
+    def building(self) -> Floats:
+        return self._kind("building")
+
+    @cached_property
+    def figure(self) -> Floats:
+        return self._kind("figure")
+
+    def _kind(self, kind: str) -> Floats:
+        return ramp(self.analysis.scene.share(kind), 0.3, 0.65)
+
+    @cached_property
     def important(self) -> Floats:
         return ramp(self.analysis.importance, 0.1, 0.75)
 

@@ -23,7 +23,13 @@ It starts at `base`, or 0. Each further entry, in order, sets the value where it
 """
 
 MASKS = {
-    "subject": "what stands out from the setting, or the people",
+    "subject": "the figures and things; failing those, the buildings or the middle",
+    "figure": "people and animals",
+    "building": "houses, towers and bridges",
+    "sky": "the sky, with its clouds",
+    "foliage": "trees and bushes",
+    "grass": "lawns and fields",
+    "water": "seas, lakes and rivers",
     "important": "rises from an empty setting, through the subject, to the eyes",
     "patches": "what is important, and a few patches that the seed picks",
     "backdrop": "an empty setting, such as a sky or a wall",
