@@ -43,7 +43,7 @@ def domain_transform(image: Floats, guide: Floats, sigma: float, tolerance: floa
             _filter_columns(cv2.transpose(plane, turned), across)
             _filter_columns(cv2.transpose(turned, plane), down)
         across, down = across * across, down * down
-    return np.asarray(cv2.merge(planes)).reshape(image.shape)
+    return np.asarray(cv2.merge(planes), np.float32).reshape(image.shape)
 
 
 def _links(guide: Floats, sigma: float, tolerance: float) -> tuple[Floats, Floats]:

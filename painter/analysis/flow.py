@@ -22,8 +22,8 @@ def edge_tangent_flow(picture: Floats) -> Floats:
     """(H, W, 2): the orientation of the edges, as long as they are strong (Wang 2023, 4.5.1)."""
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.8)
     across, down = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
-    cos = np.asarray(cv2.transform(down * down - across * across, _MEAN))
-    sin = np.asarray(cv2.transform(across * down, -2 * _MEAN))
+    cos = np.asarray(cv2.transform(down * down - across * across, _MEAN), np.float32)
+    sin = np.asarray(cv2.transform(across * down, -2 * _MEAN), np.float32)
     strength = np.sqrt(_length(cos, sin))
     cos, sin = cos / strength**2, sin / strength**2
     weight = strength / strength.max() + 0.02
@@ -41,8 +41,8 @@ def _aligned(
     """
 
     def total(values: Floats) -> Floats:
-        kernels = (np.ones(side, np.float32) for side in window)
-        return np.asarray(cv2.sepFilter2D(values, -1, *kernels, borderType=cv2.BORDER_CONSTANT))
+        across, down = (np.ones(side, np.float32) for side in window)
+        return np.asarray(cv2.sepFilter2D(values, -1, across, down, borderType=cv2.BORDER_CONSTANT))
 
     heavy_cos, heavy_sin = weight * cos, weight * sin
     both = total(heavy_cos * sin)
@@ -62,7 +62,7 @@ def diffuse(flow: Floats, hold: Floats, rest: float) -> Floats:
 
     Solved from coarse to fine. Where nothing is held, the field stays at the angle `rest`.
     """
-    cos, sin = map(np.asarray, cv2.split(flow))
+    cos, sin = (np.asarray(plane, np.float32) for plane in cv2.split(flow))
     hold = np.asarray(hold, np.float32)
     share = hold / _length(cos, sin)
     levels = [[cos * share, sin * share, hold]]

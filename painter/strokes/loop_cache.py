@@ -17,7 +17,7 @@ import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
-from numba.core.types import BaseNamedTuple
+from numba.core.types import NamedTuple, NamedUniTuple
 
 
 class LoopCache(FunctionCache):
@@ -40,7 +40,7 @@ class LoopCache(FunctionCache):
             return self._load_overload(signature, context)
 
     def _stem(self) -> str:
-        return f"{self._loop.__name__.strip('<>')}-{_digest(self._loop, sys.version)}"
+        return f"{self._loop.py_func.__name__.strip('<>')}-{_digest(self._loop, sys.version)}"
 
 
 def _digest(*values: object) -> str:
@@ -65,8 +65,8 @@ def _parts(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[ob
         for name in (*names, "_fields", "_field_defaults"):
             if name in vars(value):
                 yield from _parts(vars(value)[name], (), seen)
-    elif isinstance(value, BaseNamedTuple):  # the type of an argument
-        for field, kind in zip(value.fields, value, strict=True):
+    elif isinstance(value, (NamedTuple, NamedUniTuple)):  # the type of an argument
+        for field, kind in zip(value.fields, value.types, strict=True):
             yield field, list(_parts(kind, (), seen))
     else:
         yield getattr(value, "__name__", value)  # a library's function, or a constant
