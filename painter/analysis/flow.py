@@ -62,12 +62,12 @@ def diffuse(flow: Floats, hold: Floats, rest: float) -> Floats:
 
     Solved from coarse to fine. Where nothing is held, the field stays at the angle `rest`.
     """
-    cos, sin = (np.asarray(plane, np.float32) for plane in cv2.split(flow))
+    cos, sin = flow[..., 0].copy(), flow[..., 1].copy()
     hold = np.asarray(hold, np.float32)
     share = hold / _length(cos, sin)
-    levels = [[cos * share, sin * share, hold]]
+    levels: list[list[Floats]] = [[cos * share, sin * share, hold]]
     while min(levels[-1][0].shape) > 8:
-        levels.append([np.asarray(cv2.pyrDown(plane)) for plane in levels[-1]])
+        levels.append([np.asarray(cv2.pyrDown(plane), np.float32) for plane in levels[-1]])
     field: Any = np.array([[[np.cos(2 * rest), np.sin(2 * rest)]]], np.float32)
     for depth, (cos, sin, held) in reversed(list(enumerate(levels))):
         # A line that pins the field is half as thick at each coarser level, but no less firm.

@@ -8,6 +8,7 @@ each new mix of argument types a second compilation.
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -27,9 +28,11 @@ def compiled(function: _Function) -> _Function:
     return loop
 
 
-def awaits_caching(loop: Any) -> bool:
-    """Whether a `compiled` loop is neither in memory nor on disk, and could be kept on disk."""
-    return not loop.signatures and isinstance(loop._cache, LoopCache) and loop._cache.is_empty()
+def cache_folder() -> Path | None:
+    """Where this package's compiled loops are kept; None if there is no place to write them."""
+    with suppress(RuntimeError):
+        return Path(LoopCache(clamp).cache_path)
+    return None
 
 
 def helper(function: _Function) -> _Function:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -23,24 +22,19 @@ from numba.core.types import NamedTuple, NamedUniTuple
 class LoopCache(FunctionCache):
     """The cache of one compiled loop. Raises RuntimeError if no folder for it can be written."""
 
-    def __init__(self, loop: Dispatcher) -> None:
+    def __init__(self, loop: Any) -> None:
         super().__init__(loop.py_func)
         self._loop = loop
 
-    def is_empty(self) -> bool:
-        return not any(Path(self.cache_path).glob(f"{self._stem()}-*.nbi"))
-
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba calls this before it compiles, and saves the result to the same file."""
-        name = f"{self._stem()}-{_digest(*signature)}"
+        digest = _digest(self._loop, sys.version, *signature)
+        name = f"{self._py_func.__name__.strip('<>')}-{digest}"
         self._cache_file = IndexDataCacheFile(self.cache_path, name, source_stamp=None)
         # Numba would import all of its compiler here, and SciPy. Machine code needs neither.
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
-
-    def _stem(self) -> str:
-        return f"{self._loop.py_func.__name__.strip('<>')}-{_digest(self._loop, sys.version)}"
 
 
 def _digest(*values: object) -> str:
@@ -62,9 +56,11 @@ def _parts(value: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[ob
                 yield from _parts(cell.cell_contents, function.__code__.co_names, seen)
     elif isinstance(value, (ModuleType, type)):
         yield value.__name__
-        for name in (*names, "_fields", "_field_defaults"):
-            if name in vars(value):
-                yield from _parts(vars(value)[name], (), seen)
+        if (value, names) not in seen:
+            seen.add((value, names))
+            for name in (*names, "_fields", "_field_defaults"):
+                if name in vars(value):
+                    yield from _parts(getattr(value, name), names, seen)
     elif isinstance(value, (NamedTuple, NamedUniTuple)):  # the type of an argument
         for field, kind in zip(value.fields, value.types, strict=True):
             yield field, list(_parts(kind, (), seen))

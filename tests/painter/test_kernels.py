@@ -6,8 +6,6 @@ import pytest
 
 from artjudge.painter import first_run
 from artjudge.painter.media import DEFAULT_STYLES
-from artjudge.painter.planners import stroke_search
-from artjudge.painter.strokes import kernels
 
 LOOP = """
 import sys
@@ -51,12 +49,14 @@ def test_a_loop_is_cached_until_code_that_it_uses_changes(run):
     assert run(fields="second first") == "2 0 True"
 
 
-def test_no_second_process_starts_once_the_search_is_compiled(plan_of, cat, monkeypatch):
-    plan_of(cat)
-    assert not kernels.awaits_caching(stroke_search.try_and_lay)
-    monkeypatch.delattr(subprocess, "Popen")
-    with first_run.compiling_renderer("oil", DEFAULT_STYLES["oil"]) as wait:
-        wait()
+def test_a_second_process_runs_once_for_a_medium(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setattr(first_run, "cache_folder", lambda: tmp_path)
+    statuses = []
+    for _ in range(2):
+        with first_run.compiling_renderer("oil", DEFAULT_STYLES["oil"]) as wait:
+            statuses.append(wait())
+    assert statuses == [0, None]
 
 
 @pytest.mark.parametrize("medium", DEFAULT_STYLES)
