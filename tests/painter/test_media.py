@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from artjudge.painter.media import MEDIA
+from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.render import render, stages
 from artjudge.painter.strokes.brushes import load_brush
 from artjudge.painter.strokes.plan import FIELDS, Plan, Tool
@@ -160,3 +161,12 @@ def test_any_tool_renders_alike_on_any_number_of_cores(medium, monkeypatch):
         monkeypatch.setenv("OMP_NUM_THREADS", cores)
         pictures.append(drawn(medium, *marks))
     assert np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize("zoom", [0.3, 1.9, 11])
+def test_a_sheet_of_grain_has_no_seam_between_its_blocks(zoom):
+    rows, columns = np.mgrid[:513, :513] * (2 * np.pi / 512)
+    waves = (np.sin(rows) + np.cos(columns)).astype(np.float32)
+    sheet = sheet_of(waves, (700, 1500), zoom, (1.0, 1.3))
+    steepest = 1.2 * 4 / zoom * 2 * np.pi / 512
+    assert all(0 < np.abs(np.diff(sheet, axis=axis)).max() < steepest for axis in (0, 1))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from artjudge.painter.media.surfaces import dust
 from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.media.surfaces.sticks import DryMark, drag
 from artjudge.painter.media.surfaces.surface import Surface, by_tool
-from artjudge.painter.strokes.plan import Strokes, Tool
+from artjudge.painter.strokes.plan import Floats, Strokes, Tool
 
 _SIDE = DryMark(spacing=5, breadth=1.4, softness=0.9, bite=0.26, force=0.75, opaque=True)
 _DRY_MARKS = {
@@ -25,14 +27,21 @@ _MOST_RUBBED = 0.9
 
 class TonedPaper(Surface):
     def prepare(self) -> None:
-        self.chalk = np.tile(self.ground, (*self.shape, 1))
-        fine, broad = (sheet_of(self.noise[0], self.shape, self.zoom, (n, n)) for n in (5.0, 19.0))
-        self.chalk *= (1 + 0.008 * (fine + broad))[..., None]
-        self.tooth = 0.6 * sheet_of(self.noise[1], self.shape, self.zoom, (1.0, 1.0))
-        self.tooth += 0.7 * sheet_of(self.noise[0], self.shape, self.zoom, (0.7, 0.7))
-        # The lines of the mould that the sheet was laid on.
-        self.tooth += 0.5 * sheet_of(self.noise[1], self.shape, self.zoom, (2.6, 0.9))
+        mottle = self._sheet((1.0, 0, (5.0, 5.0)), (1.0, 0, (19.0, 19.0)))
+        self.chalk = np.asarray(
+            cv2.transform(mottle, np.outer(self.ground, (0.008, 1))), np.float32
+        )
+        # The last are the lines of the mould that the sheet was laid on.
+        self.tooth = self._sheet((0.6, 1, (1.0, 1.0)), (0.7, 0, (0.7, 0.7)), (0.5, 1, (2.6, 0.9)))
         self.rubbed = np.zeros(self.shape, np.float32)
+
+    def _sheet(self, *grains: tuple[float, int, tuple[float, float]]) -> Floats:
+        """A sum of noises, each given as its weight, its plane of the table and its bump's size."""
+        total = np.zeros(self.shape, np.float32)
+        for weight, plane, bump in grains:
+            sheet = sheet_of(self.noise[plane], self.shape, self.zoom, bump)
+            cv2.scaleAdd(sheet, weight, total, total)
+        return total
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
@@ -45,18 +54,23 @@ class TonedPaper(Surface):
 
     def settle(self) -> None:
         if self.rubbed.any():
-            share = np.minimum(blurred(self.rubbed, _FINGER * self.zoom), _MOST_RUBBED)
-            smeared = blurred(self.chalk, _SMEAR * self.zoom)
-            self.chalk = np.asarray(cv2.blendLinear(smeared, self.chalk, share, 1 - share))
-            self.rubbed[:] = 0
+            shares = blurred(self.rubbed, _FINGER * self.zoom)
+            self.in_strips(partial(self._rub, shares, blurred(self.chalk, _SMEAR * self.zoom)))
+
+    def _rub(self, shares: Floats, smeared: Floats, rows: slice) -> None:
+        share, chalk = np.minimum(shares[rows], _MOST_RUBBED), self.chalk[rows]
+        chalk += (smeared[rows] - chalk) * cv2.merge([share] * 3)
+        self.rubbed[rows] = 0
 
     def view(self) -> NDArray[np.uint8]:
-        """Dust scatters light, so nothing is quite black."""
-        # Nor does it fill the deepest pits, where the paper shows.
-        pits = np.clip(-0.06 * self.tooth, 0, 0.2)[..., None]
-        picture = self.ground - self.chalk
-        picture *= pits
-        picture += self.chalk
-        picture *= (240 + 4 * self.tooth)[..., None]
-        picture += 7
-        return picture.clip(0, 255, out=picture).astype(np.uint8)
+        picture = np.empty(self.chalk.shape, np.uint8)
+        self.in_strips(partial(self._light, picture))
+        return picture
+
+    def _light(self, picture: NDArray[np.uint8], rows: slice) -> None:
+        """Dust scatters light, so nothing is quite black. The paper shows in the deepest pits."""
+        chalk, tooth = self.chalk[rows], self.tooth[rows]
+        pits = np.clip(-0.06 * tooth, 0, 0.2)
+        light = 240 + 4 * tooth
+        paper = cv2.transform(pits * light, self.ground[:, None])
+        picture[rows] = np.clip(chalk * cv2.merge([(1 - pits) * light] * 3) + paper + 7, 0, 255)

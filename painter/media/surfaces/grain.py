@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import lru_cache
 
 import cv2
@@ -63,7 +64,14 @@ def sheet_of(
     # A slight shear hides the table's repeats.
     to_table = np.array([[across, 0.13 * down, 0], [-0.07 * across, down, 0]])
     to_table[:, 2] = to_table[:, :2].sum(axis=1) / 2
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.asarray(
-        cv2.warpAffine(plane[:-1, :-1], to_table, shape[::-1], None, flags, cv2.BORDER_WRAP)
-    )
+    # OpenCV is ten times as quick inside a table as past its edge. So the sheet is made in blocks,
+    # each of which starts in the first of four copies, and is too small to leave the others.
+    copies, sheet = np.tile(plane[:-1, :-1], (2, 2)), np.empty(shape, np.float32)
+    steps, flags = to_table[:, :2], cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    side = max(int((_SIDE - 1) / np.abs(steps).sum(axis=1).max()), 1)
+    backward = side * np.minimum(steps, 0).sum(axis=1)
+    for top, left in itertools.product(range(0, shape[0], side), range(0, shape[1], side)):
+        block = sheet[top : top + side, left : left + side]
+        moved = np.column_stack([steps, (to_table @ (left, top, 1) + backward) % _SIDE - backward])
+        block[:] = cv2.warpAffine(copies, moved, block.shape[::-1], None, flags, cv2.BORDER_WRAP)
+    return sheet

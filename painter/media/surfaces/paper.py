@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,6 +39,7 @@ class Paper(Surface):
         self.dried = np.zeros((*self.shape, 3), np.float32)
         self.wash = np.zeros((*self.shape, 3), np.float32)
         self.wetness: float | None = None
+        self.dyed = False
         self.washes = 0
         self.open_wash: Strokes | None = None
         """The strokes of the latest shaped wash, to which the next strokes may add."""
@@ -53,6 +55,7 @@ class Paper(Surface):
                 self._drop_in(run)
                 continue
             self._close_wash()
+            self.dyed |= tool in (Tool.DYE, Tool.FELT)
             if tool in _DRY_MARKS:
                 self.in_bands(drag, self.dried, self.tooth, run, _DRY_MARKS[tool], self.params)
             elif tool in _TIPS:
@@ -95,15 +98,19 @@ class Paper(Surface):
 
     def settle(self) -> None:
         self._close_wash()
-        if self.wetness is None:
-            self.dried += self.wash
-        else:
+        if self.wetness is not None:
             flows = washes.flows_of(self.wash, self.zoom, self.wetness)
             state = (self.dried, self.wash, flows, self.zoom, self.noise)
             self.in_bands(washes.dry, *state, self.wetness, self.washes)
-        self.wash[:] = 0
-        self.wetness = None
+            self.wash[:] = 0
+        elif self.dyed:
+            self.in_strips(self._fix_dye)
+        self.wetness, self.dyed = None, False
         self.washes += 1
+
+    def _fix_dye(self, rows: slice) -> None:
+        self.dried[rows] += self.wash[rows]
+        self.wash[rows] = 0
 
     def view(self) -> NDArray[np.uint8]:
         picture = np.empty(self.dried.shape, np.uint8)
@@ -119,10 +126,13 @@ class SmoothPaper(Paper):
     @cached_property
     def tooth(self) -> Floats:
         fine = sheet_of(self.noise[1], self.shape, self.zoom, (0.9, 1.1))
-        return 0.75 * fine + 0.55 * sheet_of(self.noise[0], self.shape, self.zoom, (1.1, 1.1))
+        cloudy = sheet_of(self.noise[0], self.shape, self.zoom, (1.1, 1.1))
+        return np.asarray(cv2.addWeighted(fine, 0.75, cloudy, 0.55, 0, fine), np.float32)
 
     def view(self) -> NDArray[np.uint8]:
-        return _seen(self.dried, self.wash, self.ground, self.tooth)
+        picture = np.empty(self.dried.shape, np.uint8)
+        self.in_bands(_seen, picture, self.dried, self.wash, self.ground, self.tooth)
+        return picture
 
 
 @compiled
@@ -142,13 +152,18 @@ def _lift(dried: Floats, strokes: Strokes, params: RenderParams, band: Band) -> 
 
 
 @compiled
-def _seen(dried: Floats, wash: Floats, paper: Floats, tooth: Floats) -> NDArray[np.uint8]:
-    picture = np.empty(dried.shape, np.uint8)
-    for row in range(dried.shape[0]):
+def _seen(
+    picture: NDArray[np.uint8],
+    dried: Floats,
+    wash: Floats,
+    paper: Floats,
+    tooth: Floats,
+    band: Band,
+) -> None:
+    for row in range(band[0], band[1]):
         for column in range(dried.shape[1]):
             light = 255 * (1 - 0.009 * tooth[row, column])
             for channel in range(3):
                 passed = math.exp(-dried[row, column, channel] - wash[row, column, channel])
                 value = paper[channel] * light * (0.07 + 0.93 * passed)
                 picture[row, column, channel] = int(clamp(value, 0.0, 255.0) + 0.5)
-    return picture

@@ -20,6 +20,7 @@ Band = tuple[int, int]
 """A range of rows."""
 
 _PIXELS_A_BAND = 200_000
+_PIXELS_A_STRIP = 50_000
 
 
 class RenderParams(NamedTuple):
@@ -65,6 +66,16 @@ class Surface(ABC):
 
     def in_bands(self, loop: Callable[..., None], *arguments: object) -> None:
         in_bands(self.shape, loop, *arguments)
+
+    def in_strips(self, work: Callable[[slice], object]) -> None:
+        """Run array code on a few rows at a time, so that its temporaries stay in the cache."""
+        rows = 1 + _PIXELS_A_STRIP // self.shape[1]
+
+        def loop(band: Band) -> None:
+            for top in range(*band, rows):
+                work(slice(top, min(top + rows, band[1])))
+
+        self.in_bands(loop)
 
     def prepare(self) -> None:  # noqa: B027 - the canvas needs the plan for it
         """Make the blank surface."""
