@@ -57,7 +57,7 @@ class Plain:
 
 def rate(run, items, each=1):
     """Pictures a second, after a short run that pays for the start. An item holds `each`."""
-    run(items[: len(items) // 8 + 1])
+    run(items[:BATCH])
     start = time.perf_counter()
     run(items)
     return each * len(items) / (time.perf_counter() - start)
