@@ -8,13 +8,12 @@ from skimage.segmentation import find_boundaries
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.analysis.scene import KINDS
 from artjudge.painter.analysis.segments import gradient_magnitude, weighted_lab
-from artjudge.painter.training.datasets import coco
-from artjudge.painter.training.scene import kind_numbers
-from artjudge.painter.training.scene_labels import UNLABELLED
+from artjudge.painter.training.datasets import UNLABELLED, coco
+from artjudge.painter.training.scene.examples import kind_numbers
 from benchmarks.common import parser, print_table
 
 TOLERANCE = 3  # points
-THRESHOLDS = {"The network's outlines": (0.2, 0.35, 0.5), "The gradient": (2.5, 4, 6)}
+THRESHOLDS = {"The network": (0.2, 0.35, 0.5), "The gradient": (2.5, 4, 6)}
 
 
 def matches(found, truth):
@@ -33,7 +32,7 @@ def main():
         analysis = ImageAnalysis(working_copy(pixels, 1), 0)
         size, scene = analysis.picture.shape[1::-1], analysis.scene
         classes = cv2.resize(classes, size, interpolation=cv2.INTER_NEAREST_EXACT)
-        maps = scene.outlines, gradient_magnitude(weighted_lab(analysis.smooth))
+        maps = scene.boundaries, gradient_magnitude(weighted_lab(analysis.smooth))
         truth = thin(find_boundaries(classes))
         counts.append(
             [

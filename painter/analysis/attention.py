@@ -22,7 +22,8 @@ from artjudge.painter.analysis.scene import Scene
 from artjudge.painter.strokes.plan import Floats, Mask
 
 _LEAST_SUBJECT = 0.04  # of the picture
-_CENTRE_BIAS = 0.9
+_CENTRE_BIAS, _BUILDING_GAIN = 0.9, 1.6
+_BOUNDARY_REACH, _BOUNDED = 0.11, 0.02  # of the picture's side, and of the pixels within that
 _SNAP_RADIUS, _SNAP_TOLERANCE = 4, 0.3  # pixels, and sRGB: how a mask is drawn onto the edges
 _MOST_SKIN_TONES = 4
 _SKIN_TOLERANCE = np.array([26, 10, 13], np.float32)  # L*, a*, b*
@@ -101,10 +102,14 @@ def _subject(scene: Scene, masses: Floats) -> Floats:
     """The figures and things. Where those are few, the buildings; failing those, the middle."""
     rows, columns = (np.linspace(-1, 1, side, dtype=np.float32) for side in masses.shape[:2])
     central = np.exp(-_CENTRE_BIAS * (columns**2 + rows[:, None] ** 2))
+    # The network at times takes an even area for a thing, but finds no boundary near it.
+    near = blurred(ramp(scene.boundaries, 0.15, 0.5), _BOUNDARY_REACH * central.size**0.5)
+    bounded = ramp(near, 0, _BOUNDED) * np.minimum(2 * central, 1)
+    open_setting = sum(scene.share(kind) for kind in ("sky", "grass", "water"))
     candidates = (
-        scene.share("figure") + scene.share("thing") * np.minimum(2 * central, 1),
-        scene.share("building"),
-        (scene.share("foliage") + scene.share("other")) * central,
+        scene.share("figure") + scene.share("thing") * bounded,
+        _BUILDING_GAIN * scene.share("building") * bounded,
+        (1 - open_setting) * bounded * central,
     )
     subject, wanting = np.zeros_like(central), 1.0
     for candidate in candidates:

@@ -25,8 +25,8 @@ _STEP = 1.5  # pixels
 _MOST_STEPS = 800
 _LEAST_CONTRAST = 0.008
 _LONGEST_GAP = 5  # steps
-_LEAST_BOUNDARY = 0.05
-_BOUNDARY_CONTRAST = 0.19  # the contrast that a certain boundary counts for
+_LEAST_BOUNDARY = 0.04
+_BOUNDARY_CONTRAST = 0.23  # the contrast that a certain boundary counts for
 _MOST_SEEDS = 1500
 
 
@@ -50,7 +50,7 @@ class Contour:
 
 
 def trace_outlines(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
-    """The boundaries of objects, and of their parts. `wanted`, 0 to 1, is where lines go."""
+    """The boundaries of objects. `wanted`, 0 to 1, is where lines go."""
     boundaries = analysis.soften(analysis.boundaries, 0.8)
     _, angles = _valleys(analysis, -analysis.soften(boundaries, 0.8))
     strength = np.maximum(boundaries - _LEAST_BOUNDARY, 0) * wanted * _BOUNDARY_CONTRAST

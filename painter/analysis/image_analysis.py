@@ -26,7 +26,7 @@ from artjudge.painter.analysis.manner import Manner
 from artjudge.painter.analysis.portrait import redrawn
 from artjudge.painter.analysis.regions import mean_shift_regions
 from artjudge.painter.analysis.scene import Scene, parse_scene
-from artjudge.painter.analysis.segments import polygons, segment
+from artjudge.painter.analysis.segments import gradient_magnitude, polygons, segment, weighted_lab
 from artjudge.painter.strokes.plan import CANVAS_SIDE, Floats, Mask, Shapes, pixels_per_point
 from artjudge.painter.strokes.shapes import Labels, labels_of
 
@@ -36,6 +36,7 @@ _PIXELS_A_STROKE = 12
 _LEAST_SIDE = 320  # pixels, of a square with the same area
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
 _LEAST_SHAPED_FACE = 60  # points: a smaller face has no shapes of its own for eyes and lips
+_UNSEEN_BOUNDARY, _FAINT_SLOPE = 0.15, 1.2  # a share, and CIELAB's units a point
 _REDRAW_STREAM = 40
 _REST_ANGLE = -0.6  # radians: the slant of right-handed hatching
 
@@ -145,8 +146,10 @@ class ImageAnalysis:
 
     @cached_property
     def boundaries(self) -> Floats:
-        """The boundaries of objects, and more faintly those of their parts, from 0 to 1."""
-        return (self.scene.outlines + self.scene.parts) / 2
+        """The boundaries of objects, from 0 to 1, where the picture has an edge too."""
+        slope = self.soften(gradient_magnitude(weighted_lab(self.smooth**0.7)), 0.8) * self.zoom
+        likely = np.maximum(self.scene.boundaries, self.soften(self.scene.boundaries, 1.5))
+        return likely * (_UNSEEN_BOUNDARY + (1 - _UNSEEN_BOUNDARY) * slope / (slope + _FAINT_SLOPE))
 
     @cached_property
     def structure(self) -> Floats:

@@ -1,7 +1,6 @@
 """Where objects end and what kind each is, by a small network that OpenCV runs.
 
-It was taught by larger models (`painter/training/scene.py`). Unlike a gradient, it ignores the
-edge of a shadow, and finds a white jug's side against a white cloth.
+Unlike a gradient, it passes over the edges of shadows and textures.
 """
 
 from __future__ import annotations
@@ -22,18 +21,16 @@ KINDS = ("other", "sky", "foliage", "grass", "water", "building", "thing", "figu
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Probabilities. The two boundary maps are float32 (H, W), and peak along thin lines."""
+    """Probabilities, in float32."""
 
-    outlines: Floats
-    """The boundaries of whole objects."""
-    parts: Floats
-    """Those, and the boundaries of their parts, such as a sleeve or a window."""
+    boundaries: Floats
+    """(H, W). It peaks along thin lines."""
     kinds: Floats
     """(len(KINDS), SIDE / 2, SIDE / 2)."""
 
     def share(self, kind: str) -> Floats:
         """How likely each pixel is to show one of `KINDS`, (H, W)."""
-        return np.asarray(cv2.resize(self.kinds[KINDS.index(kind)], self.outlines.shape[::-1]))
+        return np.asarray(cv2.resize(self.kinds[KINDS.index(kind)], self.boundaries.shape[::-1]))
 
 
 def parse_scene(picture: Floats) -> Scene:
@@ -42,5 +39,5 @@ def parse_scene(picture: Floats) -> Scene:
     square = cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     network.setInput(cv2.dnn.blobFromImage(square))
     (boundaries,), (kinds,) = network.forward(["boundaries", "kinds"])
-    outlines, parts = (np.asarray(cv2.resize(plane, picture.shape[1::-1])) for plane in boundaries)
-    return Scene(outlines, parts, np.array(kinds, np.float32))
+    boundaries = cv2.resize(boundaries[0], picture.shape[1::-1])
+    return Scene(np.asarray(boundaries, np.float32), np.array(kinds, np.float32))

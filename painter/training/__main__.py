@@ -7,10 +7,12 @@ from pathlib import Path
 from artjudge.painter.training.category_table import fit_category_table
 from artjudge.painter.training.manners import fit_manners
 from artjudge.painter.training.renderer import fit_neural_renderer
+from artjudge.painter.training.scene import fit_scene_network
 from artjudge.painter.training.segmenter import fit_segmenter
 
 MODELS: dict[str, Callable[[Path, Path], None]] = {
     "manners": fit_manners,
+    "scene": lambda shared, path: fit_scene_network(shared, path.with_suffix(".onnx")),
     "segmenter": fit_segmenter,
     "abstraction": fit_category_table,
     "ddpg/renderer": lambda shared, path: fit_neural_renderer(path),

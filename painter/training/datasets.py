@@ -13,6 +13,8 @@ from PIL import Image
 from artjudge.imaging.colour import Pixels
 from artjudge.imaging.decode import decode
 
+UNLABELLED = 255
+
 
 def coco_classes(regions: Path) -> list[dict[str, str]]:
     """Each class's `index`, `name`, `supercategory` and `is_object`."""
@@ -21,7 +23,7 @@ def coco_classes(regions: Path) -> list[dict[str, str]]:
 
 
 def coco(regions: Path, split: str) -> Iterator[tuple[Pixels, NDArray[np.uint8]]]:
-    """Each photograph, with the class of each pixel; 255 is unlabelled."""
+    """Each photograph, with the class of each pixel, or `UNLABELLED`."""
     for path in sorted((regions / "coco" / split).glob("*.jpg")):
         with Image.open(path.with_suffix(".png")) as classes:
             yield decode(path), np.asarray(classes)
