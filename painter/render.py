@@ -11,6 +11,7 @@ from PIL import Image
 
 from artjudge.imaging.support.errors import UsageError
 from artjudge.painter.media import MEDIA
+from artjudge.painter.media.support import uneven
 from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Plan, pixels_per_point
 
@@ -40,7 +41,7 @@ def render(plan: Plan, scale: float = 1.0) -> NDArray[np.uint8]:
     for layer in plan.layers():
         surface.lay(layer)
         surface.settle()
-    return _reduced(surface, size)
+    return uneven(_reduced(surface, size), plan)
 
 
 def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
@@ -55,11 +56,11 @@ def stages(plan: Plan, scale: float, count: int) -> Iterator[NDArray[np.uint8]]:
         *shown, rest = np.split(layer, cuts)
         for strokes in shown:
             surface.lay(strokes)
-            yield _reduced(surface, size)
+            yield uneven(_reduced(surface, size), plan)
         surface.lay(rest)
         surface.settle()
         done += len(layer)
-    yield _reduced(surface, size)
+    yield uneven(_reduced(surface, size), plan)
 
 
 def _blank(plan: Plan, size: tuple[int, int]) -> Surface:
@@ -78,4 +79,4 @@ def _reduced(surface: Surface, size: tuple[int, int]) -> NDArray[np.uint8]:
     if surface.shape == size[::-1]:
         return picture
     # An average over each pixel would blur the grain away.
-    return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))
+    return np.array(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))

@@ -27,6 +27,7 @@ from artjudge.painter.strokes.plan import (
     FORMAT_VERSION,
     MOST_CORNERS,
     MOST_SHAPES,
+    MOST_UNEVENNESS,
     TOOL,
     Plan,
     Shapes,
@@ -55,6 +56,7 @@ def plan_json(plan: Plan, software: str = SIGNATURE) -> str:
         "medium": plan.medium,
         "size": plan.size,
         "ground": plan.ground,
+        "unevenness": plan.unevenness,
         "seed": plan.seed,
         "brush": plan.brush.name,
         "templates": [
@@ -96,6 +98,9 @@ def _plan(document: dict[str, Any]) -> Plan:
         raise ValueError("its size is out of range")
     if not all(0 <= value <= 1 for value in (red, green, blue)):
         raise ValueError("the ground's colour must lie between 0 and 1")
+    unevenness = float(document.get("unevenness", 0))
+    if not 0 <= unevenness <= MOST_UNEVENNESS:
+        raise ValueError(f"its unevenness must lie between 0 and {MOST_UNEVENNESS}")
     shapes = _shapes(document["shapes"] if version > 1 else [])
     names = FIELDS if version > 1 else FIELDS[:TOOL]
     strokes = _strokes(document["fields"], document["strokes"], names, len(shapes))
@@ -109,6 +114,7 @@ def _plan(document: dict[str, Any]) -> Plan:
         strokes,
         int(document["seed"]),
         shapes,
+        unevenness,
     )
 
 

@@ -151,6 +151,7 @@ class Planner(ABC):
             strokes.round(3),
             int(config.settings.seed),
             self.shapes,
+            round(config.style.ground.unevenness * self.analysis.stylisation, 3),
         )
 
     @abstractmethod

@@ -44,6 +44,7 @@ X, Y, ANGLE, LENGTH, WIDTH, BEND, TAPER, RED, GREEN, BLUE, LOAD, BLEND, LAYER, G
 TOOL, SHAPE = 14, 15
 
 FORMAT_VERSION = 3
+MOST_UNEVENNESS = 3
 MOST_SHAPES, MOST_CORNERS = 2000, 200_000
 
 
@@ -91,6 +92,8 @@ class Plan:
     strokes: Strokes
     seed: int
     shapes: Shapes = ()
+    unevenness: float = 0.0
+    """How cloudy and cockled the paper or canvas is, from 0 to `MOST_UNEVENNESS`."""
 
     @property
     def clips(self) -> Shapes:

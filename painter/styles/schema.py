@@ -11,6 +11,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Literal
 
 from artjudge.painter.settings import MAX_STROKES
+from artjudge.painter.strokes.plan import MOST_UNEVENNESS
 
 Span = tuple[float, float]
 """The least and the most."""
@@ -84,6 +85,7 @@ class Ground(Section):
     colour: Colour = _key("Red, green and blue", (0, 1))
     picture_share: float = _key("How far it moves toward the picture's mean colour", (0, 1), 0.0)
     variation: float = _key("How far the seed makes it warmer or cooler", (0, 0.2), 0.0)
+    unevenness: float = _key("How cloudy and cockled it is", (0, MOST_UNEVENNESS), 1.0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -170,3 +170,14 @@ def test_a_sheet_of_grain_has_no_seam_between_its_blocks(zoom):
     sheet = sheet_of(waves, (700, 1500), zoom, (1.0, 1.3))
     steepest = 1.2 * 4 / zoom * 2 * np.pi / 512
     assert all(0 < np.abs(np.diff(sheet, axis=axis)).max() < steepest for axis in (0, 1))
+
+
+def test_an_uneven_sheet_is_cloudy_and_the_same_at_any_scale():
+    blank = Plan("pencil", (300, 200), (0.9,) * 3, load_brush("bristle"), np.zeros((0, 16)), 0)
+    sheets = [(blank, 1), *((replace(blank, unevenness=1), scale) for scale in (1, 3))]
+    even, small, large = (
+        cv2.resize(render(*sheet)[..., 1].astype(float), (30, 20), interpolation=cv2.INTER_AREA)
+        for sheet in sheets
+    )
+    assert even.std() < 0.5 and 1.5 < small.std() < 8
+    assert np.abs(small - large).max() < 1.5
