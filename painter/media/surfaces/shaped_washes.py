@@ -49,13 +49,14 @@ _REACH, _FALLOFF, _OUTLINED_GRAINS, _CORE = 1.5, 14, 8, 0.12
 _FAR_WEIGHT = 1e-6  # of the wash's mean colour, which fills what no stroke reaches
 # Bumps a point, in the noise of each scale.
 _TOOTH, _FIBRE, _CLOUD, _TIDE = 0.52, 0.2, 0.05, 0.013
-_HARD_RANGE, _WIDEST_BLEED, _EDGE_NOISE = 0.05, 8.0, 0.22
+_HARD_RANGE, _WIDEST_BLEED, _EDGE_NOISE = 0.05, 8.0, 0.3
 _RIM, _RIM_WIDTH, _POOL, _POOL_WIDTH = 0.5, 1.0, 0.15, 4.0
 _BACKRUN_FRONT, _BACKRUN_RIM, _BACKRUN_PALE = 0.7, 0.45, 0.55
 _FULL_BRUSH = 14.0  # a stroke this wide carries the most water, and dries the least evenly
 _STIFFNESS = 0.45
 _GRANULATION = (1.3, 1.0, 0.6)  # blue pigments, which absorb red, settle the most
-_RELIEF, _RELIEF_SCALE, _LIGHT_STEP = 0.008, 0.38, 0.14
+_RELIEF, _RELIEF_SCALE, _LIGHT_STEP = 0.012, 0.34, 0.14
+_COCKLE, _COCKLE_SCALE = 0.012, 0.015
 
 
 class Wash(NamedTuple):
@@ -182,9 +183,11 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
             soft = _smooth_step((blend - HARD - _HARD_RANGE) / (HARD - _HARD_RANGE))
             parched = clamp(1 - blend / (HARD - _HARD_RANGE), 0.0, 1.0)
             here = _noise_at(table, x, y, origin, cos, sin)
-            depth += _EDGE_NOISE * (here.tooth + here.fibre - 1)
+            depth += _EDGE_NOISE * (here.tooth + here.fibre / 2 - 0.5)
             depth += soft * bleed * (here.cloud / 5 + here.fibre / 8 + here.tooth / 16)
-            cover = _smooth_step(0.5 + depth / (0.5 + 1 / zoom + 2 * soft * bleed))
+            # Even a hard edge meets damp paper here and there.
+            damp = clamp(1 + 0.5 * here.cloud + 0.6 * here.tide, 0.3, 3.0)
+            cover = _smooth_step(0.5 + depth / (damp + 0.8 / zoom + 2 * soft * bleed))
             if parched > 0:
                 cover *= _dry_brush(parched, depth, here)
             if cover <= 0:
@@ -206,15 +209,16 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
 
 @compiled
 def swell(dried: Floats, zoom: float, table: Floats, band: Band) -> None:
-    """Paper that has been soaked shows its relief, lit from the upper left."""
+    """Paper that has been soaked shows its relief and its waves, lit from the upper left."""
     for row in range(band[0], band[1]):
         for column in range(dried.shape[1]):
             y = (row + 0.5) / zoom * _RELIEF_SCALE
             x = (column + 0.5) / zoom * _RELIEF_SCALE + y / 8
             slope = grit(table, x + _LIGHT_STEP, y + _LIGHT_STEP)
             slope -= grit(table, x - _LIGHT_STEP, y - _LIGHT_STEP)
+            shade = _RELIEF * slope + _COCKLE * grit(table, x * _COCKLE_SCALE, y * _COCKLE_SCALE)
             for channel in range(3):
-                dried[row, column, channel] += _RELIEF * slope
+                dried[row, column, channel] += shade
 
 
 @helper
@@ -240,8 +244,8 @@ def _noise_at(table: Floats, x: float, y: float, origin: float, cos: float, sin:
 @helper
 def _dry_brush(parched: float, depth: float, here: _Noise) -> float:
     """The share of the paper that a dry brush touches. It skips the hollows, most at its edge."""
-    pressure = 0.2 + 3 * (1 - parched) ** 2 + clamp(depth / 11, 0.0, 3.0)
-    return clamp(0.5 + 2 * (pressure + here.hair + here.tooth / 2 + here.fibre / 4), 0.0, 1.0)
+    pressure = 0.1 + 3 * (1 - parched) ** 2 + clamp(depth / 12, 0.0, 1.2)
+    return clamp(0.5 + pressure + 0.8 * here.hair + 0.7 * here.tooth + here.fibre / 4, 0.0, 1.0)
 
 
 @helper

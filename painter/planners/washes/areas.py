@@ -20,11 +20,13 @@ from artjudge.painter.strokes.plan import Floats, Mask, Shapes
 Loop = NDArray[np.int32]
 """The pixels along a border, (count, 2), each x and y."""
 
-_SUBJECT_APART, _SKIN_APART, _FEATURES_APART = 40, 30, 30  # as CIELAB distances from all else
+_SUBJECT_APART, _SKIN_APART, _FEATURES_APART = 60, 50, 90  # as CIELAB distances from all else
 _TEXTURE_JOINS = 0.55  # the share by which colours count as nearer in a busy setting
 _SOLID_COATS = 2
 _NEED_RANGE = 0.4
 _FIT, _LEAST_FIT = 0.66, 0.25  # how much of a mark must lie where paint is wanted
+# Inside one object, colours count as this much nearer. An object's contour adds to their distance.
+_ONE_OBJECT, _CONTOUR_APART = 0.4, 15
 _LEAST_HOLE = 7  # pixels
 _STRAY_STREAM, _STRAY_SIZE = 30, 18  # points
 _PAST_THE_SHEET = 8  # pixels: a wash that reaches the sheet's edge does not dry to a rim there
@@ -140,21 +142,35 @@ def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
     sizes = np.bincount(labels[some].ravel(), minlength=count) + 1e-3
     sums = [np.bincount(labels[some].ravel(), values.ravel(), count) for values in maps]
     traits = np.stack(sums, axis=1) / sizes[:, None]
-    touching = np.zeros((count, count), bool)
-    touching[labels[1:], labels[:-1]] = touching[labels[:, 1:], labels[:, :-1]] = True
-    touching |= touching.T
+    lengths, contours = _shared_borders(labels, masks.analysis.boundaries)
     owners = np.arange(count)
-    while len(pairs := np.argwhere(np.triu(touching, 1))):
+    while len(pairs := np.argwhere(np.triu(lengths, 1))):
         first, second = traits[pairs.T]
         apart = np.linalg.norm((first - second)[:, 1:], axis=1) * (first + second)[:, 0] / 2
+        contour = contours[*pairs.T] / lengths[*pairs.T]
+        apart = (apart + _CONTOUR_APART * contour) * (_ONE_OBJECT + contour)
         if apart.min() > distance:
             break
         kept, gone = pair = pairs[apart.argmin()]
         traits[kept], sizes[kept] = np.average(traits[pair], 0, sizes[pair]), sizes[pair].sum()
         owners[owners == gone] = kept
-        touching[kept] = touching[:, kept] = touching[pair].any(axis=0)
-        touching[gone] = touching[:, gone] = False
+        for shared in (lengths, contours):
+            shared[kept] = shared[:, kept] = shared[pair].sum(axis=0)
+            shared[gone] = shared[:, gone] = 0
     return renumbered(owners)[labels]
+
+
+def _shared_borders(labels: Cells, boundaries: Floats) -> tuple[Floats, Floats]:
+    """For each two shapes, the length of their border, and the sum of `boundaries` along it."""
+    count = labels.max() + 1
+    lengths, sums = np.zeros((2, count, count))
+    boundaries = np.asarray(cv2.dilate(boundaries, np.ones((3, 3), np.uint8)))
+    for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
+        border = labels[here] != labels[there]
+        pairs = labels[here][border], labels[there][border]
+        np.add.at(lengths, pairs, 1)
+        np.add.at(sums, pairs, boundaries[here][border])
+    return lengths + lengths.T, sums + sums.T
 
 
 def _borders(mask: Mask) -> list[tuple[Loop, list[Loop]]]:

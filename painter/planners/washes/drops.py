@@ -154,7 +154,7 @@ class Drops:
         variety = self._at(masks(self.washing.settings.edge_variety) * (1 + 1.5 * margin))
         blends = self._at(self.brush_pass.blend) + variety * self._drift(_WETNESS_SIZE, 0.6)
         borders = analysis.soften(analysis.borders, _BORDER_RADIUS) * (0.4 + masks.important)
-        freedom = (1 - 0.8 * ramp(self._mean(borders[self.wet]), 0.1, 0.5)) * analysis.stylisation
+        freedom = (1 - 0.6 * ramp(self._mean(borders[self.wet]), 0.1, 0.5)) * analysis.stylisation
         return np.asarray((HARD + (blends - HARD) * freedom).clip(0, 1))
 
 
