@@ -13,6 +13,7 @@ from artjudge.painter.styles.schema import Coverage
 
 _WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM, _MARKS_STREAM = 5, 6, 10, 31
 _VIGNETTE_STREAM, _LEAST_VIGNETTE, _LEAN = 33, 0.4, 0.25
+_MOST_SKY_SHIFT = 7  # L*
 _TO_THE_EDGE = 0.2  # the chance that a side has no margin
 _FADE, _THINNING_RADIUS, _VIGNETTE_RADIUS = 12, 22, 45  # points
 _DARK_SCENE = (72, 58)  # mean differences from the ground, with no vignette and with all of it
@@ -24,7 +25,7 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     Bare ground lightens a picture, so a dark area is never left out, and has a narrower margin.
     """
     analysis = masks.analysis
-    if not analysis.stylisation or not (settings.margin or settings.omit):
+    if not analysis.stylisation or not (settings.margin or settings.omit or settings.vignette):
         return np.ones(analysis.picture.shape[:2], np.float32)
     lab, bare = (
         cv2.cvtColor(image, cv2.COLOR_RGB2Lab) for image in (analysis.masses, ground[None, None])
@@ -58,7 +59,9 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     painted *= 1 - min(3 * settings.omit, 1) * empty * pale * (1 - masks.subject)
     if settings.vignette:
         painted *= _around_subject(settings.vignette, masks, difference, uneven)
-    if settings.brush:
+    if not monochrome:
+        painted = _with_sky(painted, masks.sky, np.abs(lab[..., 0] - bare[..., 0]))
+    if settings.brush and painted.min() < 0.5:
         painted = _in_marks(painted, settings.brush, masks)
     return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))
 
@@ -68,8 +71,9 @@ def paint_strength(settings: Coverage, masks: Masks, painted: Floats, monochrome
     strength = painted if monochrome else ramp(painted, 0.4, 0.6)
     if not settings.thinning:
         return strength
+    kept = np.maximum(np.maximum(masks.subject, masks.sky), masks.night)
     outer = ramp(masks.analysis.soften(painted, _THINNING_RADIUS), 0.95, 0.4)
-    return strength * (1 - settings.thinning * outer * (1 - masks.subject) * (1 - masks.night))
+    return strength * (1 - settings.thinning * outer * (1 - kept))
 
 
 def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Floats) -> Floats:
@@ -89,6 +93,12 @@ def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Float
     near += 0.04 * uneven + float(slope.real) * across + float(slope.imag) * down[:, None]
     cut = float(np.quantile(near[::4, ::4], share))
     return ramp(near, cut - 0.04, cut + 0.04)
+
+
+def _with_sky(painted: Floats, sky: Floats, difference: Floats) -> Floats:
+    """The whole sky is painted, if its bare parts would move its mean L* too far."""
+    shift = ((1 - painted) * difference * sky).sum() / (sky.sum() + 1)
+    return np.maximum(painted, ramp(sky, 0.2, 0.5)) if shift > _MOST_SKY_SHIFT else painted
 
 
 def _in_marks(painted: Floats, width: float, masks: Masks) -> Floats:

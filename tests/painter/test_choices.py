@@ -1,5 +1,7 @@
 """What the painter attends to, what it leaves out, and whose manner it takes."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -51,7 +53,8 @@ def test_a_pale_setting_is_left_as_bare_paper_around_the_subject(plan_of, disc, 
     pixels, mask = disc
     pixels = np.where(mask[..., None], pixels, 175 + pixels // 4)
     plan = plan_of(pixels, medium=medium, strokes=900)
-    bare = np.abs(render(plan) / 255 - plan.ground).max(axis=2) < 0.06
+    blank = render(replace(plan, strokes=plan.strokes[:0]))
+    bare = np.abs(render(plan) / 255 - blank / 255).max(axis=2) < 0.06
     assert bare[~mask].mean() > 0.08
     assert bare[mask].mean() < 0.3
 

@@ -56,7 +56,6 @@ _FULL_BRUSH = 14.0  # a stroke this wide carries the most water, and dries the l
 _STIFFNESS = 0.45
 _GRANULATION = (1.3, 1.0, 0.6)  # blue pigments, which absorb red, settle the most
 _RELIEF, _RELIEF_SCALE, _LIGHT_STEP = 0.012, 0.34, 0.14
-_COCKLE, _COCKLE_SCALE = 0.012, 0.015
 
 
 class Wash(NamedTuple):
@@ -209,16 +208,15 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
 
 @compiled
 def swell(dried: Floats, zoom: float, table: Floats, band: Band) -> None:
-    """Paper that has been soaked shows its relief and its waves, lit from the upper left."""
+    """Paper that has been soaked shows its relief, lit from the upper left."""
     for row in range(band[0], band[1]):
         for column in range(dried.shape[1]):
             y = (row + 0.5) / zoom * _RELIEF_SCALE
             x = (column + 0.5) / zoom * _RELIEF_SCALE + y / 8
             slope = grit(table, x + _LIGHT_STEP, y + _LIGHT_STEP)
             slope -= grit(table, x - _LIGHT_STEP, y - _LIGHT_STEP)
-            shade = _RELIEF * slope + _COCKLE * grit(table, x * _COCKLE_SCALE, y * _COCKLE_SCALE)
             for channel in range(3):
-                dried[row, column, channel] += shade
+                dried[row, column, channel] += _RELIEF * slope
 
 
 @helper

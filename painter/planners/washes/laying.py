@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,6 +43,9 @@ def lay_washes(
 ) -> tuple[Strokes, Shapes]:
     """Up to `quota` strokes, and their outlines, which are to follow the plan's `shapes`."""
     canvas.dry()
+    # Water is painted in level strokes, whatever it reflects.
+    directions = brush_pass.directions * (washing.masks.water < 0.5)
+    brush_pass = replace(brush_pass, directions=directions)
     missing = np.maximum(brush_pass.target - canvas.dried, 0)
     step = _visible_step(canvas.dried @ MEAN, brush_pass.target @ MEAN, missing @ MEAN)
     spattered = washing.settings.spatter * washing.masks.analysis.stylisation
