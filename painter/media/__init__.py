@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from artjudge.painter.media.surfaces.canvas import Canvas
 from artjudge.painter.media.surfaces.chalk import TonedPaper
+from artjudge.painter.media.surfaces.oil.canvas import Canvas
 from artjudge.painter.media.surfaces.paper import Paper, SmoothPaper
 from artjudge.painter.media.surfaces.surface import Surface
 from artjudge.painter.strokes.plan import Tool

@@ -13,6 +13,7 @@ from artjudge.painter.styles.schema import Amount
 
 _PATCHES_STREAM, _RANDOM_STREAM = 7, 9
 _OUTER_STREAM = 41
+_LARGE_FACE = (80, 140)  # points
 
 
 class Masks:
@@ -153,3 +154,11 @@ class Masks:
     def night(self) -> Floats:
         grey = grey_of(self.analysis.smooth)
         return np.full_like(grey, ramp(grey.mean(), 0.3, 0.17))
+
+    @cached_property
+    def large_face(self) -> Floats:
+        analysis = self.analysis
+        size = analysis.faces[0].size / analysis.zoom if analysis.faces else 0
+        return ramp(analysis.soften(self.face, 4), 0, 0.4) * float(
+            np.interp(size, _LARGE_FACE, (0, 1))
+        )

@@ -129,7 +129,7 @@ def _in_one_layer(passes: list[PreparedPass], recipe: Recipe) -> list[PreparedPa
     if forms:
         # With no underpainting, the first pass needs wider strokes, and oil must cover.
         least, most = forms[0].width
-        blend = 0.1 if recipe.fills_voids else forms[0].blend
+        blend = 0.06 if recipe.fills_voids else forms[0].blend
         load = 1.0 if recipe.fills_voids else forms[0].load
         forms[0] = replace(forms[0], width=(least, 1.8 * most), blend=blend, load=load)
     return forms + [replace(drawing, layer=0) for drawing in passes if drawing.role == "drawing"]

@@ -19,6 +19,7 @@ from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.paints import opaque_pigments, transparent_pigments
 from artjudge.painter.media.passes import PreparedPass, Recipe, Washing
+from artjudge.painter.media.stroke_flow import along_surfaces
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer
 from artjudge.painter.strokes.plan import Floats, Tool
@@ -85,6 +86,7 @@ def _unstyled(settings: BrushPass) -> BrushPass:
     """The same everywhere, and aimed at the picture itself, so that no mask need be computed."""
     blend = settings.blend.get("base", 0) if isinstance(settings.blend, dict) else settings.blend
     plain = replace(settings, blend=blend, load=1, focus=1, scatter=0, purity=0, min_step=0)
+    plain = replace(plain, flow="form" if settings.flow == "surface" else settings.flow)
     return replace(plain, flatten=0, sharpen=0, gain=1, threshold=0, tint_share=0)
 
 
@@ -225,6 +227,8 @@ class _Targets:
         analysis = self.analysis
         if flow == "form":
             return analysis.directions(radius, freedom)
+        if flow == "surface":
+            return along_surfaces(analysis.directions(radius, freedom), self.masks)
         if flow == "shape":
             return analysis.main_angles()
         slant = analysis.choice(_SLANT_STREAM).uniform(*_SLANTS)

@@ -8,6 +8,7 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.blur import domain_transform
 from artjudge.painter.analysis.image_analysis import mixed
+from artjudge.painter.media.complexion import complexion
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, pixels_per_point
 from artjudge.painter.styles.schema import Tone
@@ -18,9 +19,16 @@ _RED_STREAM, _YELLOW_STREAM, _TONE_STREAM = 2, 3, 4
 _MOST_MODELLING, _DEEPEST_SHADOW = 1.3, 11  # a gain, and L*
 _COLOURFUL = 6  # mean chroma: under this a picture counts as grey, and gets no new colour
 _GREY_CHROMA = 12  # a colour with less is near grey
+_GREYS_NEEDED = (0.05, 0.18)  # shares of the picture: for any correction of its cast, and for all
 _WARM_GREY = (1.5, 2.0)  # a* and b*: the greys that are mixed from earth pigments
 _YELLOW_GREEN = 15  # b*: a green with less is a blue-green, and stays as it is
-_DISTORTION_STREAM = 5
+_TONE_STEP = 16  # L*
+_EDGE_RADIUS, _FORM_RADIUS = 4, 9  # points
+_EDGE_STEPS = (0.5, 7)  # L* under its surroundings: where an edge's shadow begins, and is whole
+_LEAST_KEPT = 0.4  # of a tone, so that a dark edge keeps its colour
+_LIGHT_DIRECTION = (1.0, 0.4)  # to the right, and down
+_CAST_TONES = (15, 70)  # L*
+_DISTORTION_STREAM, _SHAPE_STREAM = 5, 6
 _DISTORTIONS = ((130, 0.75), (45, 0.25))  # the size of the bumps in points, and their share
 
 
@@ -44,7 +52,7 @@ def toned(tone: Tone, masks: Masks) -> Floats:
     analysis = masks.analysis
     if not analysis.stylisation:
         return analysis.picture
-    lab = cv2.cvtColor(_simplified(tone, masks), cv2.COLOR_RGB2Lab)
+    lab = np.asarray(cv2.cvtColor(_simplified(tone, masks), cv2.COLOR_RGB2Lab), np.float32)
     light, red, yellow = (np.asarray(channel, np.float32) for channel in cv2.split(lab))
     if analysis.faces and tone.modelling:
         shadow = _skin_shadow(light, tone.modelling, masks)
@@ -53,7 +61,11 @@ def toned(tone: Tone, masks: Masks) -> Floats:
         light -= shadow
         red *= richer
         yellow *= richer
-    lab = cv2.merge([_lightness(light, tone, masks), *_chroma(light, red, yellow, tone, masks)])
+    lab = np.dstack([_lightness(light, tone, masks), *_chroma(light, red, yellow, tone, masks)])
+    if analysis.faces and tone.complexion:
+        lab += tone.complexion * complexion(lab, analysis)
+    if tone.shape_drift:
+        lab = mixed(lab, lab + _shape_shifts(np.hypot(red, yellow), masks), masks(tone.shape_drift))
     styled = np.asarray(cv2.cvtColor(lab, cv2.COLOR_Lab2RGB), np.float32)
     return mixed(analysis.picture, styled, analysis.stylisation)
 
@@ -99,23 +111,60 @@ def _lightness(source: Floats, tone: Tone, masks: Masks) -> Floats:
         moved += masks(tone.tone_drift) * analysis.value_noise(0.7 * _DRIFT_SIZE, _TONE_STREAM)
     most = masks(tone.max_shift)
     light = np.clip(masses + np.clip(moved - masses, -most, most) + details, 0, 100)
+    if tone.grouping:
+        turn = np.float32(2 * np.pi / _TONE_STEP)
+        light -= masks(tone.grouping) * np.sin(light * turn) / turn
+    if tone.edge_shadow:
+        # On the darker side of an edge only, so that the lighter side stays crisp.
+        step = ramp(analysis.soften(masses, _EDGE_RADIUS) - masses, *_EDGE_STEPS)
+        light = np.maximum(light - masks(tone.edge_shadow) * step, _LEAST_KEPT * light)
+    if tone.side_light:
+        light *= 1 - masks(tone.side_light) * _turned_away(masks)
     light -= (100 - tone.lightest) * np.square(ramp(light, 50, 100))
     light += masks(tone.darkest) * np.square(ramp(light, 60, 0))
     return np.asarray(light, np.float32)
 
 
+def _turned_away(masks: Masks) -> Floats:
+    """1 on the side of the subject that a light from the upper left would not reach."""
+    analysis, (right, down) = masks.analysis, _LIGHT_DIRECTION
+    rounded = analysis.soften(masks.subject, _FORM_RADIUS)
+    rise = right * cv2.Scharr(rounded, -1, 1, 0) + down * cv2.Scharr(rounded, -1, 0, 1)
+    # Scharr's kernel gives 32 times the slope.
+    return masks.subject * ramp(rise * (_FORM_RADIUS * analysis.zoom / 32), -0.04, -0.2)
+
+
+def _colourful(chroma: Floats) -> float:
+    return min(float(chroma.mean()) / _COLOURFUL, 1)
+
+
+def _shape_shifts(chroma: Floats, masks: Masks) -> Floats:
+    """A random change of L*, a* and b* for each shape, as when its colour is mixed by eye."""
+    labels, colourful = masks.analysis.labels, _colourful(chroma)
+    draws = masks.analysis.choice(_SHAPE_STREAM).standard_normal((labels.max() + 1, 3))
+    return (draws.clip(-1.5, 1.5) * (1, 0.7 * colourful, colourful)).astype(np.float32)[labels]
+
+
+def _cast(light: Floats, red: Floats, yellow: Floats, colourful: float) -> list[float]:
+    """The a* and b* by which the picture's light greys differ from a painter's."""
+    greyness = np.exp(-np.hypot(red, yellow) / _GREY_CHROMA)
+    # Without greys to show it, a meadow would be taken for a green cast.
+    evidence = np.interp(greyness.mean(), _GREYS_NEEDED, (0, 1))
+    return [
+        float(evidence * (np.average(channel, weights=greyness * light + 1e-6) - colourful * grey))
+        for channel, grey in zip((red, yellow), _WARM_GREY, strict=True)
+    ]
+
+
 def _chroma(light: Floats, red: Floats, yellow: Floats, tone: Tone, masks: Masks) -> list[Floats]:
     """The new a* and b*."""
     analysis, chroma = masks.analysis, np.hypot(red, yellow)
-    colourful = min(float(chroma.mean()) / _COLOURFUL, 1)
+    colourful = _colourful(chroma)
     if tone.neutral:
-        greys = (np.exp(-chroma / _GREY_CHROMA) * light)[::4, ::4] + 1e-6
-        red, yellow = (
-            channel
-            - masks(tone.neutral)
-            * (np.average(channel[::4, ::4], weights=greys) - colourful * grey)
-            for channel, grey in zip((red, yellow), _WARM_GREY, strict=True)
-        )
+        # A cast is in the light, so it fades in the shadows.
+        removed = masks(tone.neutral) * ramp(light, *_CAST_TONES)
+        cast = _cast(*(channel[::4, ::4] for channel in (light, red, yellow)), colourful)
+        red, yellow = red - removed * cast[0], yellow - removed * cast[1]
         chroma = np.hypot(red, yellow)
     if tone.olive:
         red = red - masks(tone.olive) * np.minimum(red, 0) * ramp(yellow, 0, _YELLOW_GREEN)

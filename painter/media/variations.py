@@ -86,6 +86,7 @@ def tightened(recipe: Recipe, stylisation: float) -> Recipe:
                     target=recipe.goal,
                     tool=Tool.FLAT if brush_pass.tool is Tool.SOFT else brush_pass.tool,
                     share=brush_pass.share * (_COVERING_KEPT if brush_pass.covers else 1),
+                    blend=careful.blend * (brush_pass.role != "underpainting"),
                     covers=False,
                     clipped=False,
                 )

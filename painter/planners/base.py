@@ -251,7 +251,7 @@ class Planner(ABC):
             # Blending and a dry brush leave gaps. Use less where nothing else covers them.
             budget = min(config.strokes / config.style.strokes, 1)
             stretch = self._limits(brush_pass).stretch
-            strokes[:, BLEND] *= budget**0.1 / stretch
+            strokes[:, BLEND] *= budget**0.1 / stretch**2
             strokes[:, LOAD] = 1 - (1 - strokes[:, LOAD]) * budget / stretch
         strokes[:, LAYER], strokes[:, TOOL] = brush_pass.layer, brush_pass.tool
         self.strokes.extend(strokes)
@@ -299,8 +299,7 @@ class Planner(ABC):
             return
         sheet, params = self.canvas.sheet, self.params
         np.minimum(sheet[..., BARE], self.canvas.voids, out=sheet[..., BARE])
-        # Gaps in the underpainting are left to the next pass.
-        budget = 0 if brush_pass.role == "underpainting" else min(quota, self._left() // 3)
+        budget = min(quota, self._left() // 3)
         widest = self._limits(brush_pass).max_width * params.zoom
         for fills in covering_strokes(sheet, params, brush_pass.directions, budget, widest):
             stroke_search.energies(self._bounded(fills), sheet, params, 0.0)

@@ -55,9 +55,7 @@ class WorkingCanvas:
             if np.any(brush_pass.min_step):
                 target *= (target @ _MEAN > brush_pass.min_step)[..., None]
         sheet[_TARGET] = target
-        weights, bare = self.weights, np.maximum(self.voids, brush_pass.covers)
-        if not self.recipe.fills_voids:
-            bare *= brush_pass.focus
+        weights, bare = self.weights, np.maximum(self.voids, brush_pass.covers * brush_pass.focus)
         if self.glazing:
             bare *= target @ _MEAN > _LEAST_GLAZE
             # A change of absorbance is less visible in dark areas.

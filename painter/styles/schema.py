@@ -45,6 +45,7 @@ MASKS = {
     "random": "about half of the picture, in broad areas that the seed picks",
     "face": "each face",
     "hair": "what frames a face: hair, a hat or a scarf",
+    "large_face": "a face so near that a broad brush can draw its features",
     "skin": "skin, without the features",
     "features": "eyes, brows, nostrils and lips",
 }
@@ -100,6 +101,13 @@ class Tone(Section):
     blur: Amount = _key("How far the setting melts into broad, soft areas", (0, 1), 0.0)
     skin_smoothing: float = _key("How far skin is evened into a few planes", (0, 1), 0.0)
     modelling: float = _key("Flatly lit skin is given up to this deviation of L*", (0, 30), 0.0)
+    complexion: float = _key(
+        "Ruddy cheeks and nose, a cooler jaw and sockets. 1 is usual", (0, 3), 0.0
+    )
+    grouping: Amount = _key("How far tones gather into steps of 16 L*", (0, 1), 0.0)
+    shape_drift: Amount = _key("Deviation of a random change in each shape's colour", (0, 30), 0.0)
+    edge_shadow: Amount = _key("L* taken from the darker side of each main edge", (0, 50), 0.0)
+    side_light: Amount = _key("The share of L* that the subject's right side loses", (0, 1), 0.0)
     white_gain: float = _key("The most that a dim picture is scaled to reach white", (1, 3), 1.0)
     lift: Amount = _key("L* added to the middle tones", (-30, 50), 0.0)
     mass_contrast: float = _key("Gain on the differences between large areas", (0, 2), 1.0)
@@ -202,8 +210,9 @@ class BrushPass(Pass):
     width: Span = _key("Least and most, in points, at the style's number of strokes", (0.1, 500))
     aspect: Span = _key("Least and most length, in widths", (1, 100))
     size_variety: float = _key("How far widths range beyond that, as a factor", (1, 4), 1.0)
-    flow: Literal["form", "hatch", "shape"] = _key(
-        "form follows edges, hatch slants where there is no grain, shape has one direction a shape",
+    flow: Literal["form", "surface", "hatch", "shape"] = _key(
+        "form follows edges, surface also rounds the subject and lies level on water and grass, "
+        "hatch slants where there is no grain, shape has one direction a shape",
         default="form",
     )
     flow_radius: float = _key("The flow is smoothed over this many points", (0.5, 50), 3.0)

@@ -10,18 +10,19 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from artjudge.painter.media.surfaces import bristles, soft_brush
-from artjudge.painter.media.surfaces.bristles import HANDLINGS, HEIGHT
-from artjudge.painter.media.surfaces.dabs import dabs_of
 from artjudge.painter.media.surfaces.grain import sheet_of
+from artjudge.painter.media.surfaces.oil import bristles, soft_brush
+from artjudge.painter.media.surfaces.oil.bristles import HANDLINGS, HEIGHT
+from artjudge.painter.media.surfaces.oil.dabs import dabs_of
 from artjudge.painter.media.surfaces.surface import Band, Surface, by_tool, in_bands
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import BLEND, TOOL, WIDTH, Floats, Plan, Strokes, Tool
 
 _AT_ONCE = 4096  # strokes
 _STRIP = 160  # rows
-_THREAD = 4  # points: the length of a thick place in the linen
-_THREADS_SHARE, _PRIMING_SHARE = 0.5, 0.65
+_THREAD = 2.0  # points apart
+_UNEVEN, _SLUBS = 1.2, 0.6  # deviations of a thread's place, in radians, and of its height
+_THREADS_SHARE, _PRIMING_SHARE = 0.25, 0.8
 
 
 class Canvas(Surface):
@@ -54,13 +55,18 @@ class Canvas(Surface):
     @cached_property
     def tooth(self) -> Floats:
         """The height of the bare canvas, of deviation about 1: its threads, and its priming."""
-        (height, width), zoom = self.weave.shape, self.reduced.zoom
-        tooth = _PRIMING_SHARE * self.weave
-        # Threads are even grit that is drawn out, down the canvas and across it.
-        for size in ((height // _THREAD + 1, width), (height, width // _THREAD + 1)):
-            threads = cv2.resize(sheet_of(self.noise[1], size, zoom, (1.0, 1.0)), (width, height))
-            cv2.scaleAdd(threads, _THREADS_SHARE, tooth, tooth)
-        return tooth
+        rows, columns = (self._threads(side) for side in self.weave.shape)
+        return _PRIMING_SHARE * self.weave + rows[:, None] + columns
+
+    def _threads(self, pixels: int) -> Floats:
+        """Their heights. They vary in thickness and spacing, as a regular grid looks printed."""
+        threads, line = (
+            (np.arange(pixels) + 0.5) / self.reduced.zoom / _THREAD,
+            self.noise[1, 0, ::2],
+        )
+        irregular = np.interp(threads, range(len(line)), line, period=len(line))
+        heights = np.cos(2 * np.pi * threads + _UNEVEN * irregular) + _SLUBS * irregular
+        return np.asarray(_THREADS_SHARE * heights, np.float32)
 
     def lay(self, strokes: Strokes) -> None:
         for start in range(0, len(strokes), _AT_ONCE):
@@ -93,6 +99,7 @@ class Canvas(Surface):
 
     def _finish(self, picture: NDArray[np.uint8], band: Band) -> None:
         factor, margin = self.factor, 2 + int(self.zoom / 5)
+        gains, lifts = np.empty((2, self.shape[1]), np.float32)
         for top in range(*band, _STRIP):
             rows = (top, min(top + _STRIP, band[1]))
             first, last = max(top // factor - margin, 0), rows[1] // factor + margin + 1
@@ -105,7 +112,7 @@ class Canvas(Surface):
                 soft_brush.brush(
                     paint, weave, first, batch, carried, self.params, (first, first + len(paint))
                 )
-            _light(picture, paint, weave, first, self.zoom, rows)
+            _light(picture, paint, weave, gains, lifts, first, self.zoom, rows)
 
 
 def _is_soft(rough: float, layer: Strokes) -> bool:
@@ -114,13 +121,22 @@ def _is_soft(rough: float, layer: Strokes) -> bool:
 
 @compiled
 def _light(
-    picture: NDArray[np.uint8], paint: Floats, weave: Floats, first: int, zoom: float, band: Band
+    picture: NDArray[np.uint8],
+    paint: Floats,
+    weave: Floats,
+    gains: Floats,
+    lifts: Floats,
+    first: int,
+    zoom: float,
+    band: Band,
 ) -> None:
-    """From the upper left. The weave shows where the paint is thin."""
+    """From the upper left. The weave shows where the paint is thin.
+
+    `gains` and `lifts` are room for one row.
+    """
     height, width = picture.shape[:2]
     reach = 1 + int(zoom / 5)
     zero, one, steep = np.float32(0), np.float32(1), np.float32(zoom / (2 * reach))
-    gains, lifts = np.empty(width, np.float32), np.empty(width, np.float32)
     for row in range(band[0], band[1]):
         above, here, below = (
             paint[max(row - reach, 0) - first],

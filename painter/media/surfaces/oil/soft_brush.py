@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from artjudge.painter.media.surfaces.bristles import HEIGHT
 from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.media.surfaces.oil.bristles import HEIGHT
 from artjudge.painter.media.surfaces.pigments import blend
 from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes

@@ -28,6 +28,7 @@ _COARSER = 30.0  # points: a stroke of this width has them twice as far apart
 _FEWEST, _MOST_LANES, _MOST_STATIONS = 9, 100, 96
 _OUT_OF_TOUCH = -2.0  # a contact at which no paint is left, even on a ridge
 _LEAST_ROUGH, _ROUGH_BLEND = 0.2, 0.125  # a stroke that is hardly blended is also laid with care
+_RIDGE = 1.05  # points: the breadth of a ridge of paint
 _GLOSS = 0.3  # surface reflection, without which black would dominate every mixture
 _FULL_TEXTURE = 6.0  # points: a narrower brush has fewer bristles, and leaves a cleaner mark
 
@@ -35,56 +36,82 @@ _FULL_TEXTURE = 6.0  # points: a narrower brush has fewer bristles, and leaves a
 class Handling(NamedTuple):
     """How the brush is used. The stroke's `load` and `blend` scale much of this."""
 
-    body: float = 1.4
+    body: float = 0.9
     """The thickness of light paint. Darks are laid thinner."""
-    grooves: float = 0.3
+    grooves: float = 0.28
     """The depth of the bristles' tracks, as a share of that."""
-    ridge: float = 0.5
+    ridge: float = 0.25
     """The paint that is pushed up at its edge, likewise."""
-    wobble: float = 0.14
+    wobble: float = 0.22
     """How far its path and its breadth vary, in half widths."""
-    tail: float = 0.35
+    tail: float = 0.3
     """The share of its length, up to three widths, over which it lifts off."""
-    soft: float = 0.5
+    soft: float = 0.3
     """The breadth of its softer flank, in half widths."""
     fray: float = 0.35
     """How much the bristles differ in contact."""
     drying: float = 1.3
     """The contact that it loses from start to end, as its paint runs out."""
-    bite: float = 0.5
+    bite: float = 0.4
     """The contact that a crest of the weave adds."""
-    sharp: float = 2.5
+    catch: float = 4.0
+    """How many such crests a ridge of earlier paint counts for, for its thickness."""
+    sharp: float = 3.2
     """The gain from contact to coverage."""
-    pickup: float = 2.2
+    pickup: float = 3.2
     """How fast it takes up the wet paint under it."""
-    streak: float = 0.025
+    streak: float = 0.038
     """The deviation of tone from lane to lane, in sRGB."""
-    tinge: float = 0.02
+    tinge: float = 0.028
     """The same for hue, as in paint that is not fully mixed."""
     opacity: float = 1.0
     """The most that it hides."""
-    scratch: float = 0.12
+    scratch: float = 0.11
     """How much less it hides in the bristles' tracks."""
     overrun: float = 1.0
     """How far it strays over the edge of its shape, in points."""
-    grain: float = 0.025
+    grain: float = 0.008
     """How much darker its paint is in the hollows of the weave."""
 
 
 HANDLINGS = {
     Tool.FLAT: Handling(),
-    Tool.DABS: Handling(body=1.2, bite=0.6, drying=1.0, pickup=2.8, scratch=0.15, overrun=1.4),
+    Tool.DABS: Handling(
+        body=0.5,
+        grooves=0.2,
+        wobble=0.24,
+        tail=0.35,
+        soft=0.5,
+        fray=0.25,
+        drying=1.0,
+        bite=0.5,
+        catch=5.0,
+        sharp=2.5,
+        pickup=2.8,
+        streak=0.022,
+        tinge=0.02,
+        scratch=0.15,
+        overrun=1.4,
+    ),
     Tool.SOFT: Handling(
         body=0.06,
+        grooves=0.3,
+        ridge=0.5,
         wobble=0.2,
         tail=0.4,
-        fray=0.4,
-        drying=1.0,
-        bite=0.4,
+        soft=0.5,
+        fray=0.3,
+        drying=0.7,
+        bite=0.35,
+        catch=6.0,
+        sharp=2.5,
+        pickup=2.2,
         streak=0.015,
-        opacity=0.85,
-        scratch=0.3,
+        tinge=0.02,
+        opacity=0.79,
+        scratch=0.36,
         overrun=1.5,
+        grain=0.02,
     ),
 }
 
@@ -175,7 +202,7 @@ def _work_out(
         breadth = outline[int((0.012 + 0.976 * way) * (len(outline) - 1))]
         breadth += gesture.blunt * (1 - breadth) * (1 - 0.5 * way)
         breadth *= (
-            half * (1 + frame.taper * (2 * way - 1)) * (1 + gesture.lift * (0.55 - way * way))
+            half * (1 + frame.taper * (2 * way - 1)) * (1 + gesture.lift * (0.75 - way * way))
         )
         wobble, bends = rough * hand.wobble, origin + ahead / (1.4 * width + 5)
         breadth *= 1 + wobble * noise(table, origin + 23, bends)
@@ -208,9 +235,13 @@ def _work_out(
             if frame.shape and contact > _OUT_OF_TOUCH:
                 # Bristles overrun the edge of the shape, each by its own distance.
                 over = hand.overrun * (gesture.overrun + 0.4 * bristle)
-                inside = shapes.inside(
-                    labels, frame.shape, x / zoom + over * frame.cos, y / zoom + over * frame.sin
-                )
+                inside = 0.0
+                for turn in range(2):
+                    here_x = x / zoom + turn * over * (frame.cos + frame.sin)
+                    here_y = y / zoom + turn * over * (frame.sin - frame.cos)
+                    inside = max(inside, shapes.inside(labels, frame.shape, here_x, here_y))
+                    if inside == 1:
+                        break
                 contact = min(contact, _OUT_OF_TOUCH * (1 - 3.5 * inside))
             mark[station, lane, _CONTACT] = contact
 
@@ -236,7 +267,7 @@ def _work_out(
             relief += hand.ridge * rim * (0.6 + 0.5 * lump)
             mark[station, lane, HEIGHT] = 0.02 + gesture.body * max(relief, 0.0)
             scratch = texture * hand.scratch * (0.6 + 0.6 * bristle - 0.7 * lump)
-            opacity = clamp(hand.opacity - scratch, 0.0, 1.0)
+            opacity = clamp(1 - rough * (1 - hand.opacity) - scratch, 0.0, 1.0)
             if len(templates):
                 opacity *= footprint.stencil(frame, templates, 2 * ahead / length, offset * zoom)
             mark[station, lane, _OPACITY] = opacity
@@ -261,6 +292,8 @@ def _lay(
         np.float32(hand.sharp * (1 - 0.7 * wet) * (0.5 + 0.5 * rough)),
         np.float32(rough * hand.grain),
     )
+    near = int(_RIDGE * params.zoom + 0.5)
+    catch = np.float32(hand.catch * _RIDGE * params.zoom / near)
     last_lane, last_station = np.float32(grid.lanes - 1), np.float32(grid.stations - 1)
     per_lane = last_lane / (2 * grid.reach * params.zoom)
     per_station = last_station * stroke[LENGTH] / (4 * grid.extent)
@@ -277,7 +310,7 @@ def _lay(
         first_lane = np.float32(across * per_lane + last_lane / 2)
         first_station = np.float32(along * per_station + last_station / 2)
         lane_step = np.float32(-(frame.sin + 2 * frame.swing * along * pace) * per_lane)
-        steps = -one
+        below, steps = np.uint64(min(row + near, tooth.shape[0] - 1)), -one
         for column in range(left, right):
             steps += one
             lane = first_lane + steps * (lane_step + steps * lane_curve)
@@ -292,7 +325,9 @@ def _lay(
             y, x = np.uint64(row), np.uint64(column)
             under = paint[y, x, HEIGHT]
             weave = tooth[y, x] * max(one - half * under, half)
-            crest = weave + min(half * under, one)
+            # A ridge of earlier paint stands over a place nearby that this stroke has yet to reach.
+            nearby = paint[below, np.uint64(max(column - near, 0)), HEIGHT]
+            crest = weave + min(max(catch * (under - nearby), -one - one), one + one)
             cover = min(max((contact + bite * crest) * sharp + half, zero), one)
             # The brush flattens most of what is under it.
             added = _read(marks, at + HEIGHT, aside, ahead) - np.float32(0.7) * under
@@ -313,13 +348,24 @@ def _lay(
                     paint[y, x, channel] += cover * (colour - paint[y, x, channel])
 
 
-@compiled
 def pull(
     paint: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, hand: Handling
 ) -> None:
     """Lay the strokes in turn on `paint`, (H, W, 4), over a canvas whose height is `tooth`."""
     mark = np.zeros((_MOST_STATIONS, _MOST_LANES, _VALUES), np.float32)
-    marks = mark.reshape(-1)
+    _pull(mark, mark.reshape(-1), paint, tooth, strokes, params, hand)
+
+
+@compiled
+def _pull(
+    mark: Floats,
+    marks: Floats,
+    paint: Floats,
+    tooth: Floats,
+    strokes: Strokes,
+    params: RenderParams,
+    hand: Handling,
+) -> None:
     for index in range(len(strokes)):
         stroke = strokes[index]
         rough = params.rough * clamp(_LEAST_ROUGH + stroke[BLEND] / _ROUGH_BLEND, 0.0, 1.0)

@@ -1,0 +1,1 @@
+"""Oil paint: the canvas, and the brushes that work on it."""
