@@ -6,6 +6,7 @@ Unlike a gradient, it passes over the edges of shadows and textures.
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from artjudge.painter.strokes.plan import Floats
 from artjudge.weights.store import SHIPPED
 
+WEIGHTS = SHIPPED / "painter/scene.onnx"
 SIDE = 384
 """The network sees the picture squeezed to a square with this side."""
 KINDS = ("other", "sky", "foliage", "grass", "water", "building", "thing", "figure")
@@ -33,9 +35,9 @@ class Scene:
         return np.asarray(cv2.resize(self.kinds[KINDS.index(kind)], self.boundaries.shape[::-1]))
 
 
-def parse_scene(picture: Floats) -> Scene:
+def parse_scene(picture: Floats, weights: Path = WEIGHTS) -> Scene:
     """`picture` is float32 (H, W, 3) sRGB, from 0 to 1."""
-    network = cv2.dnn.readNetFromONNX(np.fromfile(SHIPPED / "painter/scene.onnx", np.uint8))
+    network = cv2.dnn.readNetFromONNX(np.fromfile(weights, np.uint8))
     square = cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     network.setInput(cv2.dnn.blobFromImage(square))
     (boundaries,), (kinds,) = network.forward(["boundaries", "kinds"])

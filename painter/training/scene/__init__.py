@@ -1,4 +1,4 @@
-"""Fit the scene network. It takes about half an hour on one core."""
+"""Fit the scene network. It takes about twenty minutes on one core."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from artjudge.painter.training.scene.examples import examples
 from artjudge.painter.training.scene.learning import train
 from artjudge.painter.training.scene.network import SceneNetwork, export
 
-STEPS = 3000
+STEPS = 1500
 
 
 def fit_scene_network(shared: Path, path: Path) -> None:

@@ -15,7 +15,7 @@ from artjudge.painter.training.scene.examples import SIDE, Example
 from artjudge.painter.training.scene.network import SceneNetwork
 
 _BATCH, _RATE, _ENCODER_RATE, _DECAY, _WARM_UP = 10, 6e-3, 5e-4, 0.05, 0.07
-_BOUNDARY_WEIGHT, _ON_LINE_WEIGHT = 4.0, 3.0
+_BOUNDARY_WEIGHT, _ON_LINE_WEIGHT = 6.0, 3.0
 _OUTLINED_CHANCE = 2.5  # times that of an example without boundaries
 _SHOWN_SIDE, _CROP_SIDES, _MOST_SQUEEZE = 224, (240, 460), 0.12  # pixels, pixels, a logarithm
 _GREY_SHARE, _MOST_CAST, _MOST_GAMMA, _MOST_NOISE = 0.12, 0.2, 0.55, 0.025
