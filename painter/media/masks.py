@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
@@ -14,6 +15,7 @@ from artjudge.painter.styles.schema import Amount
 _PATCHES_STREAM, _RANDOM_STREAM = 7, 9
 _OUTER_STREAM = 41
 _LARGE_FACE = (80, 140)  # points
+_LEAST_STANDING = 25  # points: a smaller subject gets no footing
 
 
 class Masks:
@@ -103,6 +105,25 @@ class Masks:
         daylight = ramp(grey_of(analysis.smooth).mean(), 0.23, 0.33)
         inner, outer = np.quantile(near[::4, ::4], (0.55, 0.2))
         return ramp(near, inner + 1e-3, outer) * (1 - self.subject) * daylight
+
+    @cached_property
+    def floor(self) -> Floats:
+        rows = np.linspace(0, 1, len(self.subject), dtype=np.float32)[:, None]
+        low = ramp(self.analysis.by_shape(np.broadcast_to(rows, self.subject.shape)), 0.55, 0.65)
+        standing = np.maximum(self.subject, np.maximum(self.foliage, self.building))
+        portrait = min(float(self.face.mean()) * 25, 1)
+        return np.maximum(low * (1 - standing) * (1 - portrait), self.water)
+
+    @cached_property
+    def footing(self) -> Floats:
+        zoom, feet = self.analysis.zoom, np.zeros_like(self.subject)
+        boxes = cv2.connectedComponentsWithStats((self.subject > 0.5).view(np.uint8))[2][1:]
+        for left, top, width, height, area in boxes.tolist():
+            if area > (_LEAST_STANDING * zoom) ** 2 and top + height < 0.98 * len(feet):
+                lowest = np.s_[top + int(0.92 * height) : top + height, left : left + width]
+                feet[lowest] = self.subject[lowest]
+        near = np.asarray(cv2.GaussianBlur(feet, (0, 0), 20 * zoom, sigmaY=4 * zoom), np.float32)
+        return ramp(near, 0.02, 0.14) * self.floor
 
     @cached_property
     def calm(self) -> Floats:

@@ -35,6 +35,8 @@ MASKS = {
     "patches": "what is important, and a few patches that the seed picks",
     "backdrop": "an empty setting, such as a sky or a wall",
     "outer": "by day, the setting that is farthest from the subject and the main edges",
+    "floor": "what lies flat: the ground, water or a table",
+    "footing": "the ground on which the subject stands",
     "calm": "even or blurred areas",
     "texture": "busy areas away from the main edges, such as foliage, grass and hair",
     "intricate": "small forms that matter, such as features, hands and distant figures",
@@ -132,8 +134,10 @@ class Shading(Section):
     """How a drawing in one colour turns that picture into light and shade."""
 
     depth: Amount = _key("The absorbance of a black area. 0 keeps the picture's greys", (0, 3), 0.0)
-    curve: float = _key("Over 1, the middle tones are left paler", (0.5, 4), 1.7)
+    curve: Amount = _key("Over 1, the middle tones are left paler", (0.5, 4), 1.7)
     relief: Amount = _key("Gain on the small darks and lights inside an area", (0, 3), 0.5)
+    accents: Amount = _key("Gain on the smallest darks, such as eyes and windows", (0, 5), 0.0)
+    least: Amount = _key("The least absorbance, as for a shadow underfoot", (0, 3), 0.0)
     modelling: float = _key("Gain on the shadows of skin", (0, 3), 0.9)
     setting: float = _key("The share of its tone that a far setting keeps, by day", (0, 1), 0.3)
 
@@ -247,6 +251,7 @@ class HatchPass(BrushPass):
     upright: Amount = _key("Over a half, lines stand up, as grass does", (0, 1), 0.0)
     zigzag: Amount = _key("Over a half, most runs stay joined at their turns", (0, 1), 0.0)
     curl: Amount = _key("How far lines arch, and zigzags loop, as for leaves", (0, 1), 0.0)
+    omit: Amount = _key("The share of the runs that are left out", (0, 1), 0.0)
     uneven: float = _key("Random change of the spacing and the pressure", (0, 1), 0.3)
     overrun: float = _key("Points by which lines pass the edge of their area", (0, 20), 1.0)
     leap: float = _key("A line crosses lights up to this many points wide", (0, 20), 0.0)
@@ -338,6 +343,7 @@ class LinePass(Pass):
     looseness: float = _key("1 keeps within a point of the edge; 4 cuts corners", (0, 10), 1.0)
     lost: float = _key("How much of the lines the seed leaves out", (0, 1), 0.0)
     span: float = _key("The usual length of one line of a nib or a soft pencil", (10, 500), 60.0)
+    blunt: float = _key("At 1 its lines start and stop at full pressure", (0, 1), 0.0)
     leafy: Amount = _key("How far such a tool draws in small arches, as for foliage", (0, 1), 0.0)
 
 

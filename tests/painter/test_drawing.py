@@ -62,7 +62,7 @@ def hatched(masks, depth=0.3, quota=5000, **changes):
 def test_a_gesture_is_one_unbroken_line_near_its_contour_and_fades_at_its_end(tool):
     turns = np.linspace(0, 3, 200)
     contour = Contour(224 + 224j + 150 * np.exp(1j * turns), 1, 1)
-    strokes = gesture_strokes([contour], EVEN, EVEN, 0.0, 5000, 1, np.random.default_rng(0))
+    strokes = gesture_strokes([contour], EVEN, EVEN, 0.0, 5000, 1, 0, np.random.default_rng(0))
     starts, ends = ends_of(strokes)
     assert np.abs(starts[1:] - ends[:-1]).max() < 0.02
     assert np.abs(np.abs(ends - (224 + 224j)) - 150).max() < 2
@@ -77,7 +77,7 @@ def test_a_gesture_stops_at_a_corner_and_arches_round_foliage():
     path = np.array([100 + 100j, 300 + 100j, 300 + 300j])
     plain, leafy = (
         gesture_strokes(
-            [Contour(path, 1, 1)], EVEN, EVEN, amount, 5000, 1, np.random.default_rng(0)
+            [Contour(path, 1, 1)], EVEN, EVEN, amount, 5000, 1, 0, np.random.default_rng(0)
         )
         for amount in (0.0, 1.0)
     )

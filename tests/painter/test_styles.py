@@ -32,13 +32,13 @@ def test_a_printed_style_reads_back_as_it_was(saved, medium, style):
 
 
 def test_a_file_changes_only_the_keys_that_it_gives(saved):
-    path = saved("strokes = 90\n[tone]\nlift = { skin = 3 }\n[passes.darks]\nwidth = [5, 9]")
+    path = saved("strokes = 90\n[tone]\nlift = { skin = 3 }\n[passes.wash]\nwidth = [5, 9]")
     default = DEFAULT_STYLES["ink"]
     assert read_style(path, "ink", DEFAULT_STYLES)[1] == replace(
         default,
         strokes=90,
         tone=replace(default.tone, lift={"skin": 3}),
-        passes=default.passes | {"darks": replace(default.passes["darks"], width=(5, 9))},
+        passes=default.passes | {"wash": replace(default.passes["wash"], width=(5, 9))},
     )
 
 

@@ -34,7 +34,7 @@ Numbers = NDArray[np.float64]
 _SHORTEST, _LINK = 3, 9  # a gesture, and one stroke of it
 _CORNER_REACH, _CORNER = 4, 0.55  # the hand stops where a contour turns by these radians
 _FACET, _MISJUDGED, _SMOOTHING, _OVERSHOOT = 0.9, 0.25, 0.9, 1.8  # *
-_DRIFT, _TREMOR = (0.4, 130.0), (0.12, 17.0)  # the size (* for the drift), and the wavelength
+_DRIFT, _TREMOR = (0.4, 210.0), (0.12, 17.0)  # the size (* for the drift), and the wavelength
 _SWELL = (0.28, 36.0)  # of the pressure, and the wavelength
 _ARCH, _LEAVES = 5.0, (1.5, 15.0)  # the width of one arch, and the wave that scatters them
 _RESTART = 3.0  # how far a gesture goes back over the one before it
@@ -51,6 +51,7 @@ def gesture_strokes(
     leafy: Floats | float,
     span: float,
     coarseness: float,
+    blunt: float,
     rng: np.random.Generator,
 ) -> Strokes:
     """The strokes of the contours in their order, with the pressure as `width` and as `load`.
@@ -62,6 +63,7 @@ def gesture_strokes(
         leafy: At each pixel, from 0 to 1, how far a line is made of small arches.
         span: The usual length of one gesture, in points.
         coarseness: Over 1, a gesture is made of fewer and longer strokes.
+        blunt: From 0, for ends that fade, to 1, for ends at full pressure.
         rng: Decides the hand's errors.
     """
     zoom = pixels_per_point(*slack.shape)
@@ -102,6 +104,7 @@ def gesture_strokes(
     gone = np.where(upward[gesture], whole[gesture] - way, way)
     leaving = (whole[gesture] - gone) / np.minimum(whole[gesture] / 2, _LEAVING)
     force = np.minimum(0.3 + gone / _LANDING, 1) * np.minimum(0.15 + leaving, 1)
+    force += blunt * (1 - force)
     force *= np.exp(_wave(way, gesture, *_SWELL, rng) + rng.normal(0, 0.3, len(first))[gesture])
     start, _, end = force * under(pressure, near * zoom).mean(axis=0) + 1e-3
     strokes = through(*places)

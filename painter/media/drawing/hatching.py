@@ -67,6 +67,7 @@ class Hatching:
         tone = np.clip(depth, masks(settings.min_step), settings.max_step) * settings.strength
         labels = wanted * (analysis.labels + 1 if settings.clipped else np.int16(1))
         seeds = self._seeds(wanted, smooth, rng)
+        lots = rng.random(len(seeds))
         chance = rng.standard_normal((_DRAWS, runs.DRAWS), np.float32).clip(-2, 2)
         lengths = (settings.overrun * analysis.zoom, settings.leap * analysis.zoom)
         hand = runs.Hand(
@@ -75,6 +76,10 @@ class Hatching:
         for _ in range(_MOST_TRIES):
             guide = self._guide(tone, smooth, size)
             lines = runs.find_runs(guide, labels, seeds, chance, hand, 4 * quota + 1)
+            omitted = under(
+                masks(settings.omit), seeds[lines[:, runs.RUN].astype(int) - 1] @ [1, 1j]
+            )
+            lines = lines[lots[lines[:, runs.RUN].astype(int) - 1] >= omitted]
             lines = lines[np.lexsort((lines[:, runs.RANK], lines[:, runs.RUN]))]
             strokes, source = self._strokes(lines, size, rng)
             if len(strokes) <= quota or size >= _COARSEST:

@@ -23,6 +23,7 @@ GESTURE_TOOLS = {"nib": 0.85, "soft": 0.4}
 _FULL_BUDGET = 4000  # strokes: with fewer, each must cover more of a line
 _FEATURES_STREAM = 26
 _LONG_FEATURE = 100  # points, on a face of the usual size
+_LIFT_SIZE, _EDGE_FADE = 28, 26  # points
 _LEAST_STRAIGHT = 14  # points, of a line of middling importance
 _DETECTOR_SCALE = 0.7
 
@@ -35,11 +36,24 @@ def linework(
     # A line is firmest on what matters, and beside a shadow.
     shadow = ramp(analysis.soften(grey_of(analysis.smooth), 2), 0.7, 0.15)
     pressure = (0.62 + 0.5 * shadow) * (0.5 + 0.7 * analysis.importance) * ramp(kept, 0.1, 0.8)
+    # Each pass lifts in places of its own, so that no outline is equally heavy all round.
+    stream = zlib.crc32(f"{settings.lines} {settings.looseness}".encode())
+    pressure *= 1 - min(2 * settings.lost, 1) * ramp(
+        analysis.value_noise(_LIFT_SIZE, stream), -0.5, 0.5
+    )
+    pressure *= ramp(analysis.inset + _EDGE_FADE * masks.figure, 0, _EDGE_FADE)
     slack = looseness * (1.2 - analysis.importance)
-    rng = analysis.choice(zlib.crc32(f"{settings.lines} {settings.looseness}".encode()))
+    rng = analysis.choice(stream + 1)
     coarseness = float(np.clip(_FULL_BUDGET / analysis.strokes, 1, 25) ** 0.5)
     strokes = gesture_strokes(
-        contours, slack, pressure, masks(settings.leafy), settings.span, coarseness, rng
+        contours,
+        slack,
+        pressure,
+        masks(settings.leafy),
+        settings.span,
+        coarseness,
+        settings.blunt,
+        rng,
     )
     return _pressed(strokes, settings)
 
@@ -53,7 +67,9 @@ def feature_linework(settings: LinePass, analysis: ImageAnalysis) -> Strokes:
         slack = even * (settings.looseness * size * (1.6 if long else 0.35))
         pressure = (0.25 + 0.9 * weight) * np.clip(size, *LINE_SCALES) ** 0.5
         contours = [Contour(path, 1, 1)] * (1 + long)
-        lines.append(gesture_strokes(contours, slack, pressure, 0.0, settings.span, 1, rng))
+        lines.append(
+            gesture_strokes(contours, slack, pressure, 0.0, settings.span, 1, settings.blunt, rng)
+        )
     return _pressed(np.concatenate(lines), settings)
 
 

@@ -12,53 +12,83 @@ from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats
 from artjudge.painter.styles.schema import Shading
 
-_MASS_RADIUS, _SURROUND_RADIUS, _NEAR_RADIUS = 18, 70, 26  # points
+_MASS_RADIUS, _SURROUND_RADIUS, _NEAR_RADIUS, _SPECK_RADIUS = 18, 70, 26, 4  # points
 _FLARE = 0.1  # of white: added to both sides of a ratio, so that noise in the blacks is no detail
-_NIGHT = (0.2, 0.08)  # the mean grey from which a setting starts to be, and is, drawn in full
+_DIMMEST_WHITE, _DIMMEST_SUBJECT = 0.6, 0.3  # the least greys that are taken for white
 _FAINT, _USUAL = 0.06, 0.25  # deviations of the details, as logarithms
-_CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
-_DIMMEST_WHITE = 0.6
+_GRAIN = 0.12  # the contrast, as a logarithm, under which a speck is no accent
+_SKIN_COLOUR = ((0.2, 0.62), (0.7, 0.02))  # greys of lit skin, and their absorbances
 _DEEPEST_SHADOW = 0.5  # absorbance, on skin
-_SKIN_COLOUR = ((0.15, 0.62), (0.62, 0.02))  # greys of lit skin, and their absorbances
+_CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
+_NIGHT = (0.2, 0.08)  # the mean grey from which a setting starts to be, and is, drawn in full
 _FADE_STREAM = 24
 
 
 def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     """The absorbance to draw at each pixel, (H, W), for a picture's sRGB grey."""
-    analysis = masks.analysis
     white = max(float(np.percentile(grey[::3, ::3], 97)), _DIMMEST_WHITE)
-    source, grey = grey, np.minimum(grey / white, 1)
+    exposed = np.minimum(grey / white, 1)
+    values = _light_and_shade(exposed, settings, masks)
+    values += masks(settings.accents) * _specks(exposed, masks)
+    if masks.skin.max() > 0.5:
+        skin = _skin(grey, white, settings, masks)
+        values = mixed(values, skin, 0.85 * np.maximum(masks.face, masks.skin))
+        values *= 1 - _CLEARED * _whites(grey, masks)
+    values = np.maximum(values, 0) * _attended(grey, settings, masks)
+    return np.asarray(np.maximum(values, masks(settings.least)), np.float32)
+
+
+def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
+    analysis = masks.analysis
     masses = mixed(
         analysis.spread(grey, _MASS_RADIUS, 0.7), analysis.filled(grey, 2 * _MASS_RADIUS), 0.6
     )
     details = np.log((masses + _FLARE) / (grey + _FLARE))
+    if (subject := grey[masks.subject > 0.5]).size:
+        # The lights of a dark subject are left nearly bare too, so that its form can be shown.
+        lit = max(float(np.percentile(subject[::5], 90)), _DIMMEST_SUBJECT)
+        masses = masses * (1 + masks.subject * (lit**-0.6 - 1))
+    # An area is dark partly in itself, and partly against what is around it.
     surround = 0.6 * analysis.soften(grey, _SURROUND_RADIUS) + 0.24
+    curve = masks(settings.curve)
     darkness = mixed(
-        ramp(masses, 0.9, 0.05) ** settings.curve,
-        ramp(masses / surround, 1.5, 0.15) ** (settings.curve + 0.6),
+        ramp(masses, 0.9, 0.05) ** curve,
+        ramp(masses / surround, 1.5, 0.15) ** (curve + 0.6),
         0.55,
     )
-    values = masks(settings.depth) * darkness * (1 + 0.6 * details.clip(-2, 1))
     # Faint folds and turns of form are drawn nearly as firmly as strong ones.
     spread = np.sqrt(analysis.soften(details * details, _MASS_RADIUS) + _FAINT**2)
-    values += (
-        masks(settings.relief)
-        * (details + 0.35 * spread * masks.subject)
-        * (_USUAL / spread) ** 0.8
+    relief = (details + 0.35 * spread * masks.subject) * (_USUAL / spread) ** 0.8
+    depth = masks(settings.depth) * darkness * (1 + 0.6 * details.clip(-2, 1))
+    return np.asarray(depth + masks(settings.relief) * relief)
+
+
+def _specks(grey: Floats, masks: Masks) -> Floats:
+    """Small darks with light on both sides. The dark side of an edge is not one."""
+    analysis = masks.analysis
+    logs = np.log(analysis.soften(grey, 0.7) + _FLARE)
+    disc = cv2.getStructuringElement(
+        cv2.MORPH_ELLIPSE, (2 * round(_SPECK_RADIUS * analysis.zoom) + 1,) * 2
     )
-    if masks.skin.max() > 0.5:
-        # A face is shaded from its own lights, over one even tone for the colour of its skin.
-        lit = float(np.percentile(source[masks.skin > 0.5], 85))
-        shadow = settings.modelling * np.log((lit + _FLARE / 2) / (source + _FLARE / 2))
-        shadow = _DEEPEST_SHADOW * np.tanh(shadow / _DEEPEST_SHADOW)
-        # Features stay darker than the shadow that they lie in.
-        radius = analysis.faces[0].size / analysis.zoom / 14
-        marks = np.log((analysis.soften(source, radius) + _FLARE) / (source + _FLARE))
-        shadow += marks.clip(-0.1, 2) * (0.6 + 1.4 * masks.features)
-        colour = float(np.interp(lit / white**0.5, *_SKIN_COLOUR))
-        values = mixed(values, shadow + colour, 0.85 * np.maximum(masks.face, masks.skin))
-        values *= 1 - _CLEARED * _whites(source, masks)
-    return np.asarray(np.maximum(values, 0) * _attended(source, settings, masks), np.float32)
+    return (
+        np.maximum(
+            np.asarray(cv2.morphologyEx(logs, cv2.MORPH_BLACKHAT, disc), np.float32) - _GRAIN, 0
+        )
+        / 2
+    )
+
+
+def _skin(grey: Floats, white: float, settings: Shading, masks: Masks) -> Floats:
+    """Skin is shaded from its own lights, over one even tone for its colour."""
+    analysis = masks.analysis
+    lit = float(np.percentile(grey[masks.skin > 0.5], 85))
+    shadow = settings.modelling * np.log((lit + _FLARE / 2) / (grey + _FLARE / 2))
+    shadow = _DEEPEST_SHADOW * np.tanh(shadow / _DEEPEST_SHADOW)
+    # Features stay darker than the shadow that they lie in.
+    around = analysis.soften(grey, analysis.faces[0].size / analysis.zoom / 14)
+    marks = np.log((around + _FLARE) / (grey + _FLARE)).clip(-0.1, 2)
+    colour = float(np.interp(lit / white**0.5, *_SKIN_COLOUR))
+    return np.asarray(colour + shadow + marks * (0.6 + 1.4 * masks.features))
 
 
 def _whites(grey: Floats, masks: Masks) -> Floats:

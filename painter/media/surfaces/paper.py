@@ -28,6 +28,7 @@ _DRY_MARKS = {
         spacing=99.0, breadth=1.4, softness=1.0, bite=0.05, force=1.25, opaque=False
     ),
 }
+_SHADOW = 0.009  # the share of the light that one deviation of the tooth takes
 _TIPS = {Tool.SOFT: tips.LEAD, Tool.NIB: tips.NIB}
 _SMALL_WASH = 200_000  # pixels: it is not worth a second thread
 
@@ -44,6 +45,7 @@ class Paper(Surface):
         self.open_wash: Strokes | None = None
         """The strokes of the latest shaped wash, to which the next strokes may add."""
         self.soaked = False
+        self.tools: set[Tool] = set()
 
     @cached_property
     def tooth(self) -> Floats:
@@ -51,6 +53,7 @@ class Paper(Surface):
 
     def lay(self, strokes: Strokes) -> None:
         for tool, run in by_tool(strokes):
+            self.tools.add(tool)
             if tool is Tool.WASH:
                 self._drop_in(run)
                 continue
@@ -131,7 +134,10 @@ class SmoothPaper(Paper):
 
     def view(self) -> NDArray[np.uint8]:
         picture = np.empty(self.dried.shape, np.uint8)
-        self.in_bands(_seen, picture, self.dried, self.wash, self.ground, self.tooth)
+        relief = self.tooth
+        if Tool.SOFT in self.tools and Tool.NIB not in self.tools:
+            relief = relief + tips.smear(self.dried, self.zoom, self.noise) / _SHADOW
+        self.in_bands(_seen, picture, self.dried, self.wash, self.ground, relief)
         return picture
 
 
@@ -162,7 +168,7 @@ def _seen(
 ) -> None:
     for row in range(band[0], band[1]):
         for column in range(dried.shape[1]):
-            light = 255 * (1 - 0.009 * tooth[row, column])
+            light = 255 * (1 - _SHADOW * tooth[row, column])
             for channel in range(3):
                 passed = math.exp(-dried[row, column, channel] - wash[row, column, channel])
                 value = paper[channel] * light * (0.07 + 0.93 * passed)

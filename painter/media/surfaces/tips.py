@@ -10,9 +10,11 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from artjudge.painter.media.surfaces.grain import noise
+from artjudge.painter.analysis.blur import blurred
+from artjudge.painter.media.surfaces.grain import noise, sheet_of
 from artjudge.painter.media.surfaces.pigments import absorbed
 from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
@@ -53,6 +55,10 @@ _POINT, _SIDE = (
 _FILLED = 0.75  # the share of the bite that full pressure takes away
 _SATURATION = 0.8  # how much the paper takes less for what it holds
 _SUPPLY = 2.0  # of ink at full pressure, in deviations of the tooth
+
+_SMEAR_ZOOM, _RUB = 0.7, 13  # pixels a point at which a smear is worked out, and its length there
+_RUBBED_PATCH = (90.0, 90.0)  # points
+_RUBBED, _HAZE = 0.2, 0.08  # shares of the tone
 
 
 @compiled
@@ -109,3 +115,19 @@ def draw(
                 for channel in range(3):
                     room = colour[channel] - _SATURATION * sheet[row, column, channel]
                     sheet[row, column, channel] += alpha * clamp(room, 0.0, colour[channel])
+
+
+def smear(dried: Floats, zoom: float, table: Floats) -> Floats:
+    """The absorbance that the side of a hand drags out of a drawing in graphite, (H, W)."""
+    height, width = (max(2, round(side * _SMEAR_ZOOM / zoom)) for side in dried.shape[:2])
+    small = np.asarray(cv2.resize(dried, (width, height), interpolation=cv2.INTER_AREA))
+    # Only the grey of a mark rubs off: the wax of a coloured pencil stays.
+    tone = small.min(axis=2).clip(0, 1)
+    dragged = cv2.filter2D(tone, -1, np.flipud(np.eye(_RUB, dtype=np.float32)) / _RUB)
+    rubbed = 1 + 0.7 * sheet_of(table[0], (height, width), _SMEAR_ZOOM, _RUBBED_PATCH)
+    spread = (_RUBBED * dragged * rubbed.clip(0) + _HAZE * blurred(tone, _RUB)) * np.exp(
+        -1.5 * tone
+    )
+    return np.asarray(
+        cv2.resize(spread, dried.shape[1::-1], interpolation=cv2.INTER_CUBIC), np.float32
+    )
