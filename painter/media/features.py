@@ -21,6 +21,7 @@ _USUAL_FACE = 150  # points: the size of face for which a style gives its widths
 _LEAST_DETAILED = 70  # points: a smaller face gets only its upper lids, irises and mouth
 _LEAST_EYE = 0.085  # of the face's size: a narrower eye is turned away
 _LEAST_CONTRAST = 0.02  # of grey: an eye with less is hidden, as by hair or dark glasses
+_OPEN_MOUTH = 0.025  # of the face's size: the mean gap between the lips
 _LEAST_GLINT = 0.04
 _BROWS_STREAM = 22
 _IRIS = 0.062  # of the face's size
@@ -123,6 +124,9 @@ def _lines_of(face: Face, analysis: ImageAnalysis) -> Iterator[tuple[tuple[int, 
             yield faces.NOSE_BASE[1:-1], 0.5
             yield faces.UPPER_LIP, 0.3
         yield faces.UPPER_LIP_EDGE, 0.85
+        gap = face.at(faces.UPPER_LIP_EDGE).mean() - face.at(faces.LOWER_LIP_EDGE).mean()
+        if detailed and abs(gap) > _OPEN_MOUTH * face.size:
+            yield faces.LOWER_LIP_EDGE, 0.55
         yield (faces.LOWER_LIP, 0.45) if detailed else (faces.NOSE_BASE, 0.7)
 
 

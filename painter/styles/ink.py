@@ -148,7 +148,7 @@ STYLE = Style(
             stray={"base": 3.5, "face": 1},
             restraint=1,
             edge_variety=0.4,
-            backruns=0.25,
+            backruns={"base": 0.25, "face": 0, "skin": 0},
         ),
         "hatching": _hatch(
             layer=2,
@@ -202,7 +202,7 @@ STYLE = Style(
             stray={"base": 1.2, "face": 0.3},
             restraint=1,
             edge_variety=0.4,
-            backruns=0.05,
+            backruns={"base": 0.05, "face": 0, "skin": 0},
         ),
         "accents": BrushPass(
             layer=4,

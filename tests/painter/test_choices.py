@@ -44,7 +44,8 @@ def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
         render(plan_of(pixels, medium=medium, strokes=900)) for pixels in (dull, lit)
     )
     for x, y in eyes:
-        pupil = np.s_[y - 1 : y + 2, x - 1 : x + 2, 1]
+        # A redrawn eye is moved by a few pixels.
+        pupil = np.s_[y - 4 : y + 5, x - 4 : x + 5, 1]
         assert with_light[pupil].max() > 150 > without[pupil].max()
 
 
