@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.analysis.image_analysis import grey_of
 from artjudge.painter.media.masks import Masks
@@ -20,7 +21,6 @@ from artjudge.painter.strokes.plan import (
     LENGTH,
     LOAD,
     RED,
-    SHAPE,
     WIDTH,
     Floats,
     Mask,
@@ -35,18 +35,27 @@ if TYPE_CHECKING:
 
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
 _MEAN = np.full((1, 3), 1 / 3)
+_UPRIGHT = -1.35  # radians: grass leans a little, with the hand
+_GREY = 0.05  # the chroma that a grey counts for
+_MIXING = 3  # points over which opaque strokes that lie side by side are seen as one colour
 _LARGEST_ERROR = 0.3  # so that a speck of strong contrast does not claim what is around it
 _RESERVED = 0.27  # a first coat goes around what is this much lighter than itself, in sRGB
-_SAME_MARKER = 0.6  # how far a further coat takes the hue of the one under it
+_SAME_MARKER = 0.75  # how far a shadow takes the hue of the coat under it, and not its own
+_SHADOW = (0.4, 1.1)  # absorbance of the clearest channel: no shadow, and a full one
 _FULL_COAT = 0.3  # absorbance: under less, it keeps more of its own hue
 
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """`box` is the colours to pick from, (count, 3) sRGB. It may be empty."""
+    """One such pass, for one picture.
+
+    `objects` is (H, W), the number of each pixel's object. `box` is the colours to pick from,
+    (count, 3) sRGB, and may be empty.
+    """
 
     settings: ScribblePass
     masks: Masks
+    objects: Numbers
     box: Floats
     glazing: bool
 
@@ -73,20 +82,22 @@ class Colouring:
         growth = widths[1] / settings.width[1]
         target = analysis.filled(prepared.target, settings.simplify * growth)
         dried = prepared.target - wanted
-        lacking = self._lacking(prepared, target, dried + laid if self.glazing else laid, growth)
-        areas = self._areas(lacking, target, settings.min_size * growth)
+        lack = self._lack(prepared, target, dried + laid if self.glazing else laid, growth)
+        areas = self._areas(lack > 0, target, settings.min_size * growth)
         if self.glazing:
             coats, areas = self._coats(areas, target, dried, rng)
         if not most or not areas[SAMPLE].any():
             return np.zeros((0, len(FIELDS)))
         zoom = analysis.zoom
+        directions = np.where(self._map(settings.upright) > 0.5, _UPRIGHT, prepared.directions)
         hand = Hand(
             widths=(widths[0] * zoom, widths[1] * zoom),
             reach=widths[1] * zoom * prepared.aspect[1],
             turn=prepared.turn,
             bend=prepared.bend,
-            directions=prepared.directions,
+            directions=directions * (self._map(settings.level) < 0.5),
             spacing=self._map(settings.spacing),
+            density=lack / (self._map(settings.feather) + 1e-4),
             haste=self._map(settings.haste),
             overshoot=self._map(settings.overshoot) * zoom,
         )
@@ -103,33 +114,31 @@ class Colouring:
         pressure = rng.standard_normal(len(patches))[patch] + rng.standard_normal(len(patch))
         strokes[:, LOAD] = np.exp(settings.unevenness * pressure / np.sqrt(2))
         strokes[:, BLEND] = self._map(settings.wet)[at] * rng.random(len(patches))[patch] ** 2
-        shapes = np.rint(_by_area(areas, analysis.labels))
-        strokes[:, SHAPE] = (shapes * (_by_area(areas, self._map(settings.neat)) > 0.5))[area]
         return strokes
 
-    def _lacking(self, prepared: PreparedPass, target: Floats, now: Floats, growth: float) -> Mask:
-        """True where the pass works, and the picture is still far from its target."""
+    def _lack(self, prepared: PreparedPass, target: Floats, now: Floats, growth: float) -> Floats:
+        """The picture's distance from its target, less `min_error`. It is 0 out of focus."""
         settings, analysis = self.settings, self.masks.analysis
         if self.glazing:
             # The root of what passes is nearer to lightness than absorbance is.
             lighter = cv2.transform(np.exp(-now / 2) - np.exp(-prepared.target / 2), _MEAN)
-            error = analysis.filled(lighter, settings.simplify * growth)
+            error = analysis.filled(np.asarray(lighter, np.float32), settings.simplify * growth)
         else:
-            miss = target - analysis.soften(np.ascontiguousarray(now), 1.5)
+            miss = target - analysis.filled(now, (settings.simplify + _MIXING) * growth)
             error = grey_of(np.abs(miss) if settings.adds == "all" else miss)
             error *= -1 if settings.adds == "darks" else 1
         if settings.min_size:
             error = analysis.soften(error.clip(0, _LARGEST_ERROR), settings.min_size * growth / 4)
         noise = analysis.value_noise(_FOCUS_SIZE, _FOCUS_STREAM + settings.layer).clip(-2, 2)
-        lacking = (error > self.masks(settings.min_error)) & (
-            prepared.focus > 0.5 + _FOCUS_NOISE * noise
-        )
-        return lacking if prepared.region is None else lacking & prepared.region
+        works = prepared.focus > 0.5 + _FOCUS_NOISE * noise
+        if prepared.region is not None:
+            works &= prepared.region
+        return np.asarray((error - self.masks(settings.min_error)) * works)
 
     def _areas(self, lacking: Mask, target: Floats, min_size: float) -> Numbers:
-        """Connected parts of one shape and about one colour, numbered from 1."""
+        """Connected parts of one object and about one colour, numbered from 1."""
         analysis, colours = self.masks.analysis, self.settings.colours
-        keys = analysis.labels.astype(np.int32)
+        keys = self.objects
         if colours:
             picture = np.exp(-target) if self.glazing else target
             keys = keys * colours + colour_numbers(picture, analysis.weights, colours)
@@ -145,9 +154,12 @@ class Colouring:
     ) -> tuple[Floats, Numbers]:
         """The absorbance that each area gets, and the areas less the lights that they keep."""
         depth = grey_of(target)
-        weights = np.exp(-self.settings.lightest * depth)
+        # An object's own colour is that of its lit and colourful parts.
+        red, green, blue = cv2.split(np.exp(-target))
+        chroma = np.abs(red - green) + np.abs(green - blue)
+        weights = (np.exp(-depth) * (chroma + _GREY)) ** self.settings.lightest
         goal = _by_area(areas, target * weights[..., None])
-        goal /= _by_area(areas, weights)[:, None] + 1e-9
+        goal /= _by_area(areas, weights)[:, None] + 1e-30
         if self.settings.lightest:
             areas = areas * (np.exp(-depth) < np.exp(-goal.mean(axis=1))[areas] + _RESERVED)
         boxed, broken = (
@@ -160,6 +172,7 @@ class Colouring:
         )
         hue = (under + 0.1) / (under.mean(axis=1, keepdims=True) + 0.1)
         share = _SAME_MARKER * np.minimum(under.mean(axis=1, keepdims=True) / _FULL_COAT, 1)
+        share *= ramp(goal.min(axis=1, keepdims=True), *_SHADOW)
         return coats + share * (hue * coats.mean(axis=1, keepdims=True) - coats), areas
 
     def _sticks(
@@ -184,6 +197,6 @@ class Colouring:
         return np.broadcast_to(self.masks(amount), self.masks.subject.shape)
 
 
-def _by_area(areas: Numbers, image: Floats | Numbers) -> Floats:
+def _by_area(areas: Numbers, image: Floats) -> Floats:
     values = image[SAMPLE].reshape(-1, *image.shape[2:])
     return means(areas[SAMPLE].ravel(), values, areas.max() + 1)

@@ -27,7 +27,7 @@ _WATERCOLOR_PIGMENTS = {
 
 _SAMPLE = 3000  # pixels
 # Of a squared difference in hue, and in chroma (too pure, too dull), where one in L* costs 1.
-_HUE_COST, _CHROMA_COSTS = 3.0, (0.15, 1.0)
+_HUE_COST, _CHROMA_COSTS = 3.0, (0.35, 1.8)
 _TONE_ERRORS = (-4, 6)  # L*
 _STANDARD_PIGMENTS = {
     "white": (0.93, 0.91, 0.86),

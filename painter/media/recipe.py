@@ -17,8 +17,10 @@ from artjudge.painter.media.coverage import paint_strength, painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.masks import Masks
+from artjudge.painter.media.objects import object_labels
 from artjudge.painter.media.paints import opaque_pigments, transparent_pigments
 from artjudge.painter.media.passes import PreparedPass, Recipe, Washing
+from artjudge.painter.media.scribbles import Numbers
 from artjudge.painter.media.stroke_flow import along_surfaces
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer
@@ -171,9 +173,13 @@ class _Targets:
             **{key: getattr(settings, key) for key in _PLAIN_KEYS},
         )
 
+    @cached_property
+    def _objects(self) -> Numbers:
+        return object_labels(self.masks)
+
     def _colouring(self, settings: BrushPass) -> Colouring | None:
         if isinstance(settings, ScribblePass) and self.colours_in:
-            return Colouring(settings, self.masks, self.box, self.glazing)
+            return Colouring(settings, self.masks, self._objects, self.box, self.glazing)
         return None
 
     def _ground(self, style: Style, picture: Floats, palette: Floats | None) -> Floats:

@@ -23,7 +23,7 @@ from artjudge.painter.strokes.plan import (
 )
 
 Numbers = NDArray[np.integer]
-Places = NDArray[np.complexfloating]
+Places = NDArray[np.complex128]
 
 SAMPLE = np.s_[::2, ::2]
 """The pixels from which an area is measured."""
@@ -41,6 +41,7 @@ _STAGGER = 0.07  # its further deviation, in reaches, which hides the seam
 _RHYTHM = (0.35, 1.1)  # radians a stroke: how fast a hasty hand's errors change
 _BUNCHING, _SWELLING, _SWERVE, _SHORTFALL = 0.7, 0.38, 0.05, 0.4  # those errors, at full haste
 _STOUTEST = 2.2  # the least length, in widths
+_GOLDEN = 0.618  # spreads the strokes that remain evenly, at any density
 _JOINED = 0.9  # the share of turns that are made without lifting
 _WOBBLE, _TAPER, _MOST_BEND = 0.015, (-0.08, 0.1), 0.6
 
@@ -62,6 +63,8 @@ class Hand:
     """From one stroke to the next, in widths."""
     overshoot: Floats
     """The deviation of a stroke's end from the edge of its area."""
+    density: Floats
+    """The share of the strokes that pass over a pixel. They end one by one as it falls below 1."""
     haste: Floats
     """0 for even strokes. At 1 they bunch and part, swell and thin, fan out and stop short."""
 
@@ -139,9 +142,11 @@ def scribble(
 
     lane, station = counted((2 * patches.half_length[patch]).astype(int) + 1)
     ahead = station - patches.half_length[patch[lane]]
-    inside = (under(patches.numbers, on(lane, ahead)) == patch[lane]) & (station > 0)
+    places = on(lane, ahead)
+    inside = (under(patches.numbers, places) == patch[lane]) & (station > 0)
+    inside &= under(hand.density, places) > ((rank * _GOLDEN + phases[0, patch]) % 1)[lane]
     turns = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
-    lane, ends = lane[turns[:, 0]], ahead[turns - [0, 1]]
+    lane, ends = lane[turns[:, 0]], ahead[turns - np.arange(2)]
     own, outward = patch[lane, None], np.array([-1, 1])
     goes_on = under(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
     lap = widths[own] * rng.normal(*_LAP, ends.shape)
@@ -168,8 +173,8 @@ def scribble(
 
 def _cut(areas: Numbers, hand: Hand, rng: np.random.Generator) -> Numbers:
     """A key for each pixel's patch. A large area is cut into columns, one reach wide."""
-    rows, columns = np.indices(areas.shape, np.float32, sparse=True)
-    places, sample = (columns + 1j * rows) / np.float32(hand.reach), areas[SAMPLE].ravel()
+    rows, columns = (np.arange(side, dtype=np.float32) for side in areas.shape)
+    places, sample = (columns + 1j * rows[:, None]) / np.float32(hand.reach), areas[SAMPLE].ravel()
     count = areas.max() + 1
     flow = means(sample, _doubled(hand.directions[SAMPLE].ravel()), count)
     large = np.bincount(sample, minlength=count) * _SAMPLE_AREA > hand.reach**2 / 2

@@ -25,7 +25,6 @@ from artjudge.painter.strokes.plan import (
     GRAIN,
     LOAD,
     RED,
-    SHAPE,
     TAPER,
     Floats,
     Plan,
@@ -90,7 +89,6 @@ class _SearchPlanner(Planner):
         heaviest = 1 / np.maximum(self.canvas.under(strokes, brush_pass.load), 1e-3)
         strokes[:, LOAD] = np.minimum(strokes[:, LOAD] * pressures, heaviest)
         strokes[:, TAPER] = strokes[:, TAPER].clip(-limits.max_taper, limits.max_taper)
-        strokes[:, SHAPE] *= bool(self.shapes and brush_pass.clipped)
         self._lay(self._bounded(strokes), brush_pass)
 
     def _anchors(self, brush_pass: PreparedPass, limits: StrokeLimits, count: int) -> Strokes:

@@ -16,11 +16,11 @@ def _box(**families: str) -> tuple[Colour, ...]:
 MARKERS = _box(
     yellows="fff27a ffd91f ffb020",
     reds="ff7f1f f0452a d81e32 9c1c35 ff9db0 f0569a",
-    earths="ffd2c0 f7b48c d98e58 b5622d 7d4022 4a2a1e f5e3b0 e8c170 c99a35",
+    earths="ffd2c0 f7b48c d98e58 b5622d 7d4022 96624a 4a2a1e f5e3b0 e8c170 c99a35",
     greens="c8e664 8ccf3c 3fae3f 12874a 0f5a3c 7f9a2e 4f6b22 9fe0c0 1fb0a0",
     blues="b5e4f7 62c3f0 1e96e0 1c5cc4 1d2f7d 9db4ee 0e6f8d",
     violets="c5aee8 8450b8 4a2a7a",
-    greys="ccd3dc 94a0b0 5a6678 d8cfc4 a39688 6a5f58 3a3d46 23222a 141216",
+    greys="ccd3dc 94a0b0 5a6678 d8cfc4 a39688 3a3d46 23222a 141216",
 )
 PASTELS = _box(
     yellows="fffaf0 fff3c0 ffe45c ffc22e",

@@ -271,7 +271,7 @@ class ScribblePass(BrushPass):
         "scribble: these strokes colour areas in", default="scribble"
     )
     simplify: float = _key("Each shape is evened out over this many points", (0.5, 100), 3.0)
-    colours: int = _key("Shapes are split among this many colours. 0 keeps them whole", (0, 64), 0)
+    colours: int = _key("Objects are split among this many colours. 0: kept whole", (0, 64), 0)
     adds: Literal["all", "darks", "lights"] = _key(
         "What an opaque medium adds: all that is missing, darks or lights", default="all"
     )
@@ -280,9 +280,11 @@ class ScribblePass(BrushPass):
     lightest: float = _key("How far a transparent coat follows its area's lights", (0, 5), 0.0)
     spacing: Amount = _key("From stroke to stroke, in widths. Over 1 leaves gaps", (0, 10), 0.75)
     overshoot: Amount = _key("Deviation of a stroke's end from its area, in points", (0, 50), 1.0)
+    feather: Amount = _key("Strokes thin out over this much error, above `min_error`", (0, 1), 0.0)
+    level: Amount = _key("Over 0.5, strokes lie level, whatever the flow", (0, 1), 0.0)
+    upright: Amount = _key("Over 0.5, they stand upright", (0, 1), 0.0)
     haste: Amount = _key("How far strokes bunch, swell, fan out and stop short", (0, 2), 0.0)
     wet: Amount = _key("The most that a patch adds at random to `blend`", (0, 1), 0.0)
-    neat: Amount = _key("Over 0.5, strokes stop at the edge of their shape", (0, 1), 1.0)
     unevenness: float = _key("Deviation of the pressure, as a share of it", (0, 1), 0.0)
     boxed: Amount = _key("How far a colour moves to the nearest in the paint's `box`", (0, 1), 1.0)
     broken: Amount = _key("Deviation of a* and b* before that one is chosen", (0, 50), 0.0)

@@ -1,11 +1,13 @@
 """Marker and pastel colour areas in by hand."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from skimage.color import rgb2lab
 
+from artjudge.painter.media.objects import object_labels
 from artjudge.painter.media.paints import from_box
 from artjudge.painter.media.scribbles import Hand, scribble
 from artjudge.painter.render import render
@@ -32,7 +34,7 @@ SHEET = (120, 160)
 
 def hand(**changes):
     even = np.ones(SHEET, np.float32)
-    return replace(Hand((2, 5), 60, 0.2, 0.1, -even, 0.7 * even, even, 0 * even), **changes)
+    return replace(Hand((2, 5), 60, 0.2, 0.1, -even, 0.7 * even, even, even, 0 * even), **changes)
 
 
 def drawn(medium, tool, count=1, **values):
@@ -95,3 +97,25 @@ def test_pastel_shows_the_tooth_under_a_light_touch_and_not_once_rubbed(tool):
     )
     assert hard.mean() < light.mean() - 0.15
     assert np.diff(light).std() > 1.5 * np.diff(rubbed).std()
+
+
+def test_strokes_end_one_by_one_where_the_density_falls():
+    areas, density = np.ones(SHEET, np.int32), np.ones(SHEET, np.float32)
+    density[:, 80:] = 0.3
+    strokes, *_ = scribble(areas, hand(density=density), 1000, np.random.default_rng(0))
+    full, thin = (strokes[side, LENGTH].sum() for side in (strokes[:, X] < 80, strokes[:, X] >= 80))
+    assert 0.1 < thin / full < 0.5
+
+
+@pytest.mark.parametrize(
+    ("right", "boundary", "count"),
+    [((0.3, 0.15, 0.08), 0, 1), ((0.3, 0.15, 0.08), 0.5, 2), ((0.2, 0.4, 0.8), 0, 2)],
+)
+def test_a_figures_shadow_is_one_object_with_its_light_but_another_colour_is_not(
+    right, boundary, count
+):
+    labels, none = np.tile(np.repeat([1, 2], 4), (6, 1)), np.zeros((6, 8), np.float32)
+    smooth = np.array([(0, 0, 0), (0.6, 0.3, 0.15), right], np.float32)[labels]
+    analysis = SimpleNamespace(labels=labels, smooth=smooth, boundaries=none + boundary)
+    masks = SimpleNamespace(analysis=analysis, face=none, skin=none, figure=none + 1, foliage=none)
+    assert len(np.unique(object_labels(masks))) == count

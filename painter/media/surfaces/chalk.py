@@ -22,7 +22,7 @@ _DRY_MARKS = {
 }
 _STICKS = {Tool.FLAT: dust.SIDE, Tool.SOFT: dust.TIP, Tool.NIB: dust.LINE}
 _FINGER, _SMEAR = 1.5, 2.2  # points: how soft the edge of a rubbed area is, and how far dust moves
-_MOST_RUBBED = 0.9
+_MOST_RUBBED, _WIPED = 0.8, 0.12
 
 
 class TonedPaper(Surface):
@@ -59,7 +59,9 @@ class TonedPaper(Surface):
 
     def _rub(self, shares: Floats, smeared: Floats, rows: slice) -> None:
         share, chalk = np.minimum(shares[rows], _MOST_RUBBED), self.chalk[rows]
-        chalk += (smeared[rows] - chalk) * cv2.merge([share] * 3)
+        # A finger wipes the peaks and fills the hollows, so the paper's weave still shows.
+        wiped = (self.ground - smeared[rows]) * cv2.merge([_WIPED * self.tooth[rows]] * 3)
+        chalk += (smeared[rows] + wiped - chalk) * cv2.merge([share] * 3)
         self.rubbed[rows] = 0
 
     def view(self) -> NDArray[np.uint8]:

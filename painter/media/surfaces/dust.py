@@ -5,20 +5,21 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from artjudge.painter.media.surfaces.grain import grit, noise
+from artjudge.painter.media.surfaces.grain import noise
 from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
 from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, Floats, Strokes
 
 _STRAY = 1.1  # points: the deviation of where a stroke stops at the edge of its shape
-_CRUMB = 1.1  # points. Crumbs are dragged to twice that along the stroke
-_STREAK_WIDTH, _STREAK_LENGTH = 1.8, 29.0  # points
-_TOOTH, _CRUMBS = 0.29, 0.2  # the pressure that one deviation of each is worth
+_CRUMB, _DRAG = 1.0, 3.5  # points: a crumb, and how far it is dragged along the stroke
+_STREAK_WIDTH, _STREAK_LENGTH = 1.3, 24.0  # points
+_TOOTH, _CRUMBS = 0.22, 0.23  # the pressure that one deviation of each is worth
 _FIRST_CATCH, _CATCH_RATE = 0.33, 1.5  # the pressure at which level paper takes dust, and how fast
 _GRAZE = 0.17  # under this pressure, even the peaks take less
-_HAZE, _RUBBED_HAZE = 0.25, 0.75  # the share of the dust that is fine enough to cover evenly
+_HAZE, _RUBBED_HAZE = 0.2, 0.6  # the share of the dust that is fine enough to cover evenly
 _MOST_COVER = 0.93
+_RELIEF = 0.07  # how much lighter dust is on a peak, for each unit of its height
 _SHEEN = 0.03  # the deviation of tone across a stroke
 
 
@@ -37,8 +38,8 @@ class Stick(NamedTuple):
     """The share of the half length over which it leaves the paper."""
 
 
-TIP = Stick(edge=0.7, tilt=0.2, streaks=0.2, landing=0.9, leaving=0.4)
-SIDE = Stick(edge=0.35, tilt=0.35, streaks=0.16, landing=0.5, leaving=0.7)
+TIP = Stick(edge=0.45, tilt=0.3, streaks=0.28, landing=0.5, leaving=0.4)
+SIDE = Stick(edge=0.15, tilt=0.5, streaks=0.3, landing=0.25, leaving=0.7)
 LINE = Stick(edge=0.7, tilt=0.05, streaks=0.08, landing=0.01, leaving=0.01)
 """It stays on the paper, so strokes that meet end to end make one line."""
 
@@ -64,7 +65,7 @@ def drag(
         top, bottom = footprint.rows_in(frame, band)
         here, blend = frame.grain * 0.37, stroke[BLEND]
         stray, tilt = _STRAY * noise(table, here, 63.0), stick.tilt * noise(table, here, 9.0)
-        edge = stick.edge + (1 - stick.edge) * blend
+        edge = stick.edge + (1 - stick.edge) * blend / 2
         haze = _HAZE + (_RUBBED_HAZE - _HAZE) * blend
         for row in range(top, bottom):
             left, right = footprint.columns(frame, row, chalk.shape[1])
@@ -83,7 +84,7 @@ def drag(
                 if len(templates):
                     pressure *= footprint.stencil(frame, templates, along, across)
                 ahead, aside = along * frame.half_length / zoom, across / zoom
-                crumb = grit(table, here + ahead / (2 * _CRUMB), here + aside / _CRUMB)
+                crumb = noise(table, here + ahead / _DRAG, here + aside / _CRUMB)
                 height = _TOOTH * tooth[row, column] + _CRUMBS * crumb
                 over = stray + _STRAY * height
                 x, y = column / zoom + over * frame.cos, row / zoom + over * frame.sin
@@ -94,6 +95,6 @@ def drag(
                 caught *= clamp(pressure / _GRAZE, 0.0, 1.0)
                 alpha = clamp(caught + haze * (pressure - caught), 0.0, _MOST_COVER)
                 for channel in range(3):
-                    laid = stroke[RED + channel] * (1 + _SHEEN * streak)
+                    laid = stroke[RED + channel] * (1 + _SHEEN * streak) + _RELIEF * height
                     chalk[row, column, channel] += alpha * (laid - chalk[row, column, channel])
                 rubbed[row, column] += alpha * (blend - rubbed[row, column])

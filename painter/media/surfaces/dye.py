@@ -16,13 +16,13 @@ from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strok
 # Lengths are in points, and the other figures are shares of the dye's strength.
 _BULLET, _CHISEL = 2.0, 5.0  # the widest round nib, and the narrowest square one
 _SLANT = 0.3  # the deviation of the slope of a chisel's ends
-_FEATHER, _BLEED = 0.18, 0.7  # how far fibres move the edge, and how soft a wet edge is
+_FEATHER, _BLEED = 0.27, 0.7  # how far fibres move the edge, and how soft a wet edge is
 _WAVER, _WAVER_LENGTH = 0.07, 22.0  # of the half width, along each side
 _STRAY = 0.9  # the deviation of where a stroke stops at the edge of its shape
 _STREAK_WIDTH, _STREAK_LENGTH, _CLOUD = 1.3, 70.0, 9.0
-_OVERLAP = 0.7  # what dry dye adds to dye of the same layer
+_OVERLAP = 0.55  # what dry dye adds to dye of the same layer
 # Deviations: from stroke to stroke, across a stroke, from fibre to fibre, and over the paper.
-_FLOW, _STREAKS, _FIBRES, _MOTTLE = 0.1, 0.13, 0.045, 0.05
+_FLOW, _STREAKS, _FIBRES, _MOTTLE = 0.1, 0.13, 0.085, 0.06
 _POOL, _FADE = 0.22, 0.3  # gained where the nib lands, and lost along a stroke
 _STARVED = 0.35  # under this blend, the felt is drying out, and skips toward the end
 
@@ -34,7 +34,7 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
     colour = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
-        frame = footprint.frame_of(stroke, zoom, zoom * (1 + _WAVER * stroke[WIDTH]))
+        frame = footprint.frame_of(stroke, zoom, zoom * (2 + _WAVER * stroke[WIDTH]))
         top, bottom = footprint.rows_in(frame, band)
         here, dry = frame.grain * 0.37, 1 - stroke[BLEND]
         starved = clamp(1 - stroke[BLEND] / _STARVED, 0.0, 1.0)
@@ -43,7 +43,7 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
         strength = stroke[LOAD] * (1 - overlap / 5 + _FLOW * dry * chance)
         square = clamp((stroke[WIDTH] - _BULLET) / (_CHISEL - _BULLET), 0.0, 0.65)
         slant = _SLANT * square * (1 + chance / 2)
-        softness = 1 + zoom * _BLEED * stroke[BLEND] * square
+        softness = 1 + zoom * _BLEED * (0.5 + 2 * stroke[BLEND] * square)
         for channel in range(3):
             colour[channel] = absorbed(stroke[RED + channel]) * strength
         for row in range(top, bottom):
@@ -78,7 +78,7 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
                 amount = 1 + _FIBRES * fibre + _MOTTLE * noise(table, x / _CLOUD, y / _CLOUD)
                 amount += dry * (_STREAKS * streak - _FADE * along / 2)
                 amount += dry * _POOL * (along < 0) * clamp(1.5 - end / radius, 0.0, 1.0)
-                alpha *= 1 - starved * clamp(along - (streak + fibre / 2) / 2, 0.0, 1.0)
+                alpha *= 1 - starved * clamp(0.15 + (along - streak - 0.8 * fibre) / 2.5, 0.0, 1.0)
                 for channel in range(3):
                     new, old = colour[channel] * amount, dye[row, column, channel]
                     dye[row, column, channel] += alpha * (new - (1 - overlap) * min(old, new))
