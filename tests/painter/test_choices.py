@@ -43,8 +43,8 @@ def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
     without, with_light = (
         render(plan_of(pixels, medium=medium, strokes=900)) for pixels in (dull, lit)
     )
-    for x, y in eyes:
-        # A redrawn eye is moved by a few pixels.
+    # A redrawn eye lies a little off its place in the source.
+    for x, y in np.rint(find_faces(with_light / np.float32(255))[0].eyes).astype(int):
         pupil = np.s_[y - 4 : y + 5, x - 4 : x + 5, 1]
         assert with_light[pupil].max() > 150 > without[pupil].max()
 

@@ -50,6 +50,7 @@ _THIN_DARK = (0.65, 0.82)  # of the L* around: a darker line is a hair, or the r
 _PLANE_STEP, _PLANE_CONTRAST, _PLANES = 9.0, 1.25, (-4, 1)  # L*; a gain; steps from the cheek's
 _BLUSH, _BLUSH_RADIUS, _NOSE_BLUSH_RADIUS = (3, 7), 24, 10  # a*
 _SHADOW_COOLING, _FULL_COLOUR = 2.5, 14  # b* a step; the chroma under which skin counts as grey
+_GLINT_REACH, _LEAST_GLINT = 7, 18  # pixels, and L*
 _IRIS_RADIUS, _LEAST_EYE_WIDTH = 7.4, 14
 _SHUT, _LEAST_OPENING = 0.14, 0.27  # of an eye's width: a squint is opened, a shut eye is not
 _HIDDEN_EYE, _LEAST_EYE_CONTRAST = 0.33, 3  # of the cheek's L*, and a deviation of L*
@@ -153,6 +154,11 @@ def _draw_eye(
     fill(flat, line(lower[:-2:2]), skin * _LOWER_LID)
     fill(flat, line(upper[::2], 2), skin * _UPPER_LID)
     fill(flat, brow, mean_colour(lab, brow) * _BROW)
+    # A catchlight is a spot that is far lighter than the iris around it.
+    light = lab[..., 0].astype(np.uint8)
+    around = cv2.medianBlur(light, _GLINT_REACH)
+    glints = (light > around + _LEAST_GLINT) & (around < _LIGHTEST_IRIS) & (iris > 0.5)
+    flat[glints] = lab[glints]
 
 
 def _white(skin: Floats, lift: float) -> Floats:
