@@ -16,7 +16,7 @@ LEAST_LAYERED = 0.3
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
-_COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
+COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 _MARKS_A_STROKE = 2.5  # in width
 
 
@@ -85,7 +85,7 @@ def tightened(recipe: Recipe, stylisation: float) -> Recipe:
                     careful,
                     target=recipe.goal,
                     tool=Tool.FLAT if brush_pass.tool is Tool.SOFT else brush_pass.tool,
-                    share=brush_pass.share * (_COVERING_KEPT if brush_pass.covers else 1),
+                    share=brush_pass.share * (COVERING_KEPT if brush_pass.covers else 1),
                     blend=careful.blend * (brush_pass.role != "underpainting"),
                     covers=False,
                     clipped=False,

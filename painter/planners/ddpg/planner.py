@@ -14,6 +14,7 @@ from torch import Tensor
 
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import PreparedPass
+from artjudge.painter.media.variations import COVERING_KEPT
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.base import Planner
 from artjudge.painter.planners.config import PlanConfig
@@ -40,7 +41,7 @@ Policy = Callable[[State], Tensor]
 _ROUNDS = 6
 _SPARE_ROUNDS = 6
 _BATCH = 256
-_WET = 0.05  # a wetter brush strays from the outlines that the descent has fitted
+_WET = 0.04  # a wetter brush strays from the outlines that the descent has fitted
 _HUE_SWING = 0.04
 
 
@@ -57,12 +58,8 @@ class _AgentPlanner(Planner):
     ) -> None:
         super().__init__(pixels, config, descent, MEDIA[config.medium].learned_stylisation)
         self.policy = policy
-        # The actor's strokes look like flat cut-outs unless they are blended and vary in hue.
         if self.recipe.fills_voids and not config.settings.faithful:
-            passes = [
-                replace(brush_pass, tool=Tool.FLAT, blend=_WET, purity=0, scatter=0)
-                for brush_pass in self.recipe.passes
-            ]
+            passes = [_in_oil(brush_pass, self.recipe.goal) for brush_pass in self.recipe.passes]
             self.recipe = replace(self.recipe, passes=passes, hue_swing=_HUE_SWING)
 
     def _run(self, brush_pass: PreparedPass, quota: int) -> None:
@@ -133,6 +130,18 @@ class _AgentPlanner(Planner):
         strokes[:, BEND] = strokes[:, BEND].clip(-limits.max_bend, limits.max_bend)
         strokes[:, TAPER] = strokes[:, TAPER].clip(-limits.max_taper, limits.max_taper)
         return strokes
+
+
+def _in_oil(brush_pass: PreparedPass, goal: Floats) -> PreparedPass:
+    """Oil's style is layered. The agent is for likeness, so each pass aims at the finished picture.
+
+    Its strokes would look like flat cut-outs if they were not blended a little, and varied in hue.
+    """
+    bristled = replace(brush_pass, tool=Tool.FLAT, blend=_WET, purity=0, scatter=0)
+    if brush_pass.lines is not None:
+        return bristled
+    share = brush_pass.share * (COVERING_KEPT if brush_pass.covers else 1)
+    return replace(bristled, target=goal, share=share)
 
 
 def _tile_side(limits: StrokeLimits, zoom: float) -> int:
