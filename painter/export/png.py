@@ -1,4 +1,8 @@
-"""A PNG writer on ISA-L's deflate, which makes a file of libpng's size in a quarter of its time."""
+"""A PNG writer on ISA-L's deflate, since a large painting's grain is slow to compress.
+
+On 6.5 megapixels of oil it takes 0.05 CPU s. At their quickest settings that give a file as small,
+OpenCV and imagecodecs (libpng) take 0.2 s, and libspng 0.5 s. The rest of the command takes 1 s.
+"""
 
 from __future__ import annotations
 

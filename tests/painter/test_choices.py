@@ -10,6 +10,7 @@ from skimage import data
 
 from artjudge.imaging.inputs import collect
 from artjudge.imaging.support.errors import UsageError
+from artjudge.painter.analysis import image_analysis
 from artjudge.painter.analysis.contours import arcs, trace_outlines
 from artjudge.painter.analysis.faces import find_faces
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
@@ -137,3 +138,10 @@ def test_coloured_pencil_keeps_a_red_red(plan_of):
         for pixels in (cup, drawing)
     ]
     assert hues[1] == pytest.approx(hues[0], abs=8)
+
+
+def test_a_close_copy_in_oil_is_nearer_and_searches_for_no_face(plan_of, portrait, monkeypatch):
+    styled = plan_of(portrait, strokes=MEDIA["oil"].style.strokes)
+    monkeypatch.setattr(image_analysis, "find_faces", lambda picture: pytest.fail("searched"))
+    copy = plan_of(portrait, strokes=2 * MEDIA["oil"].style.strokes)
+    assert cv2.PSNR(render(copy), portrait) > cv2.PSNR(render(styled), portrait) + 3
