@@ -15,9 +15,11 @@ from artjudge.painter.strokes.plan import (
     LENGTH,
     RED,
     SHAPE,
+    TOOL,
     WIDTH,
     Floats,
     Plan,
+    Tool,
     X,
     Y,
     pixels_per_point,
@@ -52,7 +54,8 @@ def loosened(plan: Plan, labels: Labels, drives: Floats, config: PlanConfig) -> 
     # Cubed, so that it starts late: a misplaced eye harms a face more than broad strokes do.
     freedom = drive**3 * smallness
     strokes[:, [X, Y]] += _STRAY_SIGMA * freedom[:, None] * draws[:, :2]
-    strokes[_STRAY_SIGMA * freedom > 2, SHAPE] = 0
+    # A wash's strokes stay in it: one taken out would cut it in two, and each part fill the shape.
+    strokes[(_STRAY_SIGMA * freedom > 2) & (strokes[:, TOOL] != Tool.WASH), SHAPE] = 0
     strokes[:, ANGLE] += _TURN_SIGMA * freedom * draws[:, 2]
     if config.palette is None:
         turns = STROKE_HUE_SIGMA * drive * draws[:, 3]

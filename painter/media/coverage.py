@@ -60,7 +60,7 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     if settings.vignette:
         painted *= _around_subject(settings.vignette, masks, difference, uneven)
     if not monochrome:
-        painted = _with_sky(painted, masks.sky, np.abs(lab[..., 0] - bare[..., 0]))
+        painted = with_sky(painted, masks.sky, np.abs(lab[..., 0] - bare[..., 0]))
     if settings.brush and painted.min() < 0.5:
         painted = _in_marks(painted, settings.brush, masks)
     return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))
@@ -95,7 +95,7 @@ def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Float
     return ramp(near, cut - 0.04, cut + 0.04)
 
 
-def _with_sky(painted: Floats, sky: Floats, difference: Floats) -> Floats:
+def with_sky(painted: Floats, sky: Floats, difference: Floats) -> Floats:
     """The whole sky is painted, if its bare parts would move its mean L* too far."""
     shift = ((1 - painted) * difference * sky).sum() / (sky.sum() + 1)
     return np.maximum(painted, ramp(sky, 0.2, 0.5)) if shift > _MOST_SKY_SHIFT else painted

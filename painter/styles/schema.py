@@ -303,7 +303,6 @@ class WashPass(BrushPass):
     kind: Literal["wash"] = _key("wash: connected wet shapes", default="wash")  # type: ignore[assignment]
     tool: Literal["wash"] = _key("wash", default="wash")  # type: ignore[assignment]
     join: float = _key("Shapes closer than this in CIELAB are washed as one", (0, 200), 15.0)
-    coats: float = _key("How many times marks cover a place. Under 2, they stay apart", (0, 8), 4.0)
     care: Amount = _key("0 takes the widest brush, and 1 the narrowest", (0, 1), 0.0)
     drop_size: Amount = _key("How broad the strokes of colour are, relatively", (0.1, 10), 1.0)
     exact: Amount = _key("How far outlines follow the picture, and not the brush", (0, 1), 0.0)

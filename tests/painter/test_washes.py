@@ -6,9 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from artjudge.painter.abstraction.looseness import SIDE, loosened
 from artjudge.painter.export.plan_file import plan_json, read_plan
 from artjudge.painter.export.svg import plan_svg
+from artjudge.painter.media.coverage import with_sky
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
+from artjudge.painter.settings import Settings
 from artjudge.painter.strokes.brushes import load_brush
 from artjudge.painter.strokes.plan import FIELDS, LAYER, SHAPE, TOOL, Plan, Tool
 
@@ -79,3 +83,20 @@ def test_the_users_own_brush_takes_the_place_of_washes(plan_of, disc, choice):
     plan = plan_of(pixels, medium="watercolor", strokes=150, **choice)
     assert Tool.WASH not in plan.strokes[:, TOOL]
     assert is_red(render(plan)[mask])
+
+
+def test_a_sky_is_left_partly_bare_only_if_it_is_pale():
+    painted = np.ones((40, 40), np.float32)
+    painted[:10] = 0
+    sky = np.repeat(np.float32([1, 0]), 800).reshape(40, 40)
+    assert with_sky(painted, sky, np.full_like(sky, 40)).all()
+    assert np.array_equal(with_sky(painted, sky, np.full_like(sky, 5)), painted)
+
+
+def test_loosening_keeps_every_stroke_in_its_wash(disc):
+    painter = Painter(Settings(medium="watercolor", strokes=100))
+    drops = np.array([drop(x=110 + 4 * index, width=5 + index) for index in range(40)], float)
+    plan = Plan("watercolor", (448, 448), (1, 1, 1), load_brush("bristle"), drops, 0, (SQUARE,))
+    labels = np.zeros((SIDE, SIDE), int)
+    loose = loosened(plan, labels, np.ones(1, np.float32), painter.config(disc[0]))
+    assert len(loose.strokes) and (loose.strokes[:, SHAPE] == 1).all()

@@ -48,14 +48,14 @@ _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 _REACH, _FALLOFF, _OUTLINED_GRAINS, _CORE = 1.5, 14, 8, 0.12
 _FAR_WEIGHT = 1e-6  # of the wash's mean colour, which fills what no stroke reaches
 # Bumps a point, in the noise of each scale.
-_TOOTH, _FIBRE, _CLOUD, _TIDE = 0.52, 0.2, 0.05, 0.013
+_TOOTH, _FIBRE, _CLOUD, _TIDE, _SHEET = 0.52, 0.2, 0.05, 0.013, 0.004
 _HARD_RANGE, _WIDEST_BLEED, _EDGE_NOISE = 0.05, 8.0, 0.3
 _RIM, _RIM_WIDTH, _POOL, _POOL_WIDTH = 0.5, 1.0, 0.15, 4.0
 _BACKRUN_FRONT, _BACKRUN_RIM, _BACKRUN_PALE = 0.7, 0.45, 0.55
 _FULL_BRUSH = 14.0  # a stroke this wide carries the most water, and dries the least evenly
 _STIFFNESS = 0.45
 _GRANULATION = (1.3, 1.0, 0.6)  # blue pigments, which absorb red, settle the most
-_RELIEF, _RELIEF_SCALE, _LIGHT_STEP = 0.012, 0.34, 0.14
+_RELIEF, _RELIEF_SCALE, _LIGHT_STEP = 0.0095, 0.34, 0.14
 
 
 class Wash(NamedTuple):
@@ -194,7 +194,7 @@ def dry(dried: Floats, wash: Wash, zoom: float, table: Floats, band: Band) -> No
             water = clamp(size / _FULL_BRUSH, 0.3, 1.0)
             uneven = _rim(depth, here) * (1 - soft) * (1 - parched) + water * _mottle(here)
             uneven += _backrun(sample(drops, j, i, _BACKRUN), here)
-            settled = -here.tooth * clamp(0.05 + 0.035 * here.tide, 0.02, 0.13) * (0.5 + water)
+            settled = _granulation(noise(table, x * _SHEET, y * _SHEET), here) * (0.5 + water)
             # Colour creeps along the fibres, farther from a wetter brush.
             creep = clamp(size / 9, 0.2, 3.5)
             j += creep * (0.8 * here.cloud + 0.3 * here.fibre) - 0.5
@@ -242,8 +242,8 @@ def _noise_at(table: Floats, x: float, y: float, origin: float, cos: float, sin:
 @helper
 def _dry_brush(parched: float, depth: float, here: _Noise) -> float:
     """The share of the paper that a dry brush touches. It skips the hollows, most at its edge."""
-    pressure = 0.1 + 3 * (1 - parched) ** 2 + clamp(depth / 12, 0.0, 1.2)
-    return clamp(0.5 + pressure + 0.8 * here.hair + 0.7 * here.tooth + here.fibre / 4, 0.0, 1.0)
+    pressure = 3 * (1 - parched) ** 2 + clamp(depth / 4, 0.0, 4.0) + here.cloud / 3
+    return clamp(0.5 + 0.7 * (pressure + here.hair + 0.45 * here.tooth + here.fibre / 3), 0.0, 1.0)
 
 
 @helper
@@ -258,6 +258,13 @@ def _rim(depth: float, here: _Noise) -> float:
 @helper
 def _mottle(here: _Noise) -> float:
     return 0.07 * (here.tide - 0.5) + 0.045 * here.cloud + 0.02 * here.fibre + 0.03 * here.hair
+
+
+@helper
+def _granulation(pooling: float, here: _Noise) -> float:
+    """Pigment settles in the hollows where water stood, in every layer, and hardly elsewhere."""
+    amount = clamp(0.03 + 0.04 * pooling + 0.02 * here.tide, 0.008, 0.13)
+    return -amount * (here.tooth + clamp(0.3 * pooling, 0.0, 0.6) * here.fibre)
 
 
 @helper

@@ -22,13 +22,15 @@ Loop = NDArray[np.int32]
 
 _SUBJECT_APART, _SKIN_APART, _FEATURES_APART = 60, 50, 90  # as CIELAB distances from all else
 _TEXTURE_JOINS = 0.55  # the share by which colours count as nearer in a busy setting
-_SOLID_COATS = 2
-_NEED_RANGE = 0.4
+_COATS, _GRAINED = 4.0, (0.25, 0.7)  # see `Brushwork`; the coherence over which grain sets in
+_NEED_RANGE, _WELL_INSIDE = 0.4, 0.8
 _FIT, _LEAST_FIT = 0.66, 0.25  # how much of a mark must lie where paint is wanted
 # Inside one object, colours count as this much nearer. An object's contour adds to their distance.
 _ONE_OBJECT, _CONTOUR_APART = 0.4, 15
 _LEAST_HOLE = 7  # pixels
 _STRAY_STREAM, _STRAY_SIZE = 30, 18  # points
+_SHORT_FROM, _SHORT_GAIN = 0.15, 1.4  # of the noise: a wash stops short along 44% of its outline
+_CUT = 0.33  # pixels by which a polygon may cut corners
 _PAST_THE_SHEET = 8  # pixels: a wash that reaches the sheet's edge does not dry to a rim there
 _GRAIN_RADIUS, _EXACT_RADIUS = 5, 0.7  # points
 
@@ -42,51 +44,27 @@ class Area:
 
 
 def wet_areas(
-    brush_pass: PreparedPass,
-    washing: Washing,
-    step: Floats,
-    growth: float,
-    rng: np.random.Generator,
+    brush_pass: PreparedPass, washing: Washing, step: Floats, rng: np.random.Generator
 ) -> list[Area]:
     """The connected areas that are too light, the largest first.
 
     Args:
-        brush_pass: Gives the brush, and the least step that is worth a wash.
+        brush_pass: Gives the brush and the target.
         washing: The pass's own settings.
         step: How much too light each pixel looks, (H, W).
-        growth: Multiplies the brush's width.
         rng: Places the brush's marks.
     """
     settings, masks = washing.settings, washing.masks
     analysis, (finest, broadest) = masks.analysis, brush_pass.width
-    care = np.broadcast_to(np.float32(masks(settings.care)), step.shape)
-    widths = (
-        broadest * growth * analysis.zoom * np.exp(np.float32(np.log(finest / broadest)) * care)
-    )
-    grain = ramp(analysis.coherence(_GRAIN_RADIUS), 0.25, 0.7)
+    care = np.full(step.shape, masks(settings.care), np.float32)
+    widths = broadest * washing.growth * analysis.zoom * np.float32(finest / broadest) ** care
+    grain = ramp(analysis.coherence(_GRAIN_RADIUS), *_GRAINED)
     work = Brushwork(
-        widths, brush_pass.directions, brush_pass.aspect, brush_pass.turn, settings.coats, grain
+        widths, brush_pass.directions, brush_pass.aspect, brush_pass.turn, _COATS, grain
     )
-    marks = Marks(work, rng)
     parts = _joined_shapes(masks, brush_pass.target, settings.join * analysis.stylisation)
-    # At 1, a place lacks just enough to be worth a wash.
     need = step * brush_pass.focus / (masks(settings.min_step) * washing.selectivity + 1e-3)
-    wanted = ramp(need, 1 - _NEED_RANGE, 1 + _NEED_RANGE)
-    chance = marks.at_middles(masks(settings.ragged)) * rng.standard_normal(len(marks.widths))
-    wet = marks.covering(
-        wanted, parts, np.maximum(_FIT + chance * analysis.stylisation, _LEAST_FIT)
-    )
-    # Marks leave gaps, which are closed well inside an area, and everywhere if it must be exact.
-    exact = 1 - (1 - masks(settings.exact)) * analysis.stylisation
-    radius = broadest * growth / 2
-    solid = ramp(analysis.soften(ramp(need, 1, 1.5), radius), 0.6, 1) * (need > 1)
-    if settings.coats >= _SOLID_COATS:
-        wet |= mixed(solid, analysis.soften(wanted, _EXACT_RADIUS), exact) > 0.5
-    wet &= (washing.painted > 0.5) & (need > exact * (1 - _NEED_RANGE))
-    if brush_pass.region is not None:
-        wet &= brush_pass.region
-    wet = cv2.medianBlur(wet.view(np.uint8), 3) > 0
-
+    wet = _wetted(brush_pass, washing, need, Marks(work, rng), parts)
     least = np.broadcast_to(masks(settings.min_area) * analysis.stylisation, wet.shape)
     areas = []
     for part in range(parts.max() + 1):
@@ -96,6 +74,28 @@ def wet_areas(
             if size > least[rows, columns].mean():
                 areas.append(Area(border, holes, size))
     return sorted(areas, key=lambda area: -area.size)
+
+
+def _wetted(
+    brush_pass: PreparedPass, washing: Washing, need: Floats, marks: Marks, parts: Cells
+) -> Mask:
+    """Where the brush goes. At a `need` of 1, a place lacks just enough to be worth a wash."""
+    settings, masks, analysis = washing.settings, washing.masks, washing.masks.analysis
+    wanted = ramp(need, 1 - _NEED_RANGE, 1 + _NEED_RANGE)
+    chance = marks.at_middles(masks(settings.ragged) * analysis.stylisation)
+    fit = _FIT + chance * marks.rng.standard_normal(len(chance))
+    wet = marks.covering(wanted, parts, np.maximum(fit, _LEAST_FIT))
+    # Marks leave gaps, which are closed well inside an area, and everywhere if it must be exact.
+    exact = 1 - (1 - masks(settings.exact)) * analysis.stylisation
+    around = analysis.soften(
+        ramp(need, 1, 1 + _NEED_RANGE), brush_pass.width[1] * washing.growth / 2
+    )
+    inner = (around > _WELL_INSIDE) * (need > 1) * around
+    wet |= mixed(inner, analysis.soften(wanted, _EXACT_RADIUS), exact) > 0.5
+    wet &= (washing.painted > 0.5) & (need > exact * (1 - _NEED_RANGE))
+    if brush_pass.region is not None:
+        wet &= brush_pass.region
+    return cv2.medianBlur(wet.view(np.uint8), 3) > 0
 
 
 def numbers_of(areas: list[Area], shape: tuple[int, ...]) -> NDArray[np.int32]:
@@ -195,8 +195,13 @@ def _as_brushed(loop: Loop, stray: Floats, shortfall: Floats, shift: NDArray[np.
     # A thin shape is painted with care, or it would vanish.
     slack = stray[rows, columns] * min(cv2.contourArea(loop) / len(loop) / 4, 1)
     short = smooth_loop(shortfall[(rows + shift[0]) % height, (columns + shift[1]) % width], 2)
-    path += 1j * ahead / (np.abs(ahead) + 1e-6) * (0.5 - 1.4 * slack * np.maximum(short - 0.15, 0))
+    path += (
+        1j
+        * ahead
+        / (np.abs(ahead) + 1e-6)
+        * (0.5 - _SHORT_GAIN * slack * np.maximum(short - _SHORT_FROM, 0))
+    )
     outward = np.subtract(loop == (width - 1, height - 1), loop == 0, dtype=float) @ [1, 1j]
     path += _PAST_THE_SHEET * outward
-    corners = cv2.approxPolyDP(corners_of(path), 0.35 + 0.3 * float(slack.mean()), True)[:, 0]
+    corners = cv2.approxPolyDP(corners_of(path), _CUT * (1 + float(slack.mean())), True)[:, 0]
     return np.asarray(corners @ [1, 1j] if len(corners) > 2 else path)

@@ -128,7 +128,7 @@ class Drops:
         colours = np.stack([self._mean(channel, weights) for channel in lacking.T], axis=1)
         return colours * np.float32(self.brush_pass.strength)
 
-    def varied(self, colours: Floats, pigments: Floats | None) -> Floats:
+    def varied(self, colours: Floats, pigments: Floats | None) -> Strokes:
         """A brush picks up now more of one pigment, now of another, with more or less water."""
         depth = colours @ MEAN
         restraint = 1 / (1 + depth / 2)
@@ -145,7 +145,7 @@ class Drops:
             purity = self._at(self.brush_pass.purity) * self.analysis.stylisation * restraint
             colours = colours + (mixture - colours) * purity[:, None]
         water = self._drift(_TONE_SIZE, 0.55) * self._at(self.brush_pass.scatter) * restraint
-        return np.asarray(colours * np.exp(water)[:, None])
+        return np.asarray(colours * np.exp(water)[:, None], np.float64)
 
     def _blends(self) -> Floats:
         """Edges vary the most at the margin, and stay hard where an object ends."""

@@ -55,7 +55,7 @@ def lay_washes(
     most = min(
         math.ceil(quota / 2 / max(washing.growth, 1)), _MOST_WASHES, MOST_SHAPES - len(shapes)
     )
-    areas = wet_areas(brush_pass, washing, step, washing.growth, rng)[:most]
+    areas = wet_areas(brush_pass, washing, step, rng)[:most]
     outlines = outlines_of(areas, washing, rng)
     corners = sum(map(len, shapes)) + np.cumsum([len(outline) for outline in outlines])
     count = int((corners <= MOST_CORNERS).sum())
