@@ -77,13 +77,14 @@ def paint_strength(settings: Coverage, masks: Masks, painted: Floats, monochrome
 
 
 def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Floats) -> Floats:
-    """0 on a share of the sheet, up to `most`, that is far from the subject and the main edges.
+    """0 on a share of the setting, up to `most`, that is far from the subject and the main edges.
 
     The seed chooses the share, and one side toward which the paint runs on.
     """
     analysis = masks.analysis
     rng = analysis.choice(_VIGNETTE_STREAM)
     share = most * rng.uniform(_LEAST_VIGNETTE, 1) * float(ramp(difference.mean(), *_DARK_SCENE))
+    share *= 1 - float(masks.subject.mean())
     if not share:
         return np.ones_like(difference)
     near = analysis.soften(np.maximum(masks.subject, 0.6 * analysis.structure), _VIGNETTE_RADIUS)

@@ -147,7 +147,7 @@ class Coverage(Section):
     """Which parts of the sheet are left bare. The seed chooses within these limits."""
 
     margin: float = _key("The widest bare margin, in points. 0 paints to the edge", (0, 200), 0.0)
-    vignette: float = _key("The most of the sheet, far from the subject, left bare", (0, 0.7), 0.0)
+    vignette: float = _key("The most of the setting that is left bare by day", (0, 0.7), 0.0)
     brush: float = _key("The width of the marks that end the painted area. 0: none", (0, 60), 0.0)
     thinning: float = _key("How much paler transparent paint is toward that end", (0, 1), 0.0)
     omit: float = _key("How much of an empty setting is left out", (0, 1), 0.0)

@@ -34,7 +34,7 @@ STYLE = Style(
         warm_cool={"base": 6, "subject": 1},
         reserve=0.05,
     ),
-    coverage=Coverage(omit=0.5, vignette=0.26, brush=30, thinning=0.85),
+    coverage=Coverage(omit=0.5, vignette=0.34, brush=30, thinning=0.85),
     paint=Paint(pigments=5, strongest=3),
     passes={
         "sketch": LinePass(
