@@ -19,7 +19,7 @@ from artjudge.painter.analysis.scene import KINDS, SIDE
 _ENCODER = "mobilenetv3_large_100.ra_in1k"
 # At the strides 2 to 32.
 _ENCODER_CHANNELS, _DECODER_CHANNELS = (16, 24, 40, 112, 160), (16, 32, 48, 64, 96)
-_KERNELS = (3, 3, 5, 5, 5)
+_KERNELS, _CONTEXT_CHANNELS = (3, 3, 5, 5, 5), 96
 _BOUNDARY_PRIOR = -2.5  # a logit: few pixels lie on a boundary
 
 
@@ -42,12 +42,22 @@ class SceneNetwork(nn.Module):
         stem = nn.Sequential(mobile.conv_stem, mobile.bn1, blocks[0])
         self.encoder = nn.ModuleList([stem, blocks[1], blocks[2], blocks[3:5], blocks[5][0]])
         self.decoder = _Decoder()
+        # The narrow decoder loses the rare kinds, so they are read from the deepest levels too.
+        self.context = nn.Sequential(
+            nn.Conv2d(sum(_ENCODER_CHANNELS[-2:]), _CONTEXT_CHANNELS, 1),
+            nn.ReLU(),
+            nn.Conv2d(_CONTEXT_CHANNELS, len(KINDS), 3, padding=1),
+        )
+        for weights in self.context[-1].parameters():
+            nn.init.zeros_(weights)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         levels = [normalised(pictures).contiguous(memory_format=torch.channels_last)]
         for stage in self.encoder:
             levels.append(stage(levels[-1]))
-        return self.decoder(levels[1:])
+        lines, kinds = self.decoder(levels[1:])
+        deepest = torch.cat([levels[-2], _enlarged(levels[-1], 2)], dim=1)
+        return lines, kinds + _enlarged(self.context(deepest), 8)
 
 
 class _Decoder(nn.Module):
@@ -66,9 +76,12 @@ class _Decoder(nn.Module):
     def forward(self, levels: list[Tensor]) -> tuple[Tensor, Tensor]:
         decoded = self.mixers[-1](self.skips[-1](levels[-1]))
         for at in reversed(range(len(levels) - 1)):
-            coarser = F.interpolate(decoded, scale_factor=2.0, mode="bilinear")
-            decoded = self.mixers[at](self.skips[at](levels[at]) + coarser)
+            decoded = self.mixers[at](self.skips[at](levels[at]) + _enlarged(decoded, 2))
         return F.pixel_shuffle(self.boundaries(decoded), 2), self.kinds(decoded)
+
+
+def _enlarged(planes: Tensor, factor: int) -> Tensor:
+    return F.interpolate(planes, scale_factor=float(factor), mode="bilinear")
 
 
 def _convolution(before: int, after: int, size: int = 1, groups: int = 1) -> nn.Module:
@@ -102,6 +115,10 @@ def export(network: SceneNetwork, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(traced.getvalue())
+    for node in model.graph.node:
+        if node.op_type == "ReduceMean":  # which OpenCV 4.8 gets wrong
+            node.op_type = "GlobalAveragePool"
+            node.ClearField("attribute")
     for stored in model.graph.initializer:
         if len(stored.dims) == 4:
             name, weights = stored.name, onnx.numpy_helper.to_array(stored).astype(np.float16)

@@ -10,7 +10,7 @@ from skimage import data
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.analysis.scene import KINDS, SIDE, parse_scene
 from artjudge.painter.training.scene.examples import examples
-from artjudge.painter.training.scene.learning import train
+from artjudge.painter.training.scene.learning import calibrate, train, train_context
 from artjudge.painter.training.scene.network import SceneNetwork, export
 
 
@@ -46,6 +46,13 @@ def test_a_fit_leaves_out_what_is_measured_on_and_runs_alike_in_opencv(shared, t
     train(network, [example], 2, np.random.default_rng(0))
     commonest = example.planes[4:].mean(axis=(1, 2)).argmax()
     assert network.decoder.kinds.bias[commonest] > before[commonest]
+    assert not network.context[-1].weight.any()
+    train_context(network, [example], 2, np.random.default_rng(0))
+    assert network.context[-1].weight.any()
+    calibrate(network, [example])
+    whole = torch.from_numpy(example.planes)[None] / 255
+    areas = network(torch.nn.functional.interpolate(whole[:, :3], SIDE))[1].softmax(1).mean((2, 3))
+    assert torch.allclose(areas, whole[:, 4:].mean((2, 3)), atol=0.02)
 
     export(network, tmp_path / "scene.onnx")
     lines, kinds = network.eval()(torch.from_numpy(picture).permute(2, 0, 1)[None])
