@@ -45,11 +45,12 @@ class Brushwork:
 class Marks:
     """A mark's edges are its `spines` plus and minus its `sides`: complex, (count, steps)."""
 
-    def __init__(self, work: Brushwork, rng: np.random.Generator) -> None:
+    def __init__(self, work: Brushwork, where: Mask, rng: np.random.Generator) -> None:
+        """The marks have their middles in `where`, (H, W)."""
         self.shape, self.rng = work.widths.shape, rng
         widths, (least, most) = np.maximum(work.widths[::2, ::2], _THINNEST), work.aspect
         chance = 4 * work.coats / (widths**2 * np.float32((least + most) / 2))
-        rows, columns = np.nonzero(rng.random(chance.shape, np.float32) < chance)
+        rows, columns = np.nonzero(rng.random(chance.shape, np.float32) < chance * where[::2, ::2])
         size, turn, curl = rng.standard_normal((3, len(rows)))
         self.widths = widths[rows, columns] * np.exp(_SIZE_VARIETY * size)
         middles = 2 * (columns + 1j * rows)
@@ -71,7 +72,10 @@ class Marks:
         self.sides = normals * self.widths[:, None] / 2 * work.profile
 
     def cells(self, parts: NDArray[np.integer]) -> Cells:
-        """What shows of each mark, with narrow ones on top, cut wherever `parts` changes."""
+        """What shows of each mark, with narrow ones on top, cut wherever `parts` changes.
+
+        Gaps between the marks go to their neighbours, except in part 0.
+        """
         numbers, outlines = np.zeros(self.shape, np.float32), self._outlines()
         order = np.argsort(
             -self.widths * np.exp(_SIZE_VARIETY * self.rng.normal(size=len(outlines)))
@@ -79,7 +83,7 @@ class Marks:
         for number, outline in enumerate(outlines[order], 1):
             cv2.fillPoly(numbers, [outline], (number,), shift=_BITS)
         for _ in range(_MOST_GAP_FILLS):
-            if (gaps := numbers == 0).any():
+            if (gaps := (numbers == 0) & (parts > 0)).any():
                 np.copyto(numbers, cv2.dilate(numbers, np.ones((5, 5), np.uint8)), where=gaps)
         return renumbered(numbers.astype(np.intp) * (int(parts.max()) + 1) + parts)
 

@@ -107,7 +107,7 @@ def _in_marks(painted: Floats, width: float, masks: Masks) -> Floats:
     analysis = masks.analysis
     widths = np.full_like(painted, width * analysis.zoom)
     work = Brushwork(widths, analysis.directions(25, 0.1), (2, 6), 0.1, 3, profile=BLUNT)
-    marks = Marks(work, analysis.choice(_MARKS_STREAM))
+    marks = Marks(work, painted > 0.5, analysis.choice(_MARKS_STREAM))
     subject = masks.subject > 0.5
     marked = marks.covering(painted, subject.view(np.uint8), 0.8)
     inner = np.where(subject, painted > 0.5, analysis.soften(painted, width / 2) > 0.8)

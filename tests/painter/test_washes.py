@@ -50,7 +50,7 @@ def test_colours_mingle_inside_one_outline_which_dries_darker():
 
 def test_blend_breaks_or_softens_the_edge():
     dry, hard, soft = (washed(drop(blend=blend))[120:280, :, 1] for blend in (0, 0.5, 1))
-    assert (dry[:, 102:115] > 0.9).mean() > 0.1 > (hard[:, 102:115] > 0.9).mean()
+    assert (dry[:, 102:107] > 0.7).mean() > 0.1 > (hard[:, 102:107] > 0.7).mean()
     hard_step, soft_step = (np.abs(np.diff(edge.mean(axis=0))).max() for edge in (hard, soft))
     assert soft_step < hard_step / 3
 

@@ -64,7 +64,7 @@ def wet_areas(
     )
     parts = _joined_shapes(masks, brush_pass.target, settings.join * analysis.stylisation)
     need = step * brush_pass.focus / (masks(settings.min_step) * washing.selectivity + 1e-3)
-    wet = _wetted(brush_pass, washing, need, Marks(work, rng), parts)
+    wet = _wetted(brush_pass, washing, need, Marks(work, need > (1 - _NEED_RANGE), rng), parts)
     least = np.broadcast_to(masks(settings.min_area) * analysis.stylisation, wet.shape)
     areas = []
     for part in range(parts.max() + 1):

@@ -67,7 +67,9 @@ class Drops:
         widths *= np.exp(_SIZE_DRIFT * self.analysis.value_noise(_PIGMENT_SIZE, _SIZES_STREAM))
         widths *= np.sqrt((widths[self.wet] ** -2).sum() / max(quota - numbers.max(), 1))
         widths = np.maximum(widths, _FINEST)
-        marks = Marks(Brushwork(widths, brush_pass.directions, _ASPECT, _TURN, _COATS), rng)
+        marks = Marks(
+            Brushwork(widths, brush_pass.directions, _ASPECT, _TURN, _COATS), numbers > 0, rng
+        )
         self.pieces: Cells = marks.cells(numbers)[self.wet]
         owners = np.zeros(self.pieces.max() + 1, int)
         owners[self.pieces] = numbers[self.wet]
