@@ -135,6 +135,7 @@ class Shading(Section):
 
     depth: Amount = _key("The absorbance of a black area. 0 keeps the picture's greys", (0, 3), 0.0)
     curve: Amount = _key("Over 1, the middle tones are left paler", (0.5, 4), 1.7)
+    fade: Amount = _key("How much paler a dark area is drawn far from its edges", (0, 1), 0.0)
     relief: Amount = _key("Gain on the small darks and lights inside an area", (0, 3), 0.5)
     accents: Amount = _key("Gain on the smallest darks, such as eyes and windows", (0, 5), 0.0)
     least: Amount = _key("The least absorbance, as for a shadow underfoot", (0, 3), 0.0)

@@ -14,20 +14,26 @@ from artjudge.painter.styles.schema import Shading
 
 _MASS_RADIUS, _SURROUND_RADIUS, _NEAR_RADIUS, _SPECK_RADIUS = 18, 70, 26, 4  # points
 _FLARE = 0.1  # of white: added to both sides of a ratio, so that noise in the blacks is no detail
-_DIMMEST_WHITE, _DIMMEST_SUBJECT = 0.6, 0.3  # the least greys that are taken for white
+_DIMMEST_WHITE = 0.6  # the least grey that is taken for white
+_DEEPENING = ((0.45, 0.8), (1.0, 2.6))  # mean greys, and the powers that they are raised to
+_SUBJECT_GREYS, _MOST_STRETCH = (0.08, 0.92), 3.0
+_ALIKE = ((0.08, 0.25), (0.3, 0.0))  # differences of grey, and how much paler the setting is drawn
 _FAINT, _USUAL = 0.06, 0.25  # deviations of the details, as logarithms
 _GRAIN = 0.12  # the contrast, as a logarithm, under which a speck is no accent
 _SKIN_COLOUR = ((0.22, 0.75), (0.68, 0.02))  # greys of lit skin, and their absorbances
 _DEEPEST_SHADOW = 0.5  # absorbance, on skin
 _CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
 _NIGHT = (0.2, 0.08)  # the mean grey from which a setting starts to be, and is, drawn in full
-_FADE_STREAM = 24
+_MEETING_RADIUS = 20  # points
+_FADE_STREAM, _MEETING_STREAM = 24, 27
 
 
 def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     """The absorbance to draw at each pixel, (H, W), for a picture's sRGB grey."""
     white = max(float(np.percentile(grey[::3, ::3], 97)), _DIMMEST_WHITE)
-    exposed = np.minimum(grey / white, 1)
+    exposed = _set_off(np.minimum(grey / white, 1), masks)
+    # A bright picture is deepened, or little of it would be drawn.
+    exposed **= np.interp(np.average(exposed, weights=1.01 - masks.sky), *_DEEPENING)
     values = _light_and_shade(exposed, settings, masks)
     values += masks(settings.accents) * _specks(exposed, masks)
     if masks.skin.max() > 0.5:
@@ -38,16 +44,26 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     return np.asarray(np.maximum(values, masks(settings.least)), np.float32)
 
 
+def _set_off(grey: Floats, masks: Masks) -> Floats:
+    """The subject with a wider range of greys, against a setting that is paler if it was alike."""
+    subject, setting = grey[masks.subject > 0.5][::5], grey[masks.subject < 0.5][::5]
+    if not subject.size or not setting.size:
+        return grey
+    dark, middle, lit = np.percentile(subject, (5, 50, 92)).tolist()
+    gain = min((_SUBJECT_GREYS[1] - _SUBJECT_GREYS[0]) / (lit - dark + 1e-3), _MOST_STRETCH)
+    stretched = min(dark, _SUBJECT_GREYS[0]) + (grey - dark) * gain
+    stretched += max(lit - float(np.percentile(stretched[masks.subject > 0.5], 92)), 0)
+    alike = float(np.interp(abs(middle - float(np.median(setting))), *_ALIKE))
+    paler = grey + (1 - grey) * alike * (1 - masks.night) * (1 - masks.sky)
+    return mixed(paler, mixed(grey, stretched.clip(0, 1), 0.75), masks.subject)
+
+
 def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     analysis = masks.analysis
     masses = mixed(
         analysis.spread(grey, _MASS_RADIUS, 0.7), analysis.filled(grey, 2 * _MASS_RADIUS), 0.6
     )
     details = np.log((masses + _FLARE) / (grey + _FLARE))
-    if (subject := grey[masks.subject > 0.5]).size:
-        # The lights of a dark subject are left nearly bare too, so that its form can be shown.
-        lit = max(float(np.percentile(subject[::5], 90)), _DIMMEST_SUBJECT)
-        masses = masses * (1 + masks.subject * (lit**-0.6 - 1))
     # An area is dark partly in itself, and partly against what is around it.
     surround = 0.6 * analysis.soften(grey, _SURROUND_RADIUS) + 0.24
     curve = masks(settings.curve)
@@ -56,6 +72,12 @@ def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         ramp(masses / surround, 1.5, 0.15) ** (curve + 0.6),
         0.55,
     )
+    # An even fill looks mechanical. A hand works a dark up where it meets a light.
+    meeting = analysis.soften(grey, _MEETING_RADIUS) - masses
+    meeting = ramp(
+        meeting + 0.025 * analysis.value_noise(2 * _MEETING_RADIUS, _MEETING_STREAM), -0.02, 0.16
+    )
+    darkness *= 1 + masks(settings.fade) * (1.3 * meeting - 1)
     # Faint folds and turns of form are drawn nearly as firmly as strong ones.
     spread = np.sqrt(analysis.soften(details * details, _MASS_RADIUS) + _FAINT**2)
     relief = (details + 0.35 * spread * masks.subject) * (_USUAL / spread) ** 0.8
