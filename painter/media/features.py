@@ -90,6 +90,15 @@ def irises(analysis: ImageAnalysis) -> Strokes:
     return np.array(dabs).reshape(-1, len(FIELDS))
 
 
+def without_catchlights(target: Floats, analysis: ImageAnalysis, glazing: bool) -> Floats:
+    """A pass's target with its smallest lights filled in, so that an iris gets its own colour."""
+    if not analysis.faces:
+        return target
+    square = np.ones((round(_IRIS * analysis.faces[0].size / 2) | 3,) * 2, np.uint8)
+    filled = cv2.morphologyEx(target, cv2.MORPH_CLOSE if glazing else cv2.MORPH_OPEN, square)
+    return np.asarray(filled, np.float32)
+
+
 def catchlights(analysis: ImageAnalysis) -> Strokes:
     """A dab in each eye that has a spot of light. It removes too little error for a search."""
     grey, dabs = grey_of(analysis.picture), []

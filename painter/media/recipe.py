@@ -16,6 +16,7 @@ from artjudge.painter.media.colouring import Colouring
 from artjudge.painter.media.coverage import paint_strength, painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
+from artjudge.painter.media.features import without_catchlights
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.objects import object_labels
 from artjudge.painter.media.paints import opaque_pigments, transparent_pigments
@@ -146,6 +147,10 @@ class _Targets:
             load=masks(settings.load),
         )
         if isinstance(settings, LinePass):
+            if settings.lines == "irises":
+                common = replace(
+                    common, target=without_catchlights(target, self.analysis, self.glazing)
+                )
             # Traced paint covers what the search got right, so a close copy has less of it.
             covering = settings.role == "drawing" and not self.glazing
             share = settings.share * (self.analysis.stylisation**2 if covering else 1)

@@ -11,6 +11,7 @@ from artjudge.painter.media.drawing.gestures import gesture_strokes
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.linework import trace_straights
 from artjudge.painter.media.drawing.values import drawn_values
+from artjudge.painter.media.features import without_catchlights
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES
@@ -18,6 +19,7 @@ from artjudge.painter.strokes.plan import (
     ANGLE,
     BEND,
     BLUE,
+    FIELDS,
     LENGTH,
     LOAD,
     RED,
@@ -127,3 +129,36 @@ def test_a_faint_fold_in_a_pale_area_is_drawn_and_the_area_is_not(masks):
     grey[380:420, 248:252] -= 0.08
     values = drawn_values(grey, Shading(depth=1, setting=1), masks)
     assert values[390:410, 249:251].mean() > 0.1 > 2 * values[390:410, 200:230].mean()
+
+
+def test_a_dull_subject_gets_a_wide_range_of_tones_and_a_like_setting_is_paler(masks):
+    grey, subject = 0.4 * EVEN, np.zeros((448, 448), bool)
+    grey[:, 250:350], subject[BOX] = 0.25, True
+    picture = np.dstack([grey] * 3)
+    values = drawn_values(
+        grey, Shading(depth=1, relief=0), Masks(ImageAnalysis(picture, 0, subject))
+    )
+    pale, dark, setting = (
+        values[180:220, 180:220],
+        values[180:220, 280:320],
+        values[320:360, 280:320],
+    )
+    assert dark.mean() > 1.8 * pale.mean()
+    assert dark.mean() > 1.5 * setting.mean()
+
+
+def test_a_hand_smears_graphite_onto_bare_paper_but_not_ink():
+    mark = np.zeros((1, len(FIELDS)))
+    mark[0, [X, Y, LENGTH, WIDTH, LOAD]], mark[0, RED : BLUE + 1] = (224, 224, 300, 20, 1), 0.1
+    beside = []
+    for mark[0, TOOL] in (Tool.SOFT, Tool.NIB):
+        picture = render(Plan("pencil", (448, 448), (1, 1, 1), BRUSHES["bristle"], mark, 0))
+        beside.append(picture[40:60].mean() - picture[204:208, 150:300].mean())
+    assert beside[0] > 3 > beside[1]
+
+
+def test_an_iris_takes_its_own_colour_and_not_its_catchlights(portrait):
+    analysis = ImageAnalysis(working_copy(portrait, 1), 0)
+    target = np.full((448, 448, 3), 0.2, np.float32)
+    target[200:203, 200:203] = 1
+    assert without_catchlights(target, analysis, glazing=False).max() == pytest.approx(0.2)

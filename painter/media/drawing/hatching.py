@@ -37,6 +37,11 @@ _FLICK_LOSS = 1.35  # a flick leaves less tone than an even line, by this factor
 _RETURN = 0.7  # the pressure on the way back in a zigzag
 _SLANT_STREAM, _SLANTS = 25, (-1.2, -0.8)  # radians: a right hand's
 _LEVEL, _UPRIGHT = -0.03, -1.45  # radians
+_CURLED_TURN = 0.9  # radians: the deviation of a curled run's angle
+_RUN_WIDTH, _RUN_FORCE, _LINE_FORCE = 0.6, 0.8, 0.6  # deviations of logarithms, for `uneven` 1
+_LINE_WIDTH = 0.12  # the same, for any
+_NIB_WIDTHS = (0.6, 1.25)  # how far a nib's line thins or swells to give its tone
+_PUSHED = 0.8  # deviations: about a fifth of the runs are drawn upward
 _FULL_INK = 2.6  # absorbance
 
 
@@ -67,7 +72,7 @@ class Hatching:
         tone = np.clip(depth, masks(settings.min_step), settings.max_step) * settings.strength
         labels = wanted * (analysis.labels + 1 if settings.clipped else np.int16(1))
         seeds = self._seeds(wanted, smooth, rng)
-        lots = rng.random(len(seeds))
+        kept = rng.random(len(seeds)) >= under(masks(settings.omit), seeds @ np.array([1, 1j]))
         chance = rng.standard_normal((_DRAWS, runs.DRAWS), np.float32).clip(-2, 2)
         lengths = (settings.overrun * analysis.zoom, settings.leap * analysis.zoom)
         hand = runs.Hand(
@@ -76,11 +81,7 @@ class Hatching:
         for _ in range(_MOST_TRIES):
             guide = self._guide(tone, smooth, size)
             lines = runs.find_runs(guide, labels, seeds, chance, hand, 4 * quota + 1)
-            omitted = under(
-                masks(settings.omit), seeds[lines[:, runs.RUN].astype(int) - 1] @ [1, 1j]
-            )
-            lines = lines[lots[lines[:, runs.RUN].astype(int) - 1] >= omitted]
-            lines = lines[np.lexsort((lines[:, runs.RANK], lines[:, runs.RUN]))]
+            lines = lines[kept[lines[:, runs.RUN].astype(int) - 1]]
             strokes, source = self._strokes(lines, size, rng)
             if len(strokes) <= quota or size >= _COARSEST:
                 break
@@ -112,6 +113,17 @@ class Hatching:
         guide = np.empty((*tone.shape, runs.CARE + 1), np.float32)
         guide[..., runs.LACK] = tone
         guide[..., runs.FOLLOW] = follow = masks(settings.follow)
+        guide[..., runs.DIRECTION] = self._directions(follow)
+        guide[..., runs.REACH] = masks(settings.length) * (zoom * size**0.6 / 2)
+        guide[..., runs.SPACING] = spacing * (zoom * size)
+        guide[..., runs.TURN] = settings.turn * (1 - 0.7 * follow) + _CURLED_TURN * masks(
+            settings.curl
+        )
+        guide[..., runs.CARE] = masks(settings.care)
+        return guide
+
+    def _directions(self, follow: Floats | float) -> Floats:
+        settings, masks = self.settings, self.masks
         turned = settings.flow_offset * (1 - follow)
         # A hand keeps one slant, and shifts it a little from one shape to the next.
         rng, labels = masks.analysis.choice(_SLANT_STREAM), masks.analysis.labels
@@ -120,12 +132,7 @@ class Hatching:
         )
         directions = np.where(follow > 0.5, self.flow, slants[labels]) + turned
         directions = np.where(masks(settings.upright) > 0.5, _UPRIGHT + turned / 4, directions)
-        guide[..., runs.DIRECTION] = np.where(masks(settings.level) > 0.5, _LEVEL, directions)
-        guide[..., runs.REACH] = masks(settings.length) * (zoom * size**0.6 / 2)
-        guide[..., runs.SPACING] = spacing * (zoom * size)
-        guide[..., runs.TURN] = settings.turn * (1 - 0.7 * follow) + 0.9 * masks(settings.curl)
-        guide[..., runs.CARE] = masks(settings.care)
-        return guide
+        return np.where(masks(settings.level) > 0.5, _LEVEL, directions)
 
     def _strokes(
         self, lines: Numbers, size: float, rng: np.random.Generator
@@ -145,14 +152,18 @@ class Hatching:
         strokes[:, TAPER] = (2 * (late - early) / (late + early + 1e-3)).clip(-0.7, 0.7)
         strokes[:, BLEND] = np.where(joined, _JOINED, _FLICK)
         width = size * under(masks(settings.line_width), middle)
-        width *= np.exp(0.6 * settings.uneven * breadth + rng.normal(0, 0.12, len(run)))
+        width *= np.exp(
+            _RUN_WIDTH * settings.uneven * breadth + rng.normal(0, _LINE_WIDTH, len(run))
+        )
         needed = (early + late) / 2 * lines[:, runs.GAP] / zoom / width
         if settings.tool == "nib":
-            width *= needed.clip(0.6, 1.25) * np.where(joined, 0.85, 1)
+            width *= needed.clip(*_NIB_WIDTHS) * np.where(joined, 0.85, 1)
             needed[:] = _FULL_INK
         else:
             needed *= _FLICK_LOSS / (1 + _RETURN * joined)
-            needed *= np.exp(settings.uneven * (0.8 * force + rng.normal(0, 0.6, len(run))))
+            needed *= np.exp(
+                settings.uneven * (_RUN_FORCE * force + rng.normal(0, _LINE_FORCE, len(run)))
+            )
         strokes[:, WIDTH], strokes[:, RED : BLUE + 1] = width, needed[:, None]
 
         # In a zigzag the point stays down, and comes back more lightly.
@@ -169,7 +180,7 @@ class Hatching:
             strokes,
             under(masks(settings.curl), middle[source]) * rng.uniform(0.2, 0.9, len(source)),
         )
-        turned = (np.sin(strokes[:, ANGLE]) < 0) ^ (upward[source] > 0.8)
+        turned = (np.sin(strokes[:, ANGLE]) < 0) ^ (upward[source] > _PUSHED)
         strokes[turned, ANGLE] += np.pi
         strokes[np.ix_(turned, [BEND, TAPER])] *= -1
         order = np.argsort(source, kind="stable")

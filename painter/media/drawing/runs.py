@@ -22,11 +22,16 @@ its end, the distance to its neighbours, the number of its run, and its place in
 DRAWS = 8
 """Random numbers for each run, and for each line."""
 
+_RUN_ANGLE, _RUN_REACH, _RUN_BOW, _RUN_FAN, _RUN_SKEW, _RUN_GAP, _RUN_LINES = range(7)
+_LINE_GAP, _LINE_SIZE, _LINE_ANGLE, _LINE_END, _LINE_OVERRUN = 0, 1, 2, 4, 5  # the last two: +-1
 _HALF = 200  # the most steps from a line's middle to an end
 _WRIST, _FAN, _SKEW = 0.09, 0.004, 0.5  # radians a half line, radians a pixel, and a slope
+_RUN_VARIETY, _END_VARIETY = 0.3, 0.09  # deviations of a run's size, and of a line's reach
+_SIZE_DRIFT, _SIZE_LOSS = 0.07, 0.015  # how the reach changes from line to line
+_LATER_LINE = 0.45  # of the least length of a run's first line
 _SHARED = 0.45  # of its reach, a line may go on into another run
 _LEAST_RUN = 0.16  # of the usual number of lines: fewer would be stray marks
-_STEER, _MOST_PULL = 0.25, 0.3
+_STEER, _MOST_PULL = 0.25, 0.3  # the share of its error that a line corrects a step, and radians
 
 
 class Hand(NamedTuple):
@@ -39,57 +44,74 @@ class Hand(NamedTuple):
     shortest: float
 
 
-@compiled
 def find_runs(
     guide: Floats, labels: Labels, seeds: NDArray[np.int64], chance: Floats, hand: Hand, most: int
 ) -> NDArray[np.float64]:
-    """Up to `most` lines, a row each.
+    """Up to `most` lines, a row each, run by run and in their order across each run.
 
     Args:
         guide: (H, W, 7).
-        labels: (H, W). A run keeps to one number, and never enters 0.
+        labels: (H, W). A run keeps to the number at its seed.
         seeds: (count, 2): the column and row at which each run may start, in order.
         chance: (count, DRAWS), of deviation 1.
         hand: How the lines are made.
         most: The most lines.
     """
-    height, width = labels.shape
-    taken = np.zeros((height, width), np.int32)
-    found, path = np.zeros((most, RANK + 1)), np.zeros((2 * _HALF + 1, 2))
-    count = 0
+    taken, path = np.zeros(labels.shape, np.int32), np.zeros((2 * _HALF + 1, 2))
+    found = np.zeros((most, RANK + 1))
+    lines = found[: _find(found, guide, labels, seeds, chance, hand, taken, path)]
+    return lines[np.lexsort((lines[:, RANK], lines[:, RUN]))]
+
+
+@compiled
+def _find(
+    found: NDArray[np.float64],
+    guide: Floats,
+    labels: Labels,
+    seeds: NDArray[np.int64],
+    chance: Floats,
+    hand: Hand,
+    taken: NDArray[np.int32],
+    path: NDArray[np.float64],
+) -> int:
+    (height, width), count = labels.shape, 0
     for run in range(1, len(seeds) + 1):
         column, row = seeds[run - 1, 0], seeds[run - 1, 1]
         if taken[row, column]:
             continue
-        own, here = chance[run % len(chance)], guide[row, column]
-        label, follow = labels[row, column], here[FOLLOW]
-        reach = here[REACH] * math.exp(0.3 * own[1])
-        bow, looseness = _WRIST * (1 + 0.8 * own[2]) / reach, math.exp(0.4 * hand.uneven * own[5])
-        before = count
+        own, label, follow = run % len(chance), labels[row, column], guide[row, column, FOLLOW]
+        slant = guide[row, column, DIRECTION] + guide[row, column, TURN] * chance[own, _RUN_ANGLE]
+        reach = guide[row, column, REACH] * math.exp(_RUN_VARIETY * chance[own, _RUN_REACH])
+        bow = _WRIST * (1 + 0.8 * chance[own, _RUN_BOW]) / reach
+        looseness = math.exp(0.4 * hand.uneven * chance[own, _RUN_GAP])
+        each_way = int(hand.lines * math.exp(_RUN_VARIETY * chance[own, _RUN_LINES]) / 2 + 1.5)
+        skew, before = _SKEW * chance[own, _RUN_SKEW], count
         for way in range(1, -2, -2):
-            x, y, angle, size = column + 0.5, row + 0.5, here[DIRECTION] + here[TURN] * own[0], 1.0
-            for line in range(way < 0, int(hand.lines * math.exp(0.3 * own[7]) / 2 + 1.5)):
-                luck = chance[(7 * count + run) % len(chance)]
+            x, y, angle, size = column + 0.5, row + 0.5, 1.0 * slant, 1.0
+            for line in range(way < 0, each_way):
+                luck = (7 * count + run) % len(chance)
                 gap = guide[int(y), int(x), SPACING] * looseness
-                step = way * gap * clamp(1 + hand.uneven * luck[0], 0.3, 2.0) * (line > 0)
-                angle += _FAN * own[3] * step
-                x += step * (_SKEW * own[4] * math.cos(angle) - math.sin(angle))
-                y += step * (_SKEW * own[4] * math.sin(angle) + math.cos(angle))
-                if count == most or not (0 <= x < width and 0 <= y < height):
+                step = gap * clamp(1 + hand.uneven * chance[luck, _LINE_GAP], 0.3, 2.0)
+                step *= way * (line > 0)
+                angle += _FAN * chance[own, _RUN_FAN] * step
+                x += step * (skew * math.cos(angle) - math.sin(angle))
+                y += step * (skew * math.sin(angle) + math.cos(angle))
+                if count == len(found) or not (0 <= x < width and 0 <= y < height):
                     break
                 if labels[int(y), int(x)] != label or 0 < taken[int(y), int(x)] < run:
                     break
-                size = clamp(size + 0.07 * luck[1] - 0.015, 0.4, 1.3)
+                size = clamp(size + _SIZE_DRIFT * chance[luck, _LINE_SIZE] - _SIZE_LOSS, 0.4, 1.3)
                 angle += follow * _apart(guide[int(y), int(x), DIRECTION], angle)
+                course = (angle + 0.1 * hand.uneven * chance[luck, _LINE_ANGLE], bow, follow)
                 path[_HALF, 0], path[_HALF, 1] = x, y
                 first = last = _HALF
                 for end in range(-1, 2, 2):
-                    course = (angle + 0.1 * hand.uneven * luck[2], bow, follow)
-                    steps = reach * size * (1 + 0.09 * luck[4 + end])
-                    limits = (steps, hand.overrun * (1 + 0.8 * luck[5 + end]), hand.leap)
+                    steps = reach * size * (1 + _END_VARIETY * chance[luck, _LINE_END + end])
+                    overrun = hand.overrun * (1 + 0.8 * chance[luck, _LINE_OVERRUN + end])
+                    limits = (steps, overrun, hand.leap)
                     reached = _extend(path, end, course, limits, guide, labels, taken, run)
                     first, last = (reached, last) if end < 0 else (first, reached)
-                if last - first < 2 + hand.shortest * reach * (0.45 if line else 1.0):
+                if last - first < 2 + hand.shortest * reach * (_LATER_LINE if line else 1.0):
                     break
                 found[count, GAP], found[count, RUN], found[count, RANK] = gap, run, way * line
                 _record(found[count], path, first, last, angle, guide, taken)
@@ -97,9 +119,9 @@ def find_runs(
                 count += 1
             if count == before:
                 break
-        if count - before < _LEAST_RUN * hand.lines * (1 - here[CARE]):
+        if count - before < _LEAST_RUN * hand.lines * (1 - guide[row, column, CARE]):
             count = before
-    return found[:count]
+    return count
 
 
 @helper

@@ -24,7 +24,9 @@ _SKIN_COLOUR = ((0.22, 0.75), (0.68, 0.02))  # greys of lit skin, and their abso
 _DEEPEST_SHADOW = 0.5  # absorbance, on skin
 _CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
 _NIGHT = (0.2, 0.08)  # the mean grey from which a setting starts to be, and is, drawn in full
-_MEETING_RADIUS = 20  # points
+_LEAST_TONE, _LEAST_PATCH = 0.035, 0.025  # absorbance, and a share of the largest patch's tone
+_CENTRE_WEIGHT = 10  # how much more a subject counts, away from the edge of the sheet
+_MEETING_RADIUS, _PATCH_RADIUS = 20, 6  # points
 _FADE_STREAM, _MEETING_STREAM = 24, 27
 
 
@@ -41,6 +43,7 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         values = mixed(values, skin, 0.85 * np.maximum(masks.face, masks.skin))
         values *= 1 - _CLEARED * _whites(grey, masks)
     values = np.maximum(values, 0) * _attended(grey, settings, masks)
+    values *= _connected(values, masks)
     return np.asarray(np.maximum(values, masks(settings.least)), np.float32)
 
 
@@ -126,6 +129,17 @@ def _whites(grey: Floats, masks: Masks) -> Floats:
                 dark, bright = np.percentile(inside, (10, 90))
                 whites[area > 0] = ramp((inside - dark) / (bright - dark + _FLARE / 2), 0.35, 0.65)
     return whites
+
+
+def _connected(values: Floats, masks: Masks) -> Floats:
+    """0 on small patches of tone that lie apart from the rest, and would describe nothing."""
+    near = masks.analysis.soften(values, _PATCH_RADIUS) > _LEAST_TONE
+    patches = cv2.connectedComponents(near.view(np.uint8))[1].astype(np.int64)
+    weights = values * (1 + _CENTRE_WEIGHT * ramp(masks.analysis.inset, 30, 90) * masks.subject)
+    tone = np.bincount(patches.ravel(), weights.ravel())
+    kept = tone >= _LEAST_PATCH * tone.max()
+    kept[0] = True
+    return np.maximum(kept.astype(np.float32)[patches], masks.face)
 
 
 def _attended(grey: Floats, settings: Shading, masks: Masks) -> Floats:
