@@ -14,9 +14,10 @@ from artjudge.painter.styles.schema import Shading
 
 _MASS_RADIUS, _SURROUND_RADIUS, _NEAR_RADIUS, _SPECK_RADIUS = 18, 70, 26, 4  # points
 _FLARE = 0.1  # of white: added to both sides of a ratio, so that noise in the blacks is no detail
+_DARKEST = 1.7  # times the depth
 _DIMMEST_WHITE = 0.6  # the least grey that is taken for white
-_DEEPENING = ((0.45, 0.8), (1.0, 2.6))  # mean greys, and the powers that they are raised to
-_SUBJECT_GREYS, _MOST_STRETCH = (0.08, 0.92), 3.0
+_DEEPENING = ((0.5, 0.85), (1.0, 2.2))  # mean greys, and the powers that they are raised to
+_SUBJECT_GREYS, _MOST_STRETCH = (0.15, 0.92), 2.2
 _ALIKE = ((0.08, 0.25), (0.3, 0.0))  # differences of grey, and how much paler the setting is drawn
 _FAINT, _USUAL = 0.06, 0.25  # deviations of the details, as logarithms
 _GRAIN = 0.12  # the contrast, as a logarithm, under which a speck is no accent
@@ -33,11 +34,12 @@ _FADE_STREAM, _MEETING_STREAM = 24, 27
 def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
     """The absorbance to draw at each pixel, (H, W), for a picture's sRGB grey."""
     white = max(float(np.percentile(grey[::3, ::3], 97)), _DIMMEST_WHITE)
-    exposed = _set_off(np.minimum(grey / white, 1), masks)
-    # A bright picture is deepened, or little of it would be drawn.
-    exposed **= np.interp(np.average(exposed, weights=1.01 - masks.sky), *_DEEPENING)
+    exposed = _deepened(_set_off(np.minimum(grey / white, 1), masks), masks)
     values = _light_and_shade(exposed, settings, masks)
     values += masks(settings.accents) * _specks(exposed, masks)
+    # The darkest passages approach a limit, and keep the differences inside them.
+    limit = _DARKEST * masks(settings.depth) + 1e-3
+    values = limit * np.tanh(values / limit)
     if masks.skin.max() > 0.5:
         skin = _skin(grey, white, settings, masks)
         values = mixed(values, skin, 0.85 * np.maximum(masks.face, masks.skin))
@@ -54,11 +56,19 @@ def _set_off(grey: Floats, masks: Masks) -> Floats:
         return grey
     dark, middle, lit = np.percentile(subject, (5, 50, 92)).tolist()
     gain = min((_SUBJECT_GREYS[1] - _SUBJECT_GREYS[0]) / (lit - dark + 1e-3), _MOST_STRETCH)
-    stretched = min(dark, _SUBJECT_GREYS[0]) + (grey - dark) * gain
-    stretched += max(lit - float(np.percentile(stretched[masks.subject > 0.5], 92)), 0)
+    stretched = max(lit, min(_SUBJECT_GREYS[1], (lit - dark) * gain + dark)) + (grey - lit) * gain
     alike = float(np.interp(abs(middle - float(np.median(setting))), *_ALIKE))
     paler = grey + (1 - grey) * alike * (1 - masks.night) * (1 - masks.sky)
     return mixed(paler, mixed(grey, stretched.clip(0, 1), 0.75), masks.subject)
+
+
+def _deepened(grey: Floats, masks: Masks) -> Floats:
+    """A bright subject or setting is deepened, or little of it would be drawn."""
+    subject, setting = (
+        float(np.interp(np.average(grey, weights=part + 1e-4), *_DEEPENING))
+        for part in (masks.subject, (1 - masks.subject) * (1 - masks.sky))
+    )
+    return np.asarray(grey ** (setting + (subject - setting) * masks.subject))
 
 
 def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
