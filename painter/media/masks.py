@@ -110,6 +110,7 @@ class Masks:
     def floor(self) -> Floats:
         rows = np.linspace(0, 1, len(self.subject), dtype=np.float32)[:, None]
         low = ramp(self.analysis.by_shape(np.broadcast_to(rows, self.subject.shape)), 0.55, 0.65)
+        low = np.maximum(low, ramp(rows, 0.7, 0.8))
         standing = np.maximum(self.subject, np.maximum(self.foliage, self.building))
         portrait = min(float(self.face.mean()) * 25, 1)
         return np.maximum(low * (1 - standing) * (1 - portrait), self.water)

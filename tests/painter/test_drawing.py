@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 from artjudge.painter.analysis.contours import Contour
-from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, working_copy
+from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
 from artjudge.painter.media.drawing.gestures import gesture_strokes
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.linework import trace_straights
 from artjudge.painter.media.drawing.values import drawn_values
 from artjudge.painter.media.features import without_catchlights
 from artjudge.painter.media.masks import Masks
+from artjudge.painter.planning import Painter
 from artjudge.painter.render import render
+from artjudge.painter.settings import Settings
 from artjudge.painter.strokes.brushes import BRUSHES
 from artjudge.painter.strokes.plan import (
     ANGLE,
@@ -125,13 +127,13 @@ def test_the_sides_of_a_box_are_its_straights(masks):
 
 
 def test_a_faint_fold_in_a_pale_area_is_drawn_and_the_area_is_not(masks):
-    grey = grey_of(masks.analysis.picture).copy()
-    grey[380:420, 248:252] -= 0.08
+    grey = 0.9 * EVEN
+    grey[180:220, 248:252] -= 0.08
     values = drawn_values(grey, Shading(depth=1, setting=1), masks)
-    assert values[390:410, 249:251].mean() > 0.1 > 2 * values[390:410, 200:230].mean()
+    assert values[190:210, 249:251].mean() > 0.1 > 2 * values[190:210, 200:230].mean()
 
 
-def test_a_dull_subject_gets_a_wide_range_of_tones_and_a_like_setting_is_paler(masks):
+def test_a_dull_subject_gets_a_wide_range_of_tones_and_a_like_setting_is_paler():
     grey, subject = 0.4 * EVEN, np.zeros((448, 448), bool)
     grey[:, 250:350], subject[BOX] = 0.25, True
     picture = np.dstack([grey] * 3)
@@ -162,3 +164,26 @@ def test_an_iris_takes_its_own_colour_and_not_its_catchlights(portrait):
     target = np.full((448, 448, 3), 0.2, np.float32)
     target[200:203, 200:203] = 1
     assert without_catchlights(target, analysis, glazing=False).max() == pytest.approx(0.2)
+
+
+def test_a_subject_stands_on_a_shadow_and_a_lone_speck_is_left_out():
+    grey, subject = 0.9 * EVEN, np.zeros((448, 448), bool)
+    grey[150:380, 180:260], subject[150:380, 180:260], grey[20:28, 410:418] = 0.2, True, 0.1
+    masks = Masks(ImageAnalysis(np.dstack([grey] * 3), 0, subject))
+    values = drawn_values(grey, Shading(depth=1, setting=1, least={"footing": 0.3}), masks)
+    assert values[376:382, 265:275].mean() > 0.2 > 3 * values[200:210, 290:300].mean()
+    assert values[20:28, 410:418].max() == 0
+
+
+@pytest.mark.parametrize(
+    ("choice", "hatches", "budget"),
+    [
+        ({}, True, 1),
+        ({"strokes": 140}, False, 0.01),
+        ({"faithful": True}, False, 0.25),
+        ({"brush": "triangle"}, False, 0.25),
+    ],
+)
+def test_few_strokes_or_another_brush_search_in_place_of_hatching(cat, choice, hatches, budget):
+    config = Painter(Settings(medium="pencil", **choice)).config(cat)
+    assert (config.hatches, config.strokes) == (hatches, round(budget * config.style.strokes))
