@@ -57,9 +57,9 @@ def trace_outlines(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
     return _crests(analysis, strength, angles, np.zeros(strength.shape, np.uint8), 5)
 
 
-def trace_ridges(analysis: ImageAnalysis, wanted: Floats, light: bool = False) -> list[Contour]:
-    """Dark lines in the picture, such as a lid, a twig or a crease; or else the light ones."""
-    grey = analysis.soften(grey_of(analysis.picture) ** 0.7, 1.1) * (-1 if light else 1)
+def trace_ridges(analysis: ImageAnalysis, wanted: Floats) -> list[Contour]:
+    """Dark lines in the picture, such as a lid, a twig or a crease."""
+    grey = analysis.soften(grey_of(analysis.picture) ** 0.7, 1.1)
     strength, angles = _valleys(analysis, grey)
     return _crests(analysis, strength * wanted, angles, np.zeros(strength.shape, np.uint8))
 

@@ -25,7 +25,7 @@ from artjudge.painter.strokes.plan import (
 )
 
 _AREA_A_MARK = 14  # square points, for a mark one point wide
-_DARKS_STREAM, _LIGHTS_STREAM, _CLUSTERS_STREAM = 20, 21, 23
+_DARKS_STREAM, _CLUSTERS_STREAM = 20, 23
 
 
 def line_strokes(contours: Sequence[Contour], width: float, looseness: float, seed: int) -> Strokes:
@@ -56,16 +56,14 @@ def line_strokes(contours: Sequence[Contour], width: float, looseness: float, se
     return np.concatenate(lines)
 
 
-def texture_marks(
-    analysis: ImageAnalysis, wanted: Floats, width: float, light: bool = False
-) -> Strokes:
+def texture_marks(analysis: ImageAnalysis, wanted: Floats, width: float) -> Strokes:
     """Marks that suggest a texture: strands where it has a grain, and dabs where it has none.
 
-    They fall in its darks, or else in its lights, and have no colour.
+    They fall in its darks, and have no colour.
     """
-    rng = analysis.choice(_LIGHTS_STREAM if light else _DARKS_STREAM)
+    rng = analysis.choice(_DARKS_STREAM)
     grey = grey_of(analysis.picture) ** 0.7
-    relief = (analysis.soften(grey, 5) - analysis.soften(grey, 0.8)) * (-1 if light else 1)
+    relief = analysis.soften(grey, 5) - analysis.soften(grey, 0.8)
     clusters = ramp(analysis.value_noise(22, _CLUSTERS_STREAM), -0.2, 1)
     chance = ramp(relief, 0.005, 0.06) * wanted * clusters
     count = int(chance.sum() / analysis.zoom**2 / _AREA_A_MARK / width)

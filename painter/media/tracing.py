@@ -44,9 +44,9 @@ class Tracer:
                 return features.irises(analysis)
             case "catchlights":
                 return features.catchlights(analysis)
-            case "darks" | "lights":
+            case "darks":
                 wanted = self.masks.texture * self.painted * focus
-                return texture_marks(analysis, wanted, settings.width, settings.lines == "lights")
+                return texture_marks(analysis, wanted, settings.width)
         contours = getattr(self, settings.lines)
         contours = [contour for contour in contours if contour.salience > settings.min_salience]
         looseness = settings.looseness * analysis.choice(_LOOSENESS_STREAM).uniform(0.7, 1.4)
@@ -84,10 +84,6 @@ class Tracer:
     @cached_property
     def creases(self) -> list[Contour]:
         return trace_ridges(self.analysis, self._ridge_area)
-
-    @cached_property
-    def highlights(self) -> list[Contour]:
-        return trace_ridges(self.analysis, self._ridge_area, light=True)
 
     @cached_property
     def _outside_faces(self) -> Floats:

@@ -329,16 +329,14 @@ class LinePass(Pass):
         "edges",
         "straights",
         "creases",
-        "highlights",
         "darks",
-        "lights",
         "features",
         "brows",
         "irises",
         "catchlights",
     ] = _key(
-        "outlines of shapes, edges inside them, straights, dark creases, thin highlights, "
-        "the darks or lights of a texture, or a face's features, brows, irises or catchlights"
+        "outlines of shapes, edges inside them, straights, dark creases, "
+        "the darks of a texture, or a face's features, brows, irises or catchlights"
     )
     width: float = _key("In points", (0.1, 50), 1.0)
     min_salience: float = _key("Leave out lines that matter less than this", (0, 20), 0.0)

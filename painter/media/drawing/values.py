@@ -86,9 +86,9 @@ def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         0.55,
     )
     # An even fill looks mechanical. A hand works a dark up where it meets a light.
-    meeting = analysis.soften(grey, _MEETING_RADIUS) - masses
+    lighter = analysis.soften(grey, _MEETING_RADIUS) - masses
     meeting = ramp(
-        meeting + 0.025 * analysis.value_noise(2 * _MEETING_RADIUS, _MEETING_STREAM), -0.02, 0.16
+        lighter + 0.025 * analysis.value_noise(2 * _MEETING_RADIUS, _MEETING_STREAM), -0.02, 0.16
     )
     darkness *= 1 + masks(settings.fade) * (1.3 * meeting - 1)
     # Faint folds and turns of form are drawn nearly as firmly as strong ones.
