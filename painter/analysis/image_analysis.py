@@ -33,6 +33,7 @@ from artjudge.painter.strokes.shapes import Labels, labels_of
 _Found = TypeVar("_Found")
 
 _PIXELS_A_STROKE = 12
+_LONGEST_SIDE = 32_000  # pixels: OpenCV cannot warp a longer picture
 _LEAST_SIDE = 320  # pixels, of a square with the same area
 _STROKES_A_SHAPE, _MOST_SHAPES = 15, 80
 _LEAST_SHAPED_FACE = 60  # points: a smaller face has no shapes of its own for eyes and lips
@@ -49,7 +50,7 @@ def working_copy(pixels: NDArray[np.uint8], strokes: int, traced: bool = True) -
     height, width = pixels.shape[:2]
     wanted = max(CANVAS_SIDE**2, strokes * _PIXELS_A_STROKE)
     area = max(min(wanted, height * width), (CANVAS_SIDE if traced else _LEAST_SIDE) ** 2)
-    factor = np.sqrt(area / (height * width))
+    factor = min(np.sqrt(area / (height * width)), _LONGEST_SIDE / max(height, width))
     size = (max(1, round(width * factor)), max(1, round(height * factor)))
     method = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
     return cv2.resize(pixels, size, interpolation=method).astype(np.float32) / 255

@@ -46,7 +46,7 @@ def plan_of(plan_of, request):
 
 @settings(max_examples=14)
 @given(
-    shape=st.sampled_from([(1, 1), (2, 3), (1, 400), (700, 3), (40, 60)]),
+    shape=st.sampled_from([(1, 1), (2, 3), (1, 9000), (700, 3), (40, 60)]),
     flat=st.booleans(),
     strokes=st.integers(1, 60),
     medium=st.sampled_from(list(MEDIA)),
