@@ -33,8 +33,9 @@ def uneven(picture: NDArray[np.uint8], plan: Plan) -> NDArray[np.uint8]:
 
 
 def _gains(plan: Plan) -> Floats:
-    # Each painting gets its own sheet. NumPy keeps the stream of RandomState fixed.
-    rng = np.random.RandomState([plan.seed % 2**32, len(plan.strokes)])
+    # The ground's tint varies, so paintings get different sheets.
+    # NumPy keeps the stream of RandomState fixed.
+    rng = np.random.RandomState([plan.seed % 2**32, *(round(1000 * part) for part in plan.ground)])
     sides = np.array(plan.size) / pixels_per_point(*plan.size)
     width, height = np.ceil(sides * _ZOOM).astype(int).tolist()
     changes = np.zeros((height, width), np.float32)
