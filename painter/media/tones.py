@@ -43,7 +43,7 @@ def distorted(image: Floats, distance: float, seed: int) -> Floats:
         cells = [int(side / zoom / size) + 2 for side in (height, width)]
         moves = rng.uniform(-1, 1, (*cells, 2)).astype(np.float32) * (2 * share * distance * zoom)
         places += cv2.resize(moves, (width, height), interpolation=cv2.INTER_CUBIC)
-    moved = cv2.remap(image, *cv2.split(places), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    moved = cv2.remap(image, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(moved, np.float32).clip(0, 1)
 
 
@@ -163,7 +163,7 @@ def _chroma(light: Floats, red: Floats, yellow: Floats, tone: Tone, masks: Masks
     if tone.neutral:
         # A cast is in the light, so it fades in the shadows.
         removed = masks(tone.neutral) * ramp(light, *_CAST_TONES)
-        cast = _cast(*(channel[::4, ::4] for channel in (light, red, yellow)), colourful)
+        cast = _cast(light[::4, ::4], red[::4, ::4], yellow[::4, ::4], colourful)
         red, yellow = red - removed * cast[0], yellow - removed * cast[1]
         chroma = np.hypot(red, yellow)
     if tone.olive:

@@ -10,7 +10,7 @@ from PIL import Image
 from artjudge.painter.export.plan_file import plan_json, read_plan
 from artjudge.painter.media import MEDIA
 from artjudge.painter.media.passes import ORDERS
-from artjudge.painter.media.surfaces.oil.bristles import HANDLINGS
+from artjudge.painter.media.surfaces.oil.handling import HANDLINGS
 from artjudge.painter.planners import PLANNERS
 from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from artjudge.painter.media.surfaces.grain import sheet_of
 from artjudge.painter.media.surfaces.oil import bristles, soft_brush
-from artjudge.painter.media.surfaces.oil.bristles import HANDLINGS, HEIGHT
 from artjudge.painter.media.surfaces.oil.dabs import dabs_of
+from artjudge.painter.media.surfaces.oil.handling import HANDLINGS
+from artjudge.painter.media.surfaces.oil.marks import HEIGHT
 from artjudge.painter.media.surfaces.surface import Band, Surface, by_tool, in_bands
 from artjudge.painter.strokes.kernels import compiled
 from artjudge.painter.strokes.plan import BLEND, TOOL, WIDTH, Floats, Plan, Strokes, Tool
@@ -38,12 +39,9 @@ class Canvas(Surface):
         self.factor = min(max(round(self.zoom / 3), 1), 3)
         self.reduced = self.params._replace(zoom=self.zoom / self.factor)
         soft = itertools.takewhile(partial(_is_soft, self.params.rough), plan.layers())
-        last_bristled = np.flatnonzero(np.isin(plan.strokes[:, TOOL], list(HANDLINGS))).max(
-            initial=-1
-        )
-        self.reduced_left = (
-            max(sum(map(len, soft)), last_bristled + 1) if self.factor > 1 else math.inf
-        )
+        bristled = np.flatnonzero(np.isin(plan.strokes[:, TOOL], list(HANDLINGS)))
+        reduced = max(sum(map(len, soft)), bristled.max(initial=-1) + 1)
+        self.reduced_left = reduced if self.factor > 1 else math.inf
         self.later: list[tuple[Strokes, Floats]] = []
         size = (-(-height // self.factor), -(-width // self.factor))
         self.paint = np.empty((*size, 4), np.float32)
@@ -60,10 +58,8 @@ class Canvas(Surface):
 
     def _threads(self, pixels: int) -> Floats:
         """Their heights. They vary in thickness and spacing, as a regular grid looks printed."""
-        threads, line = (
-            (np.arange(pixels) + 0.5) / self.reduced.zoom / _THREAD,
-            self.noise[1, 0, ::2],
-        )
+        threads = (np.arange(pixels) + 0.5) / self.reduced.zoom / _THREAD
+        line = self.noise[1, 0, ::2]
         irregular = np.interp(threads, range(len(line)), line, period=len(line))
         heights = np.cos(2 * np.pi * threads + _UNEVEN * irregular) + _SLUBS * irregular
         return np.asarray(_THREADS_SHARE * heights, np.float32)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from artjudge.painter.media.surfaces.grain import noise
-from artjudge.painter.media.surfaces.oil.bristles import HEIGHT
+from artjudge.painter.media.surfaces.oil.marks import HEIGHT, room
 from artjudge.painter.media.surfaces.pigments import blend
 from artjudge.painter.media.surfaces.surface import Band, RenderParams
 from artjudge.painter.strokes import footprint, shapes
@@ -55,8 +55,8 @@ def pick_up(wet: Floats, strokes: Strokes, table: Floats, labels: shapes.Labels)
                 share = pickup * shapes.inside(labels, frame.shape, x / WET_ZOOM, y / WET_ZOOM)
                 for channel in range(3):
                     own = stroke[RED + channel]
-                    room = stroke[BLEND] * (0.3 + 2.8 * own * (1 - own))
-                    own = clamp(own + room * (streak + tinge * (channel - 1)), 0.0, 1.0)
+                    spread = stroke[BLEND] * room(own)
+                    own = clamp(own + spread * (streak + tinge * (channel - 1)), 0.0, 1.0)
                     held = carried[index, station - 1, tuft, channel] if station else own
                     # The stroke's own colour is replenished, less toward its end.
                     held += (own - held) * (0.7 - 0.4 * way)
