@@ -7,7 +7,7 @@ import artjudge
 from benchmarks.common import parser, photographs, print_table
 
 MEASURES = {"score": ".2f", "realism": ".2f", "psnr": ".1f", "edge_recall": ".2f"}
-FORM_PASSES = ("masses", "planes", "forms", "details", "accents")
+FORM_PASSES = ("underpainting", "masses", "leaves", "planes", "forms", "details", "accents")
 
 
 def without(*passes):
@@ -17,8 +17,9 @@ def without(*passes):
 STYLES = {
     "default": "",
     "no small strokes": without("details", "accents"),
-    "no traced marks": without("darks", "lights", "outlines", "features"),
+    "no traced marks": without("sketch", "outlines", "edges", "features"),
     "no change of colour": "[tone]\nsaturation = 1\nmax_chroma = 500\nwarmth = 0\n"
+    "neutral = 0\nolive = 0\ngrey_colour = 0\ncomplexion = 0\nshape_drift = 0\n"
     "warm_cool = 0\nhue_drift = 0\n[paint]\nhue_swing = 0",
     "no bristle texture": "".join(
         f'[passes.{name}]\ntool = "brush"\nblend = 0\n' for name in FORM_PASSES

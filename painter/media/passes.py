@@ -112,6 +112,7 @@ def arrange(recipe: Recipe, order: str, foreground: Mask | None) -> list[Prepare
         replace(
             brush_pass,
             region=region,
+            clipped=brush_pass.clipped or (brush_pass.covers and recipe.fills_voids),
             share=brush_pass.share * part,
             layer=brush_pass.layer + stage * layers,
         )

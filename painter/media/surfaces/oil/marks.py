@@ -130,7 +130,7 @@ def work_out(
         middle = wobble * half * noise(table, origin + 19, wave)
         supply = _at(_SUPPLY, stroke[LOAD]) + texture * hand.drying * (0.5 - way)
         refill = travel * _at(_REFILL, way)
-        refill, before = (refill / (1 + refill), station - 1) if station else (1.0, 0)
+        refill /= 1 + refill
         for lane in range(grid.lanes):
             offset = lane * spacing - grid.reach
             side = (offset - middle) / max(breadth, 0.01)
@@ -167,7 +167,9 @@ def work_out(
             for channel in range(3):
                 own = stroke[RED + channel]
                 own += texture * room(own) * (streak + gesture.tinge[channel] * clump)
-                held = mark[before, lane, channel] * (1 - refill) + refill * clamp(own, 0.0, 1.0)
+                own = clamp(own, 0.0, 1.0)
+                held = mark[station - 1, lane, channel] if station else own
+                held += refill * (own - held)
                 mark[station, lane, channel] = mixed(held, paint[row, column, channel], 1.0, taken)
 
             rim = clamp(1.5 - contact * softness / _at(_RIM, width), 0.0, 1.0) / softness
