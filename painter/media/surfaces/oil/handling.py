@@ -8,7 +8,7 @@ from artjudge.painter.strokes.plan import Tool
 class Handling(NamedTuple):
     """How the brush is used. The stroke's `load` and `blend` scale much of this."""
 
-    body: float = 1.05
+    body: float = 0.88
     """The thickness of light paint. Darks are laid thinner."""
     grooves: float = 0.3
     """The depth of the bristles' tracks, as a share of that."""
@@ -24,7 +24,7 @@ class Handling(NamedTuple):
     """How much the bristles differ in contact."""
     drying: float = 1.3
     """The contact that it loses from start to end, as its paint runs out."""
-    bite: float = 0.3
+    bite: float = 0.36
     """The contact that a crest of the weave adds."""
     catch: float = 3.0
     """How many such crests a ridge of earlier paint counts for, for its thickness."""
@@ -32,9 +32,9 @@ class Handling(NamedTuple):
     """The gain from contact to coverage."""
     pickup: float = 3.6
     """How fast it takes up the wet paint under it."""
-    streak: float = 0.05
+    streak: float = 0.047
     """The deviation of tone from lane to lane, in sRGB."""
-    tinge: float = 0.035
+    tinge: float = 0.026
     """The same for hue, as in paint that is not fully mixed."""
     opacity: float = 1.0
     """The most that it hides."""
@@ -42,7 +42,7 @@ class Handling(NamedTuple):
     """How much less it hides in the bristles' tracks."""
     overrun: float = 1.0
     """How far it strays over the edge of its shape, in points."""
-    grain: float = 0.003
+    grain: float = 0.005
     """How much darker its paint is in the hollows of the weave."""
 
 
@@ -74,6 +74,7 @@ HANDLINGS = {
         soft=0.5,
         fray=0.3,
         drying=0.7,
+        bite=0.3,
         catch=6.0,
         sharp=2.5,
         pickup=2.2,
