@@ -46,8 +46,9 @@ def test_a_catchlight_is_kept_and_none_is_made_up(plan_of, medium):
     )
     # A redrawn eye lies a little off its place in the source.
     for x, y in np.rint(find_faces(with_light / np.float32(255))[0].eyes).astype(int):
-        pupil = np.s_[y - 4 : y + 5, x - 4 : x + 5, 1]
-        assert with_light[pupil].max() > 150 > without[pupil].max()
+        pupil, iris = (np.s_[y - up : y + 5, x - 4 : x + 5, 1] for up in (4, 6))
+        assert with_light[iris].max() > max(without[iris].max(), 150)
+        assert without[pupil].max() < 150
 
 
 @pytest.mark.parametrize("medium", ["watercolor", "pencil", "pastel", "ink", "marker"])
