@@ -16,6 +16,7 @@ LEAST_LAYERED = 0.3
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
+_BROAD = {Tool.SOFT: Tool.FLAT, Tool.NIB: Tool.GLAZE}
 COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 _MARKS_A_STROKE = 2.5  # in width
 
@@ -55,13 +56,12 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
 
 
 def without_hatching(recipe: Recipe, faithful: bool) -> Recipe:
-    """Each `HatchPass` as a search for broader strokes, of a tool that fills them."""
-    filling = {Tool.SOFT: Tool.FLAT if faithful else Tool.POINT, Tool.NIB: Tool.GLAZE}
+    """Each `HatchPass` as a search for broader strokes: the side of the lead, or a brush."""
     passes = [
         replace(
             brush_pass,
             hatching=None,
-            tool=filling.get(brush_pass.tool, brush_pass.tool),
+            tool=_BROAD.get(brush_pass.tool, brush_pass.tool),
             target=recipe.goal if faithful else brush_pass.target,
         )
         if brush_pass.hatching

@@ -17,7 +17,7 @@ _wash = partial(
 
 STYLE = Style(
     strokes=11000,
-    ground=Ground(colour=(0.93, 0.905, 0.84), variation=0.025),
+    ground=Ground(colour=(0.93, 0.905, 0.84), variation=0.025, unevenness=0.8),
     tone=drawing.TONE,
     shading=drawing.shading(
         depth={
@@ -31,6 +31,7 @@ STYLE = Style(
         },
         fade={"base": 0.6, "night": 0.2},
         relief={"base": 0.5, "texture": 0.4, "backdrop": 0.25, "sky": 0.45, "important": 1},
+        night=1.9,
         setting=0.4,
     ),
     coverage=drawing.COVERAGE,

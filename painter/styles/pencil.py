@@ -14,7 +14,7 @@ _shade = partial(
 
 STYLE = Style(
     strokes=14000,
-    ground=Ground(colour=(0.89, 0.875, 0.84), variation=0.025, unevenness=0.9),
+    ground=Ground(colour=(0.89, 0.875, 0.84), variation=0.025, unevenness=0.7),
     tone=replace(drawing.TONE, reserve=0.12),
     shading=drawing.shading(
         depth={
@@ -28,6 +28,7 @@ STYLE = Style(
         },
         fade={"base": 0.8, "night": 0.2},
         relief={"base": 0.55, "texture": 0.35, "backdrop": 0.25, "sky": 0.2, "important": 0.95},
+        night=0.95,
         setting=0.25,
     ),
     coverage=drawing.COVERAGE,

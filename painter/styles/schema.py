@@ -140,7 +140,8 @@ class Shading(Section):
     accents: Amount = _key("Gain on the smallest darks, such as eyes and windows", (0, 5), 0.0)
     least: Amount = _key("The least absorbance, as for a shadow underfoot", (0, 3), 0.0)
     modelling: float = _key("Gain on the shadows of skin", (0, 3), 0.9)
-    setting: float = _key("The share of its tone that a far setting keeps, by day", (0, 1), 0.3)
+    night: float = _key("The least absorbance of a black setting in a dark scene", (0, 3), 1.0)
+    setting: float = _key("The share of its tone that a far setting keeps", (0, 1), 0.3)
 
 
 @dataclass(frozen=True, kw_only=True)

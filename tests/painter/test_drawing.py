@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from skimage import data
 
 from artjudge.painter.analysis.contours import Contour
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
@@ -164,6 +165,12 @@ def test_an_iris_takes_its_own_colour_and_not_its_catchlights(portrait):
     target = np.full((448, 448, 3), 0.2, np.float32)
     target[200:203, 200:203] = 1
     assert without_catchlights(target, analysis, glazing=False).max() == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("medium", ["pencil", "ink"])
+def test_a_night_sky_is_shaded(plan_of, medium):
+    night = np.ascontiguousarray(data.rocket()[::2, ::2])
+    assert render(plan_of(night, medium=medium, strokes=None))[25:110, 50:140].mean() < 150
 
 
 def test_a_subject_stands_on_a_shadow_and_a_lone_speck_is_left_out():

@@ -24,7 +24,9 @@ _GRAIN = 0.12  # the contrast, as a logarithm, under which a speck is no accent
 _SKIN_COLOUR = ((0.22, 0.75), (0.68, 0.02))  # greys of lit skin, and their absorbances
 _DEEPEST_SHADOW = 0.5  # absorbance, on skin
 _CLEARED, _LEAST_WHITE = 0.85, 20  # a share of the tone, and pixels
-_NIGHT = (0.32, 0.16)  # the mean grey from which a setting starts to be, and is, drawn in full
+_DARK_SETTING, _DARK_SKY = (0.16, 0.27), (0.28, 0.4)  # mean greys by night, and by day
+_LEAST_SKY = 0.05  # of the picture
+_SKY_GLOW = 0.2  # how much paler a night sky is drawn, so that things stand against it
 _LEAST_TONE, _LEAST_PATCH = 0.035, 0.025  # absorbance, and a share of the largest patch's tone
 _CENTRE_WEIGHT = 10  # how much more a subject counts, away from the edge of the sheet
 _MEETING_RADIUS, _PATCH_RADIUS = 20, 6  # points
@@ -44,7 +46,8 @@ def drawn_values(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         skin = _skin(grey, white, settings, masks)
         values = mixed(values, skin, 0.85 * np.maximum(masks.face, masks.skin))
         values *= 1 - _CLEARED * _whites(grey, masks)
-    values = np.maximum(values, 0) * _attended(grey, settings, masks)
+    values = np.maximum(values, 0) * _attended(settings, masks)
+    values = np.maximum(values, settings.night * _darkness_of_night(grey, masks))
     values *= _connected(values, masks)
     return np.asarray(np.maximum(values, masks(settings.least)), np.float32)
 
@@ -152,13 +155,20 @@ def _connected(values: Floats, masks: Masks) -> Floats:
     return np.maximum(kept.astype(np.float32)[patches], masks.face)
 
 
-def _attended(grey: Floats, settings: Shading, masks: Masks) -> Floats:
+def _attended(settings: Shading, masks: Masks) -> Floats:
     """The share of its tone that each place gets: less, away from the subject."""
     analysis = masks.analysis
     things = np.maximum(masks.subject, 0.6 * analysis.structure * (1 - masks.backdrop))
     near = analysis.soften(things, _NEAR_RADIUS) + 0.05 * analysis.streaks(14, _FADE_STREAM)
     near = ramp(near, 0.03, 0.35)
     near = np.maximum(mixed(near, analysis.by_shape(near), 0.5), masks.subject)
-    setting = 1.001 - masks.subject
-    night = ramp((grey * setting).sum() / setting.sum(), *_NIGHT)
-    return near + (1 - near) * max(settings.setting, float(night))
+    return near + (1 - near) * settings.setting
+
+
+def _darkness_of_night(grey: Floats, masks: Masks) -> Floats:
+    """How dark a dark scene's setting is, from 0 to 1. By day it is 0 everywhere."""
+    setting = 1 - masks.subject
+    night = np.interp(np.average(grey, weights=setting + 1e-4), _DARK_SETTING, (1, 0))
+    if masks.sky.mean() > _LEAST_SKY:
+        night = max(night, np.interp(np.average(grey, weights=masks.sky), _DARK_SKY, (1, 0)))
+    return np.asarray(float(night) * (1 - grey) ** 2 * setting * (1 - _SKY_GLOW * masks.sky))
