@@ -31,7 +31,7 @@ STYLE = Style(
         },
         fade={"base": 0.6, "night": 0.2},
         relief={"base": 0.5, "texture": 0.4, "backdrop": 0.25, "sky": 0.45, "important": 1},
-        night=1.9,
+        night=1.7,
         setting=0.4,
     ),
     coverage=drawing.COVERAGE,
