@@ -55,7 +55,7 @@ accents = partial(
 
 _BROAD_FORMS = {"base": 0.55, "subject": 1, "building": 1, "intricate": 0.3, "foliage": 0}
 _INNER_FORMS = {"important": 1, "building": 0.9, "foliage": 0, "grass": 0, "backdrop": 0}
-_LEAFY = {"foliage": 1.0}
+_LEAFY = {"foliage": 1.0, "calm": 0.0}
 
 
 def lines(
