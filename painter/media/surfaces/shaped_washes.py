@@ -242,8 +242,8 @@ def _noise_at(table: Floats, x: float, y: float, origin: float, cos: float, sin:
 @helper
 def _dry_brush(parched: float, depth: float, here: _Noise) -> float:
     """The share of the paper that a dry brush touches. It skips the hollows, most at its edge."""
-    pressure = 3 * (1 - parched) ** 2 + clamp(depth / 4, 0.0, 4.0) + here.cloud / 3
-    return clamp(0.5 + 0.7 * (pressure + here.hair + 0.45 * here.tooth + here.fibre / 3), 0.0, 1.0)
+    pressure = 3 * (1 - parched) ** 2 + clamp(depth / 7, 0.0, 2.5) + here.cloud / 3
+    return clamp(0.5 + 0.85 * (pressure + here.hair + 0.45 * here.tooth + here.fibre / 3), 0.0, 1.0)
 
 
 @helper
@@ -263,8 +263,8 @@ def _mottle(here: _Noise) -> float:
 @helper
 def _granulation(pooling: float, here: _Noise) -> float:
     """Pigment settles in the hollows where water stood, in every layer, and hardly elsewhere."""
-    amount = clamp(0.03 + 0.04 * pooling + 0.02 * here.tide, 0.008, 0.13)
-    return -amount * (here.tooth + clamp(0.3 * pooling, 0.0, 0.6) * here.fibre)
+    amount = clamp(0.03 + 0.04 * pooling + 0.02 * here.tide, 0.012, 0.095)
+    return -amount * (here.tooth + clamp(0.4 + 0.3 * pooling, 0.0, 0.9) * here.fibre)
 
 
 @helper
