@@ -13,7 +13,8 @@ from artjudge.painter.styles.schema import Coverage
 
 _WAVES_STREAM, _STREAKS_STREAM, _MARGINS_STREAM, _MARKS_STREAM = 5, 6, 10, 31
 _VIGNETTE_STREAM, _LEAST_VIGNETTE, _LEAN = 33, 0.4, 0.25
-_MOST_SKY_SHIFT = 7  # L*
+_MAYBE_SKY = (0.1, 0.35)  # of the mask
+_MOST_SKY_SHIFT = 6  # L*
 _TO_THE_EDGE = 0.2  # the chance that a side has no margin
 _FADE, _THINNING_RADIUS, _VIGNETTE_RADIUS = 12, 22, 45  # points
 _DARK_SCENE = (72, 58)  # mean differences from the ground, with no vignette and with all of it
@@ -60,7 +61,9 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     if settings.vignette:
         painted *= _around_subject(settings.vignette, masks, difference, uneven)
     if not monochrome:
-        painted = with_sky(painted, masks.sky, np.abs(lab[..., 0] - bare[..., 0]))
+        painted = with_sky(
+            painted, _possible_sky(masks), np.abs(lab[..., 0] - bare[..., 0])
+        )
     if settings.brush and painted.min() < 0.5:
         painted = _in_marks(painted, settings.brush, masks)
     return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))
@@ -71,7 +74,7 @@ def paint_strength(settings: Coverage, masks: Masks, painted: Floats, monochrome
     strength = painted if monochrome else ramp(painted, 0.4, 0.6)
     if not settings.thinning:
         return strength
-    kept = np.maximum(np.maximum(masks.subject, masks.sky), masks.night)
+    kept = np.maximum(np.maximum(masks.subject, _possible_sky(masks)), masks.night)
     outer = ramp(masks.analysis.soften(painted, _THINNING_RADIUS), 0.95, 0.4)
     return strength * (1 - settings.thinning * outer * (1 - kept))
 
@@ -96,10 +99,17 @@ def _around_subject(most: float, masks: Masks, difference: Floats, uneven: Float
     return ramp(near, cut - 0.04, cut + 0.04)
 
 
+def _possible_sky(masks: Masks) -> Floats:
+    """The mask misses parts of a deep blue sky, so any empty setting at its height counts too."""
+    sky = ramp(masks.sky, *_MAYBE_SKY)
+    rows = np.maximum.accumulate(sky.mean(axis=1)[::-1])[::-1] > _MAYBE_SKY[0]
+    return np.maximum(sky, masks.backdrop * rows[:, None])
+
+
 def with_sky(painted: Floats, sky: Floats, difference: Floats) -> Floats:
     """The whole sky is painted, if its bare parts would move its mean L* too far."""
     shift = ((1 - painted) * difference * sky).sum() / (sky.sum() + 1)
-    return np.maximum(painted, ramp(sky, 0.2, 0.5)) if shift > _MOST_SKY_SHIFT else painted
+    return np.maximum(painted, sky) if shift > _MOST_SKY_SHIFT else painted
 
 
 def _in_marks(painted: Floats, width: float, masks: Masks) -> Floats:

@@ -35,11 +35,11 @@ def feature_paths(analysis: ImageAnalysis) -> Iterator[tuple[Path, float, float]
             yield path, weight, face.size / analysis.zoom / _USUAL_FACE
 
 
-def feature_lines(analysis: ImageAnalysis, width: float) -> Strokes:
-    """Those paths as a few arcs each."""
+def feature_lines(analysis: ImageAnalysis, width: float, least_weight: float = 0) -> Strokes:
+    """Those paths as a few arcs each. From a weight of 0.6: upper lids, nostrils and the mouth."""
     strokes = []
     for path, weight, size in feature_paths(analysis):
-        for arc in arcs(path, 0.6 * size):
+        for arc in arcs(path, 0.6 * size) if weight >= least_weight else ():
             arc[LENGTH] *= 1.15
             arc[WIDTH] = width * weight * np.clip(size, *LINE_SCALES)
             arc[LOAD] = min(0.3 + 0.7 * weight, 1)

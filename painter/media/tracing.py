@@ -37,7 +37,7 @@ class Tracer:
             case "features" if settings.tool in GESTURE_TOOLS:
                 return feature_linework(settings, analysis)
             case "features":
-                return features.feature_lines(analysis, settings.width)
+                return features.feature_lines(analysis, settings.width, settings.min_salience)
             case "brows":
                 return features.brows(analysis, settings.width)
             case "irises":
