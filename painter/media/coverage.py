@@ -61,9 +61,7 @@ def painted_area(settings: Coverage, masks: Masks, ground: Floats, monochrome: b
     if settings.vignette:
         painted *= _around_subject(settings.vignette, masks, difference, uneven)
     if not monochrome:
-        painted = with_sky(
-            painted, _possible_sky(masks), np.abs(lab[..., 0] - bare[..., 0])
-        )
+        painted = with_sky(painted, _possible_sky(masks), np.abs(lab[..., 0] - bare[..., 0]))
     if settings.brush and painted.min() < 0.5:
         painted = _in_marks(painted, settings.brush, masks)
     return 1 - analysis.stylisation * (1 - np.maximum(painted, masks.face))
