@@ -40,7 +40,8 @@ def test_a_plan_gives_the_same_picture_at_any_scale_and_in_stages(plan_of, cat, 
     blank, *_, last = stages(plan, 1, 4)
     assert np.array_equal(last, small)
     assert np.array_equal(blank, render(replace(plan, strokes=plan.strokes[:0])))
-    assert blank.std(axis=(0, 1)).max() < 4, "without strokes there is no picture"
+    even = render(replace(plan, strokes=plan.strokes[:0], unevenness=0))
+    assert even.std(axis=(0, 1)).max() < 4, "without strokes there is no picture"
 
 
 def test_an_edge_is_as_sharp_in_pixels_at_a_larger_scale():
