@@ -12,7 +12,7 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.analysis.image_analysis import grey_of
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.media.paints import colour_numbers, from_box
+from artjudge.painter.media.paints import colour_numbers, from_box, with_hue
 from artjudge.painter.media.scribbles import SAMPLE, Hand, Numbers, means, scribble
 from artjudge.painter.strokes.plan import (
     BLEND,
@@ -35,13 +35,13 @@ if TYPE_CHECKING:
 
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
 _MEAN = np.full((1, 3), 1 / 3)
-_UPRIGHT = -1.35  # radians: grass leans a little, with the hand
 _GREY = 0.05  # the chroma that a grey counts for
 _MIXING = 3  # points over which opaque strokes that lie side by side are seen as one colour
 _LARGEST_ERROR = 0.3  # so that a speck of strong contrast does not claim what is around it
 _RESERVED = 0.27  # a first coat goes around what is this much lighter than itself, in sRGB
 _SAME_MARKER = 0.75  # how far a shadow takes the hue of the coat under it, and not its own
 _SHADOW = (0.4, 1.1)  # absorbance of the clearest channel: no shadow, and a full one
+_PALE = 0.1  # absorbance: the hue of a paler coat counts as partly grey
 _FULL_COAT = 0.3  # absorbance: under less, it keeps more of its own hue
 
 
@@ -89,13 +89,12 @@ class Colouring:
         if not most or not areas[SAMPLE].any():
             return np.zeros((0, len(FIELDS)))
         zoom = analysis.zoom
-        directions = np.where(self._map(settings.upright) > 0.5, _UPRIGHT, prepared.directions)
         hand = Hand(
             widths=(widths[0] * zoom, widths[1] * zoom),
             reach=widths[1] * zoom * prepared.aspect[1],
             turn=prepared.turn,
             bend=prepared.bend,
-            directions=directions * (self._map(settings.level) < 0.5),
+            directions=prepared.directions,
             spacing=self._map(settings.spacing),
             density=lack / (self._map(settings.feather) + 1e-4),
             haste=self._map(settings.haste),
@@ -162,15 +161,15 @@ class Colouring:
         goal /= _by_area(areas, weights)[:, None] + 1e-30
         if self.settings.lightest:
             areas = areas * (np.exp(-depth) < np.exp(-goal.mean(axis=1))[areas] + _RESERVED)
-        boxed, broken = (
+        boxed, broken, gain = (
             _by_area(areas, self._map(amount))
-            for amount in (self.settings.boxed, self.settings.broken)
+            for amount in (self.settings.boxed, self.settings.broken, self.settings.gain)
         )
+        # A paler marker has the object's own hue, where thinner orange dye would turn yellow.
+        wanted = with_hue(np.exp(-goal), np.exp(-goal / gain[:, None].clip(_PALE)))
         under = _by_area(areas, dried)
-        coats = np.maximum(
-            absorbance(from_box(np.exp(-goal), self.box, boxed, broken, rng)) - under, 0
-        )
-        hue = (under + 0.1) / (under.mean(axis=1, keepdims=True) + 0.1)
+        coats = np.maximum(absorbance(from_box(wanted, self.box, boxed, broken, rng)) - under, 0)
+        hue = (under + _PALE) / (under.mean(axis=1, keepdims=True) + _PALE)
         share = _SAME_MARKER * np.minimum(under.mean(axis=1, keepdims=True) / _FULL_COAT, 1)
         share *= ramp(goal.min(axis=1, keepdims=True), *_SHADOW)
         return coats + share * (hue * coats.mean(axis=1, keepdims=True) - coats), areas

@@ -91,10 +91,7 @@ def from_box(
     """
     if not len(box) or not len(colours):
         return colours
-    wanted, offered = (
-        cv2.cvtColor(np.asarray(some, np.float32)[None], cv2.COLOR_RGB2Lab)[0]
-        for some in (colours, box)
-    )
+    wanted, offered = _lab(colours), _lab(box)
     aim = wanted[:, 1:] + spreads[:, None] * rng.standard_normal((len(wanted), 2))
     purer = np.hypot(*offered[:, 1:].T) - np.hypot(*aim.T)[:, None]
     hue = np.square(aim[:, None] - offered[:, 1:]).sum(axis=2) - purer**2
@@ -102,6 +99,18 @@ def from_box(
     picked = offered[(costs + np.where(purer > 0, *_CHROMA_COSTS) * purer**2).argmin(axis=1)]
     picked[:, 0] = wanted[:, 0] + (picked[:, 0] - wanted[:, 0]).clip(*_TONE_ERRORS)
     return colours + shares[:, None] * (cv2.cvtColor(picked[None], cv2.COLOR_Lab2RGB)[0] - colours)
+
+
+def with_hue(colours: Floats, others: Floats) -> Floats:
+    """Each colour, (n, 3) sRGB, with its own tone and chroma and the other's hue."""
+    lab, hues = _lab(colours), _lab(others)[:, 1:]
+    lab[:, 1:] = hues * (np.hypot(*lab[:, 1:].T) / (np.hypot(*hues.T) + 1e-3))[:, None]
+    return np.asarray(cv2.cvtColor(lab[None], cv2.COLOR_Lab2RGB)[0], np.float32)
+
+
+def _lab(colours: Floats) -> Floats:
+    lab = cv2.cvtColor(np.asarray(colours, np.float32)[None], cv2.COLOR_RGB2Lab)
+    return np.asarray(lab[0], np.float32)
 
 
 def _weighted_sample(picture: Floats, weight: Floats) -> NDArray[np.uint8]:

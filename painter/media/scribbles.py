@@ -40,6 +40,11 @@ _LAP = (0.45, 0.8)  # mean and deviation of how far a stroke runs into the next 
 _STAGGER = 0.07  # its further deviation, in reaches, which hides the seam
 _RHYTHM = (0.35, 1.1)  # radians a stroke: how fast a hasty hand's errors change
 _BUNCHING, _SWELLING, _SWERVE, _SHORTFALL = 0.7, 0.38, 0.05, 0.4  # those errors, at full haste
+_THINNING = (-0.3, 0.7)  # mean and deviation of one stroke's own part in the swelling
+_SELDOM = 5  # the power of a uniform draw: most strokes do not stop short
+_LOOK_AHEAD = 3  # pixels past a stroke's end, to see whether its area goes on
+_WIDEST_TURN = 4  # in steps from stroke to stroke
+_ZIGZAG = ((0.55, 1.25), (0.3, 1.0))  # at these spacings, these shares of a turn's gap are closed
 _STOUTEST = 2.2  # the least length, in widths
 _GOLDEN = 0.618  # spreads the strokes that remain evenly, at any density
 _JOINED = 0.9  # the share of turns that are made without lifting
@@ -88,6 +93,30 @@ class _Patches:
     haste: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class _Lanes:
+    """One value a lane, which is the line of one stroke right across its patch."""
+
+    patches: _Patches
+    patch: Numbers
+    rank: Numbers
+    """Its number within the patch."""
+    aside: Floats
+    slant: Floats
+    nib: Floats
+    """The usual width in its patch."""
+    width: Floats
+    reaching: Floats
+    """(count, 2): how far each end tends to run on, in deviations."""
+    least_density: Floats
+
+    def at(self, lane: Numbers, ahead: Floats) -> Places:
+        """The places this far along these lanes, from their middles."""
+        patches, patch = self.patches, self.patch[lane]
+        offset = self.aside[lane] + (self.slant[lane] + patches.curve[patch] * ahead) * ahead
+        return patches.middle[patch] + patches.way[patch] * (ahead + 1j * offset)
+
+
 def means(groups: Numbers, values: NDArray[Any], count: int = 0) -> NDArray[Any]:
     """The mean of the values, (n,) or (n, channels), in each group. An empty group's is 0."""
     if values.ndim == 2:
@@ -106,69 +135,79 @@ def scribble(
     The strokes are made wider if there would be many more than `most`.
     """
     patches = _measured(areas, _cut(areas, hand, rng), hand, rng)
-    breadth = patches.last - patches.first
-    needed = (breadth / (patches.width * patches.spacing)).sum()
-    widths = patches.width * max(needed / most, 1)
-    steps = widths * patches.spacing
+    lanes = _lanes(patches, hand.turn, most, rng)
+    lane, ends = _stretches(lanes, areas, hand, rng)
+    ends = np.where(lanes.rank[lane, None] % 2, ends, ends[:, ::-1])
+    patch, (start, end) = lanes.patch[lane], lanes.at(lane[:, None], ends).T
+    bow = lanes.at(lane, ends.mean(axis=1)) - (start + end) / 2
 
-    # A lane is the line of one stroke, right across its patch.
-    inset = np.minimum(widths / 4, breadth / 2)
-    counts = ((breadth - 2 * inset) / steps + 1.5).astype(int)
-    patch, rank = counted(counts)
-    across = (rank + 0.5 * (counts[patch] == 1)) / (counts[patch] - 1).clip(1)
-    haste = patches.haste[patch]
-    rates, phases = (
-        rng.uniform(*_RHYTHM, (4, len(counts))),
-        2 * np.pi * rng.random((4, len(counts))),
-    )
-    bunching, swelling, *reaching = haste * np.sin(rates[:, patch] * rank + phases[:, patch])
-    across += (
-        _BUNCHING * bunching / rates[0, patch] / counts[patch] * np.sqrt(4 * across * (1 - across))
-    )
-    jitter, fan = rng.uniform(*_JITTER, len(counts)), rng.standard_normal(len(counts))
-    aside = (patches.first + inset)[patch] + across * (breadth - 2 * inset)[patch]
-    aside += (jitter * steps)[patch] * rng.standard_normal(len(patch))
-    slant = (jitter * steps / patches.half_length)[patch] * rng.standard_normal(len(patch))
-    slant += _FAN * hand.turn * fan[patch] * (2 * across - 1) * (1 + haste)
-    slant += _SWERVE * haste * rng.standard_normal(len(patch))
-    swollen = widths[patch] * np.exp(
-        _SWELLING * (swelling + haste * rng.normal(-0.3, 0.7, len(patch)))
-    )
-
-    def on(lane: Numbers, ahead: Floats) -> Places:
-        own = patch[lane]
-        offset = aside[lane] + (slant[lane] + patches.curve[own] * ahead) * ahead
-        return patches.middle[own] + patches.way[own] * (ahead + 1j * offset)
-
-    lane, station = counted((2 * patches.half_length[patch]).astype(int) + 1)
-    ahead = station - patches.half_length[patch[lane]]
-    places = on(lane, ahead)
-    inside = (under(patches.numbers, places) == patch[lane]) & (station > 0)
-    inside &= under(hand.density, places) > ((rank * _GOLDEN + phases[0, patch]) % 1)[lane]
-    turns = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
-    lane, ends = lane[turns[:, 0]], ahead[turns - np.arange(2)]
-    own, outward = patch[lane, None], np.array([-1, 1])
-    goes_on = under(areas, on(lane[:, None], ends + 3 * outward)) == patches.area[own]
-    lap = widths[own] * rng.normal(*_LAP, ends.shape)
-    drift = np.transpose(reaching)[lane] + rng.standard_normal(ends.shape)
-    lap += _STAGGER * hand.reach * (drift + 0.5)
-    miss = patches.overshoot[own] * drift
-    miss -= _SHORTFALL * haste[lane, None] * np.diff(ends) * rng.random(ends.shape) ** 5
-    ends = ends + outward * (0.5 + widths[own] / 4 + np.where(goes_on, lap, miss))
-    long_enough = ends[:, 1] - ends[:, 0] > widths[patch[lane]]
-    lane, ends = lane[long_enough], ends[long_enough]
-
-    ends = np.where(rank[lane, None] % 2, ends, ends[:, ::-1])
-    own, (start, end) = patch[lane], on(lane[:, None], ends).T
-    bow = on(lane, ends.mean(axis=1)) - (start + end) / 2
     # Each stroke turns into the next. An open scribble is a zigzag; a close one keeps level.
-    gap = start[1:] - end[:-1]
-    joined = (np.diff(lane) == 1) & (np.diff(own) == 0) & (np.abs(gap) < 4 * steps[own[1:]])
-    joined &= rng.random(len(gap)) < _JOINED
-    pull = gap * joined * (patches.spacing[own[1:]] - 0.25).clip(0.3, 1) / 2
+    gap, spacing = start[1:] - end[:-1], patches.spacing[patch[1:]]
+    joined = (np.diff(lane) == 1) & (np.diff(patch) == 0) & (rng.random(len(gap)) < _JOINED)
+    joined &= np.abs(gap) < _WIDEST_TURN * spacing * lanes.nib[lane[1:]]
+    pull = gap * joined * np.interp(spacing, *_ZIGZAG) / 2
     end[:-1] += pull
     start[1:] -= pull
-    return _arcs(start, end, bow, swollen[lane], rng), patches.area[own], own
+    return _arcs(start, end, bow, lanes.width[lane], rng), patches.area[patch], patch
+
+
+def _lanes(patches: _Patches, turn: float, most: int, rng: np.random.Generator) -> _Lanes:
+    breadth = patches.last - patches.first
+    needed = (breadth / (patches.width * patches.spacing)).sum()
+    nibs = patches.width * max(needed / most, 1)
+    steps, inset = nibs * patches.spacing, np.minimum(nibs / 4, breadth / 2)
+    counts = ((breadth - 2 * inset) / steps + 1.5).astype(int)
+    patch, rank = counted(counts)
+    haste, count = patches.haste[patch], counts[patch]
+
+    rates = rng.uniform(*_RHYTHM, (4, len(counts)))[:, patch]
+    phases = 2 * np.pi * rng.random((4, len(counts)))[:, patch]
+    waves = haste * np.sin(rates * rank + phases)
+    bunching, swelling, reaching = waves[0], waves[1], waves[2:].T
+    across = (rank + 0.5 * (count == 1)) / (count - 1).clip(1)
+    across += _BUNCHING * bunching / rates[0] / count * np.sqrt(4 * across * (1 - across))
+    jitter = (rng.uniform(*_JITTER, len(counts)) * steps)[patch]
+    fan = _FAN * turn * rng.standard_normal(len(counts))[patch] * (1 + haste)
+    shift, tilt, swerve = rng.standard_normal((3, len(patch)))
+    aside = (patches.first + inset)[patch] + across * (breadth - 2 * inset)[patch] + jitter * shift
+    slant = jitter * tilt / patches.half_length[patch] + fan * (2 * across - 1)
+    swelling += haste * rng.normal(*_THINNING, len(patch))
+    return _Lanes(
+        patches=patches,
+        patch=patch,
+        rank=rank,
+        aside=aside,
+        slant=slant + _SWERVE * haste * swerve,
+        nib=nibs[patch],
+        width=nibs[patch] * np.exp(_SWELLING * swelling),
+        reaching=reaching,
+        least_density=(rank * _GOLDEN + phases[0]) % 1,
+    )
+
+
+def _stretches(
+    lanes: _Lanes, areas: Numbers, hand: Hand, rng: np.random.Generator
+) -> tuple[Numbers, Floats]:
+    """The lane of each stroke, and how far along it the stroke starts and ends, (count, 2)."""
+    patches = lanes.patches
+    half_length = patches.half_length[lanes.patch]
+    lane, station = counted((2 * half_length).astype(int) + 1)
+    ahead = station - half_length[lane]
+    places = lanes.at(lane, ahead)
+    inside = (under(patches.numbers, places) == lanes.patch[lane]) & (station > 0)
+    inside &= under(hand.density, places) > lanes.least_density[lane]
+    starts, stops = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).T
+    lane, ends = lane[starts, None], np.stack([ahead[starts], ahead[stops - 1]], axis=1)
+
+    patch, nib, outward = lanes.patch[lane], lanes.nib[lane], np.array([-1, 1])
+    goes_on = under(areas, lanes.at(lane, ends + _LOOK_AHEAD * outward)) == patches.area[patch]
+    drift = lanes.reaching[lane[:, 0]] + rng.standard_normal(ends.shape)
+    lap = nib * rng.normal(*_LAP, ends.shape) + _STAGGER * hand.reach * (drift + 0.5)
+    short = _SHORTFALL * patches.haste[patch] * np.diff(ends) * rng.random(ends.shape) ** _SELDOM
+    miss = patches.overshoot[patch] * drift - short
+    ends = ends + outward * (0.5 + nib / 4 + np.where(goes_on, lap, miss))
+    long_enough = (np.diff(ends) > nib)[:, 0]
+    return lane[long_enough, 0], ends[long_enough]
 
 
 def _cut(areas: Numbers, hand: Hand, rng: np.random.Generator) -> Numbers:

@@ -272,7 +272,7 @@ class ScribblePass(BrushPass):
     kind: Literal["scribble"] = _key(  # type: ignore[assignment]
         "scribble: these strokes colour areas in", default="scribble"
     )
-    simplify: float = _key("Each shape is evened out over this many points", (0.5, 100), 3.0)
+    simplify: float = _key("Its target is evened out over this many points", (0.5, 100), 3.0)
     colours: int = _key("Objects are split among this many colours. 0: kept whole", (0, 64), 0)
     adds: Literal["all", "darks", "lights"] = _key(
         "What an opaque medium adds: all that is missing, darks or lights", default="all"
@@ -283,8 +283,6 @@ class ScribblePass(BrushPass):
     spacing: Amount = _key("From stroke to stroke, in widths. Over 1 leaves gaps", (0, 10), 0.75)
     overshoot: Amount = _key("Deviation of a stroke's end from its area, in points", (0, 50), 1.0)
     feather: Amount = _key("Strokes thin out over this much error, above `min_error`", (0, 1), 0.0)
-    level: Amount = _key("Over 0.5, strokes lie level, whatever the flow", (0, 1), 0.0)
-    upright: Amount = _key("Over 0.5, they stand upright", (0, 1), 0.0)
     haste: Amount = _key("How far strokes bunch, swell, fan out and stop short", (0, 2), 0.0)
     wet: Amount = _key("The most that a patch adds at random to `blend`", (0, 1), 0.0)
     unevenness: float = _key("Deviation of the pressure, as a share of it", (0, 1), 0.0)

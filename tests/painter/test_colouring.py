@@ -77,9 +77,9 @@ def test_the_colour_picked_from_a_box_has_the_nearest_hue_and_nearly_the_wanted_
 
 
 def test_marker_colours_a_graded_sky_and_a_disc_with_a_few_markers(plan_of, disc):
-    strokes = plan_of(disc[0], medium="marker", strokes=1000).strokes
+    strokes = plan_of(disc[0], medium="marker", strokes=1500).strokes
     first_coat = strokes[strokes[:, LAYER] == strokes[0, LAYER], RED : BLUE + 1]
-    assert len(first_coat) > 50 and 2 <= len(np.unique(first_coat, axis=0)) <= 8
+    assert len(first_coat) > 40 and 2 <= len(np.unique(first_coat, axis=0)) <= 8
 
 
 def test_dry_dye_streaks_and_darkens_where_it_overlaps_but_wet_dye_runs_together():

@@ -12,14 +12,14 @@ from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, Floats, Strokes
 
 _STRAY = 1.1  # points: the deviation of where a stroke stops at the edge of its shape
-_CRUMB, _DRAG = 1.0, 3.5  # points: a crumb, and how far it is dragged along the stroke
+_CRUMB, _DRAG = 1.0, 2.8  # points: a crumb, and how far it is dragged along the stroke
 _STREAK_WIDTH, _STREAK_LENGTH = 1.3, 24.0  # points
-_TOOTH, _CRUMBS = 0.22, 0.23  # the pressure that one deviation of each is worth
+_TOOTH, _CRUMBS = 0.29, 0.2  # the pressure that one deviation of each is worth
 _FIRST_CATCH, _CATCH_RATE = 0.33, 1.5  # the pressure at which level paper takes dust, and how fast
 _GRAZE = 0.17  # under this pressure, even the peaks take less
 _HAZE, _RUBBED_HAZE = 0.2, 0.6  # the share of the dust that is fine enough to cover evenly
 _MOST_COVER = 0.93
-_RELIEF = 0.07  # how much lighter dust is on a peak, for each unit of its height
+_RELIEF = 0.09  # how much lighter dust is on a peak, for each unit of its height
 _SHEEN = 0.03  # the deviation of tone across a stroke
 
 

@@ -14,10 +14,10 @@ from artjudge.painter.strokes.kernels import clamp, compiled
 from artjudge.painter.strokes.plan import BLEND, LOAD, RED, WIDTH, Floats, Strokes
 
 # Lengths are in points, and the other figures are shares of the dye's strength.
-_BULLET, _CHISEL = 2.0, 5.0  # the widest round nib, and the narrowest square one
-_SLANT = 0.3  # the deviation of the slope of a chisel's ends
+_BROAD = 8.0  # a stroke this wide is made with the side of a brush nib
+_TAIL = 0.55  # the share of its width that such a stroke loses as the nib lifts
 _FEATHER, _BLEED = 0.27, 0.7  # how far fibres move the edge, and how soft a wet edge is
-_WAVER, _WAVER_LENGTH = 0.07, 22.0  # of the half width, along each side
+_WAVER, _WAVER_LENGTH = 0.11, 16.0  # of the half width, along each side
 _STRAY = 0.9  # the deviation of where a stroke stops at the edge of its shape
 _STREAK_WIDTH, _STREAK_LENGTH, _CLOUD = 1.3, 70.0, 9.0
 _OVERLAP = 0.55  # what dry dye adds to dye of the same layer
@@ -34,16 +34,15 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
     colour = np.empty(3)
     for index in range(len(strokes)):
         stroke = strokes[index]
-        frame = footprint.frame_of(stroke, zoom, zoom * (2 + _WAVER * stroke[WIDTH]))
+        frame = footprint.frame_of(stroke, zoom, zoom * (2 + 2 * _WAVER * stroke[WIDTH]))
         top, bottom = footprint.rows_in(frame, band)
         here, dry = frame.grain * 0.37, 1 - stroke[BLEND]
         starved = clamp(1 - stroke[BLEND] / _STARVED, 0.0, 1.0)
         overlap, stray = _OVERLAP * dry, _STRAY * noise(table, here, 63.0)
         chance = noise(table, here, 9.0)
         strength = stroke[LOAD] * (1 - overlap / 5 + _FLOW * dry * chance)
-        square = clamp((stroke[WIDTH] - _BULLET) / (_CHISEL - _BULLET), 0.0, 0.65)
-        slant = _SLANT * square * (1 + chance / 2)
-        softness = 1 + zoom * _BLEED * (0.5 + 2 * stroke[BLEND] * square)
+        broad = clamp(stroke[WIDTH] / _BROAD, 0.0, 1.0)
+        softness = 1 + zoom * _BLEED * (0.5 + 2 * stroke[BLEND] * broad)
         for channel in range(3):
             colour[channel] = absorbed(stroke[RED + channel]) * strength
         for row in range(top, bottom):
@@ -52,17 +51,16 @@ def swipe(dye: Floats, tooth: Floats, strokes: Strokes, params: RenderParams, ba
                 along, across = footprint.locate(frame, column, row)
                 ahead, fibre = along * frame.half_length, tooth[row, column]
                 radius = frame.half_width * (1 + frame.taper * clamp(along, -1.0, 1.0))
-                end = frame.half_length - abs(ahead + slant * across) - abs(slant) * radius / 2
+                end = frame.half_length - abs(ahead)
                 if rough < 1:
                     inside = footprint.depth(frame, outline, along, across)
                 else:
                     side = here + (across > 0)
                     radius *= 1 + _WAVER * noise(table, ahead / zoom / _WAVER_LENGTH, side)
-                    corner = min(radius * (1 - square), frame.half_length)
-                    past_end = max(corner - end, 0.0)
-                    past_side = max(corner - radius + abs(across), 0.0)
-                    inside = corner - math.sqrt(past_end * past_end + past_side * past_side)
-                    inside += max(min(end, radius - abs(across)) - corner, 0.0)
+                    lift = clamp(along, 0.0, 1.0)
+                    radius *= 1 + broad * _TAIL * (0.25 - lift * lift)
+                    past_end = max(min(radius, frame.half_length) - end, 0.0)
+                    inside = radius - math.sqrt(past_end * past_end + across * across)
                 alpha = clamp((inside + _FEATHER * zoom * fibre) / softness + 0.5, 0.0, 1.0)
                 if alpha == 0:
                     continue
