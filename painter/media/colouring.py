@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
 _MEAN = np.full((1, 3), 1 / 3)
+_CLOSEST = 0.1  # widths from stroke to stroke
 _GREY = 0.05  # the chroma that a grey counts for
 _MIXING = 3  # points over which opaque strokes that lie side by side are seen as one colour
 _LARGEST_ERROR = 0.3  # so that a speck of strong contrast does not claim what is around it
@@ -95,7 +96,7 @@ class Colouring:
             turn=prepared.turn,
             bend=prepared.bend,
             directions=prepared.directions,
-            spacing=self._map(settings.spacing),
+            spacing=self._map(settings.spacing).clip(_CLOSEST),
             density=lack / (self._map(settings.feather) + 1e-4),
             haste=self._map(settings.haste),
             overshoot=self._map(settings.overshoot) * zoom,

@@ -46,7 +46,7 @@ _THRESHOLD_RAMP = 0.04  # absorbance
 _MOST_ABSORBANCE = 2.9
 _COLOURED_STRONGEST = 2.2
 _CLOSE_COPY = 0.5  # stylisation
-_FEW_STROKES = 0.07  # of the style's: too few to colour areas in, so each is searched for
+_FEW_STROKES = 0.02  # of the style's: too few to colour areas in, so each is searched for
 _PLAIN_KEYS = ("width", "aspect", "turn", "bend", "strength", "covers", "alone", "clipped")
 
 
