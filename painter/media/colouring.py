@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import cv2
@@ -36,6 +36,9 @@ if TYPE_CHECKING:
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
 _MEAN = np.full((1, 3), 1 / 3)
 _CLOSEST = 0.1  # widths from stroke to stroke
+_MOST_SHARE, _WIDEST = 1000, 500  # the ends of those keys' ranges
+_FEW_SHARES = (2, 4)  # gains on the shares of a later pass, and of the pass that covers
+_FEW_BROADER, _FEW_ASPECT, _FEW_WETNESS = 1.8, (3.0, 8.0), 0.7
 _GREY = 0.05  # the chroma that a grey counts for
 _MIXING = 3  # points over which opaque strokes that lie side by side are seen as one colour
 _LARGEST_ERROR = 0.3  # so that a speck of strong contrast does not claim what is around it
@@ -195,6 +198,22 @@ class Colouring:
 
     def _map(self, amount: Amount) -> Floats:
         return np.broadcast_to(self.masks(amount), self.masks.subject.shape)
+
+
+def for_few_strokes(settings: ScribblePass, glazing: bool) -> ScribblePass:
+    """The pass for a search: full strokes that keep to their shapes, and more of the budget."""
+    least, most = settings.width
+    broader = _FEW_BROADER if settings.covers else 1
+    return replace(
+        settings,
+        share=min(settings.share * _FEW_SHARES[settings.covers], _MOST_SHARE),
+        width=(min(least * broader, _WIDEST), min(most * broader, _WIDEST)),
+        flatten=float(settings.covers),
+        aspect=_FEW_ASPECT,
+        clipped=True,
+        load=1.0,
+        blend=_FEW_WETNESS if glazing else settings.blend,
+    )
 
 
 def _by_area(areas: Numbers, image: Floats) -> Floats:

@@ -12,7 +12,7 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import Medium
-from artjudge.painter.media.colouring import Colouring
+from artjudge.painter.media.colouring import Colouring, for_few_strokes
 from artjudge.painter.media.coverage import paint_strength, painted_area
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
@@ -46,7 +46,7 @@ _THRESHOLD_RAMP = 0.04  # absorbance
 _MOST_ABSORBANCE = 2.9
 _COLOURED_STRONGEST = 2.2
 _CLOSE_COPY = 0.5  # stylisation
-_FEW_STROKES = 0.02  # of the style's: too few to colour areas in, so each is searched for
+_FEW_STROKES = 0.2  # of the style's: too few to colour areas in, so each is searched for
 _PLAIN_KEYS = ("width", "aspect", "turn", "bend", "strength", "covers", "alone", "clipped")
 
 
@@ -105,11 +105,9 @@ class _Targets:
         monochrome: bool,
     ) -> None:
         self.analysis, self.glazing = analysis, medium.glazing
-        self.colours_in = (
-            analysis.stylisation > _CLOSE_COPY and analysis.strokes > _FEW_STROKES * style.strokes
-        )
         self.box = np.array(style.paint.box, np.float32).reshape(-1, 3)
         self.budget = analysis.strokes / style.strokes
+        self.few_strokes = self.budget < _FEW_STROKES
         self.masks = masks = Masks(analysis)
         picture = toned(style.tone, masks)
         self.ground = self._ground(style, picture, None if self.glazing else palette)
@@ -135,6 +133,8 @@ class _Targets:
         self.goal = goal * paint_strength(style.coverage, masks, painted, monochrome)[..., None]
 
     def prepared(self, settings: BrushPass | LinePass) -> PreparedPass:
+        if isinstance(settings, ScribblePass) and self.few_strokes:
+            settings = for_few_strokes(settings, self.glazing)
         masks, target = self.masks, self._target(settings)
         common = PreparedPass(
             role=settings.role,
@@ -183,7 +183,8 @@ class _Targets:
         return object_labels(self.masks)
 
     def _colouring(self, settings: BrushPass) -> Colouring | None:
-        if isinstance(settings, ScribblePass) and self.colours_in:
+        close_copy = self.analysis.stylisation <= _CLOSE_COPY
+        if isinstance(settings, ScribblePass) and not (close_copy or self.few_strokes):
             return Colouring(settings, self.masks, self._objects, self.box, self.glazing)
         return None
 
