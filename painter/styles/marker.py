@@ -42,7 +42,7 @@ STYLE = Style(
         warm_cool={"base": 5, "face": 0, "skin": 0},
         reserve=0.06,
     ),
-    coverage=Coverage(margin=60, thinning=0.5, omit=0.4),
+    coverage=Coverage(margin=60, thinning=0.5, omit=0.65, max_difference=14),
     paint=Paint(box=MARKERS, strongest=2.6),
     passes={
         "first_coat": _coat(

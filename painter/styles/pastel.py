@@ -51,7 +51,7 @@ STYLE = Style(
         max_chroma=60,
         warm_cool={"base": 10, "dark": 4, "skin": 7},
     ),
-    coverage=Coverage(margin=22),
+    coverage=Coverage(margin=30, omit=0.4, max_difference=14),
     paint=Paint(box=PASTELS, opacity=0.75),
     passes={
         "masses": _stick(
