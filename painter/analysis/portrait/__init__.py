@@ -52,15 +52,12 @@ def _redrawn_face(
     local = replace(face, landmarks=(face.landmarks - corner) / step)
     square, local = misdrawn(source, local, amount, rng)
     flat, local = flattened(square, local, rng)
-    new = square + amount * (flat - square)
+    new = np.asarray(square + amount * (flat - square), np.float32)
     changed = np.abs(new - source).max(axis=2) > _LEAST_CHANGE
-    new = blurred(new, _ANTIALIAS / step) if step < 1 else new
-    new, share = (
-        cv2.warpAffine(image, to_picture, picture.shape[1::-1], borderMode=border)
-        for image, border in (
-            (new, cv2.BORDER_REPLICATE),
-            (blurred(changed.astype(np.float32), 1), cv2.BORDER_CONSTANT),
-        )
-    )
-    picture = picture + share[..., None] * (new - picture)
+    if step < 1:
+        new = np.asarray(blurred(new, _ANTIALIAS / step), np.float32)
+    size = picture.shape[1::-1]
+    placed = cv2.warpAffine(new, to_picture, size, borderMode=cv2.BORDER_REPLICATE)
+    share = cv2.warpAffine(blurred(changed.astype(np.float32), 1), to_picture, size)
+    picture = np.asarray(picture + share[..., None] * (placed - picture), np.float32)
     return picture.clip(0, 1), replace(face, landmarks=corner + step * local.landmarks)

@@ -28,7 +28,7 @@ def misdrawn(
     outlines = (*face.eye_outlines(), *map(face.at, (faces.NOSE_TIP, faces.LIPS, faces.CHIN)))
     centres = np.array([outline.mean() for outline in outlines])
     reaches, least, most = np.transpose([_EYE, _EYE, _NOSE, _MOUTH, _CHIN])
-    scales = rng.uniform(least, most)
+    scales = rng.uniform(least, most, len(centres))
     scales[1] = scales[0]
     across, down, mismatch, tilt = rng.uniform(-1, 1, (4, len(centres)))
     slips = FACE_SIZE * (_MOST_SLIP[0] * across + 1j * _MOST_SLIP[1] * down)

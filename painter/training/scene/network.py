@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -37,7 +38,7 @@ class SceneNetwork(nn.Module):
 
     def __init__(self, pretrained: bool = True) -> None:
         super().__init__()
-        mobile = timm.create_model(_ENCODER, pretrained=pretrained)
+        mobile: Any = timm.create_model(_ENCODER, pretrained=pretrained)
         blocks = mobile.blocks
         stem = nn.Sequential(mobile.conv_stem, mobile.bn1, blocks[0])
         self.encoder = nn.ModuleList([stem, blocks[1], blocks[2], blocks[3:5], blocks[5][0]])
