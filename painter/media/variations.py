@@ -16,7 +16,9 @@ LEAST_LAYERED = 0.3
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
 """Those of the painter's own oils at default settings."""
 _SHORT = 0.9
-_BROAD = {Tool.SOFT: Tool.FLAT, Tool.NIB: Tool.GLAZE}
+_EVEN = {Tool.SOFT: Tool.FLAT, Tool.NIB: Tool.GLAZE}
+_BROAD = _EVEN | {Tool.SOFT: Tool.POINT}
+_BROAD_GAIN = 1.35  # an even tone looks paler than lines with the same mean
 COVERING_KEPT = 0.4  # of the strokes of a pass that would cover
 _MARKS_A_STROKE = 2.5  # in width
 
@@ -55,14 +57,15 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
     return replace(recipe, passes=passes, hue_swing=0)
 
 
-def without_hatching(recipe: Recipe, faithful: bool) -> Recipe:
-    """Each `HatchPass` as a search for broader strokes: the side of the lead, or a brush."""
+def without_hatching(recipe: Recipe, faithful: bool, coloured: bool) -> Recipe:
+    """Each `HatchPass` as a search for broader strokes, of a tool that fills them."""
+    gain = 1 if coloured else _BROAD_GAIN
     passes = [
         replace(
             brush_pass,
             hatching=None,
-            tool=_BROAD.get(brush_pass.tool, brush_pass.tool),
-            target=recipe.goal if faithful else brush_pass.target,
+            tool=(_EVEN if faithful else _BROAD).get(brush_pass.tool, brush_pass.tool),
+            target=recipe.goal if faithful else brush_pass.target * gain,
         )
         if brush_pass.hatching
         else brush_pass

@@ -116,7 +116,7 @@ class Planner(ABC):
         elif medium.tightens:
             recipe = tightened(recipe, config.stylisation)
         if not config.hatches:
-            recipe = without_hatching(recipe, settings.faithful)
+            recipe = without_hatching(recipe, settings.faithful, config.palette is not None)
         own_brush = config.brush.roughness < 1 or settings.min_brush or settings.max_brush
         if own_brush or not medium.glazing:
             recipe = without_washes(recipe)
