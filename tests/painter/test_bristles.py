@@ -25,14 +25,17 @@ def test_a_dry_brush_breaks_into_paint_and_bare_canvas_and_a_loaded_one_covers()
 
 
 def test_thin_paint_shows_the_ground_and_thick_paint_does_not():
-    def shown(tool):
+    def shown(tool, **colour):
         red, blue = (
-            drawn("oil", stroke(tool=tool, blend=0.15), ground=ground)[MIDDLE][..., 0].mean()
+            drawn("oil", stroke(**colour, tool=tool, blend=0.15), ground=ground)[MIDDLE][
+                ..., 0
+            ].mean()
             for ground in ((1, 0, 0), (0, 0, 1))
         )
         return red - blue
 
     assert shown(Tool.SOFT) > 0.2 > 0.12 > shown(Tool.FLAT)
+    assert shown(Tool.SOFT, red=0.95, green=0.95, blue=0.95) < 0.2, "white is opaque"
 
 
 @pytest.mark.parametrize("above", [Tool.FLAT, Tool.BRUSH])

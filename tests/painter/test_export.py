@@ -64,7 +64,7 @@ def test_the_svg_shows_the_painting(plan):
         corners = np.array([pair.split(",") for pair in path.get("d")[1:-1].split()], float)
         fill = f"{path.get('fill')}{round(255 * float(path.get('fill-opacity', 1))):02x}"
         ImageDraw.Draw(image, "RGBA").polygon((corners * zoom).ravel().tolist(), fill)
-    assert np.abs(np.asarray(image, int) - render(plan)).mean() < 11
+    assert np.abs(np.asarray(image, int) - render(replace(plan, unevenness=0))).mean() < 11
 
 
 def test_shapes_are_saved_and_clip_the_svg(plan_of, disc, tmp_path):

@@ -8,7 +8,7 @@ from artjudge.painter.strokes.plan import Tool
 class Handling(NamedTuple):
     """How the brush is used. The stroke's `load` and `blend` scale much of this."""
 
-    body: float = 0.88
+    body: float = 0.7
     """The thickness of light paint. Darks are laid thinner."""
     grooves: float = 0.3
     """The depth of the bristles' tracks, as a share of that."""

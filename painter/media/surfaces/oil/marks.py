@@ -37,6 +37,7 @@ _FILM = 0.02  # the thickness of the thinnest paint
 
 # Each is a + b * x. The comment gives x.
 _BODY = (0.25, 1.1)  # the square of the paint's tone
+_CLEAR, _LEAST_CLEAR = (3.0, -3.3), 0.1  # the paint's tone
 _TRACK, _CLUMP, _WAVE = (1.1, 0.05), (1.5, 0.3), (5.0, 1.4)  # the stroke's width; these are lengths
 _EXCHANGE, _RIM = (3.0, 0.8), (0.8, 0.06)  # likewise: over which paint is exchanged, and is heaped
 _SUPPLY = (-1.1, 2.6)  # the load: at 0.42, half of the canvas is touched
@@ -77,6 +78,8 @@ class _Gesture(NamedTuple):
     """Its place in the table of noise."""
     texture: float
     """How much its bristles show, 0 to 1."""
+    clear: float
+    """How transparent its pigment is, 0 to 1. White hides what is under it."""
     body: float
     grooves: float
     flank: float
@@ -177,7 +180,8 @@ def work_out(
             relief += hand.ridge * rim * (1 + clump) / 2
             mark[station, lane, HEIGHT] = _FILM + gesture.body * max(relief, 0.0)
             scratch = texture * hand.scratch * 0.6 * (1 + bristle - clump)
-            opacity = clamp(1 - grid.rough * (1 - hand.opacity) - scratch, 0.0, 1.0)
+            shown = gesture.clear * (grid.rough * (1 - hand.opacity) + scratch)
+            opacity = clamp(1 - shown, 0.0, 1.0)
             if len(templates):
                 opacity *= footprint.stencil(frame, templates, 2 * ahead / length, offset * zoom)
             mark[station, lane, OPACITY] = opacity
@@ -208,6 +212,7 @@ def _gesture(stroke: Strokes, grain: int, rough: float, table: Floats, hand: Han
     return _Gesture(
         origin,
         texture,
+        clamp(_at(_CLEAR, tone), _LEAST_CLEAR, 1.0),
         body * math.exp(_drawn(table, origin, 0, _SPREAD)),
         hand.grooves * math.exp(_drawn(table, origin, 1, _SPREAD)),
         _drawn(table, origin, 2, _FLANK),
