@@ -212,6 +212,8 @@ def for_few_strokes(settings: ScribblePass, glazing: bool) -> ScribblePass:
         aspect=_FEW_ASPECT,
         clipped=True,
         load=1.0,
+        # Opaque strokes would chase a lightened or darkened target over paper that stays bare.
+        gain=settings.gain if glazing else 1.0,
         blend=_FEW_WETNESS if glazing else settings.blend,
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.scribbles import Numbers
-from artjudge.painter.strokes.plan import Floats
+from artjudge.painter.strokes.plan import Floats, Mask
 
 _FAINT = 0.14  # a boundary under this does not divide two objects
 _NEAR_GREY = 8.0  # chroma: a colour with less counts as partly grey
@@ -33,6 +33,7 @@ def object_labels(masks: Masks) -> Numbers:
     sizes = np.bincount(labels.ravel()) + 1e-9
     sums = np.stack([np.bincount(labels.ravel(), values.ravel()) for values in maps])
     owners = np.arange(count)
+    merged: list[Floats] = [sizes, sums, borders, borders.transpose(0, 2, 1)]
     while True:
         first, second = np.nonzero(np.triu(borders[0], 1))
         strengths = borders[1, first, second] / borders[0, first, second]
@@ -41,12 +42,12 @@ def object_labels(masks: Masks) -> Numbers:
             return owners[labels]
         kept, gone = first[strengths.argmin()], second[strengths.argmin()]
         owners[owners == gone] = kept
-        for totals in (sizes, sums, borders, borders.transpose(0, 2, 1)):
+        for totals in merged:
             totals[..., kept] += totals[..., gone]
             totals[..., gone] = 0
 
 
-def _alike(first: Floats, second: Floats) -> Floats:
+def _alike(first: Floats, second: Floats) -> Mask:
     """Whether two areas, each given by the means of the maps, may be parts of one object."""
     light, red, yellow, face, figure, foliage = np.stack([first, second], axis=1)
     hue = (red + 1j * yellow) / (np.hypot(red, yellow) + _NEAR_GREY)
