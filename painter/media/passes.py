@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from artjudge.painter.media.colouring import Colouring
+from artjudge.painter.media.colouring.areas import Colouring
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Mask, Strokes, Tool

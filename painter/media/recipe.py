@@ -12,16 +12,16 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance, as_ground
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
 from artjudge.painter.media import Medium
-from artjudge.painter.media.colouring import Colouring, for_few_strokes
+from artjudge.painter.media.colouring.areas import Colouring, for_few_strokes
+from artjudge.painter.media.colouring.objects import object_labels
+from artjudge.painter.media.colouring.scribbles import Numbers
 from artjudge.painter.media.coverage import paint_strength, painted_area
+from artjudge.painter.media.drawing.features import without_catchlights
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.values import drawn_values
-from artjudge.painter.media.features import without_catchlights
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.media.objects import object_labels
 from artjudge.painter.media.paints import opaque_pigments, transparent_pigments
 from artjudge.painter.media.passes import PreparedPass, Recipe, Washing
-from artjudge.painter.media.scribbles import Numbers
 from artjudge.painter.media.stroke_flow import along_surfaces
 from artjudge.painter.media.tones import toned
 from artjudge.painter.media.tracing import Tracer

@@ -8,14 +8,14 @@ import numpy as np
 
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour, trace_edges, trace_outlines, trace_ridges
-from artjudge.painter.media import features
+from artjudge.painter.media.drawing import features
+from artjudge.painter.media.drawing.lines import line_strokes, texture_marks
 from artjudge.painter.media.drawing.linework import (
     GESTURE_TOOLS,
     feature_linework,
     linework,
     trace_straights,
 )
-from artjudge.painter.media.lines import line_strokes, texture_marks
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Strokes, X, Y
 from artjudge.painter.styles.schema import LinePass

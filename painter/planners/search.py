@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from artjudge.painter.analysis.density import DENSITIES, draw_anchors
 from artjudge.painter.analysis.image_analysis import grey_of
-from artjudge.painter.media.colouring import Colouring
+from artjudge.painter.media.colouring.areas import Colouring
 from artjudge.painter.media.passes import PreparedPass
 from artjudge.painter.planners import stroke_search
 from artjudge.painter.planners.base import Planner

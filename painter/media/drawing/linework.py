@@ -11,8 +11,8 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.contours import Contour
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, grey_of, mixed
+from artjudge.painter.media.drawing.features import LINE_SCALES, feature_paths
 from artjudge.painter.media.drawing.gestures import gesture_strokes, ink_left, under
-from artjudge.painter.media.features import LINE_SCALES, feature_paths
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import FIELDS, LOAD, WIDTH, Floats, Strokes
 from artjudge.painter.styles.schema import LinePass

@@ -8,11 +8,11 @@ from skimage import data
 
 from artjudge.painter.analysis.contours import Contour
 from artjudge.painter.analysis.image_analysis import ImageAnalysis, working_copy
+from artjudge.painter.media.drawing.features import without_catchlights
 from artjudge.painter.media.drawing.gestures import gesture_strokes
 from artjudge.painter.media.drawing.hatching import Hatching
 from artjudge.painter.media.drawing.linework import trace_straights
 from artjudge.painter.media.drawing.values import drawn_values
-from artjudge.painter.media.features import without_catchlights
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.planning import Painter
 from artjudge.painter.render import render

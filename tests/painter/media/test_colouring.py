@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from skimage.color import rgb2lab
 
-from artjudge.painter.media.objects import object_labels
+from artjudge.painter.media.colouring.objects import object_labels
+from artjudge.painter.media.colouring.scribbles import Hand, scribble
 from artjudge.painter.media.paints import from_box
-from artjudge.painter.media.scribbles import Hand, scribble
 from artjudge.painter.render import render
 from artjudge.painter.strokes.brushes import BRUSHES
 from artjudge.painter.strokes.plan import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from artjudge.painter.media.colouring.scribbles import Numbers
 from artjudge.painter.media.masks import Masks
-from artjudge.painter.media.scribbles import Numbers
 from artjudge.painter.strokes.plan import Floats, Mask
 
 _FAINT = 0.14  # a boundary under this does not divide two objects

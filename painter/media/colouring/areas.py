@@ -11,9 +11,9 @@ import numpy as np
 from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.colour import absorbance
 from artjudge.painter.analysis.image_analysis import grey_of
+from artjudge.painter.media.colouring.scribbles import SAMPLE, Hand, Numbers, means, scribble
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.paints import colour_numbers, from_box, with_hue
-from artjudge.painter.media.scribbles import SAMPLE, Hand, Numbers, means, scribble
 from artjudge.painter.strokes.plan import (
     BLEND,
     BLUE,

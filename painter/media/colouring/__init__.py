@@ -1,0 +1,1 @@
+"""Colouring in: which areas get which colour, and the strokes that fill them."""
