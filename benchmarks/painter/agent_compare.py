@@ -1,9 +1,8 @@
 """Both planners side by side through `artjudge.compare`, in oil, on the test photographs."""
 
 import tempfile
+import time
 from pathlib import Path
-
-import numpy as np
 
 import artjudge
 from artjudge.painter.planners import PLANNERS
@@ -23,8 +22,13 @@ def main():
             runs = {planner: Path(folder, planner) for planner in PLANNERS}
             seconds = {}
             for planner, output in runs.items():
-                painted = artjudge.paint(sources, output, planner=planner, strokes=strokes)
-                seconds[planner] = np.median([painting.seconds for painting in painted.images])
+                # Untimed, so that no import or compilation counts.
+                artjudge.paint(
+                    sources[0], Path(folder, "first.png"), planner=planner, strokes=strokes
+                )
+                start = time.process_time()
+                artjudge.paint(sources, output, planner=planner, strokes=strokes)
+                seconds[planner] = (time.process_time() - start) / len(sources)
             comparison = artjudge.compare(runs, "oil", sources=sources)
         for planner in PLANNERS:
             summary = comparison.runs[planner].summary
@@ -45,7 +49,7 @@ def main():
         "PSNR, dB",
         "SSIM",
         "Oil score",
-        "Time",
+        "CPU time",
         "Verdict on the score",
     ]
     print_table(headers, table)
