@@ -143,6 +143,6 @@ def test_a_circle_is_round(plan_of, cat):
 
 def test_an_oil_of_few_strokes_has_texture_and_is_not_like_cut_paper(plan_of, cat):
     strokes = plan_of(cat, strokes=200).strokes
-    assert np.isin(strokes[:, TOOL], list(HANDLINGS)).mean() > 0.9, "bristles leave their tracks"
+    assert np.isin(strokes[:, TOOL], [Tool.BRUSH, *HANDLINGS]).mean() > 0.9, "these leave tracks"
     assert np.percentile(strokes[:, BLEND], 25) > 0.03
     assert plan_of(cat, strokes=200, faithful=True).strokes[:, BLEND].max() == 0

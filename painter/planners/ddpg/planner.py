@@ -41,7 +41,7 @@ Policy = Callable[[State], Tensor]
 _ROUNDS = 6
 _SPARE_ROUNDS = 6
 _BATCH = 256
-_WET = 0.04  # a wetter brush strays from the outlines that the descent has fitted
+_WET = 0.4
 _HUE_SWING = 0.04
 
 
@@ -135,13 +135,14 @@ class _AgentPlanner(Planner):
 def _in_oil(brush_pass: PreparedPass, goal: Floats) -> PreparedPass:
     """Oil's style is layered. The agent is for likeness, so each pass aims at the finished picture.
 
-    Its strokes would look like flat cut-outs if they were not blended a little, and varied in hue.
+    Its strokes would look like flat cut-outs if they were not blended and varied in hue.
+    The soft brush blends and keeps to the fitted outlines, where the bristle brush would stray.
     """
-    bristled = replace(brush_pass, tool=Tool.FLAT, blend=_WET, purity=0, scatter=0)
+    blended = replace(brush_pass, tool=Tool.BRUSH, blend=_WET, purity=0, scatter=0)
     if brush_pass.lines is not None:
-        return bristled
+        return blended
     share = brush_pass.share * (COVERING_KEPT if brush_pass.covers else 1)
-    return replace(bristled, target=goal, share=share)
+    return replace(blended, target=goal, share=share)
 
 
 def _tile_side(limits: StrokeLimits, zoom: float) -> int:
