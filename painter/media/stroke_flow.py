@@ -12,7 +12,8 @@ from artjudge.painter.strokes.plan import Floats
 
 _SHADING_RADIUS, _EDGE_RADIUS = 6, 2  # points
 _LEAST_SHADING = 0.001  # of grey, a point: a gentler slope gives no direction
-_LEVEL = {"water": 2.5, "grass": 0.7, "sky": 0.5}  # the pull toward level, where the flow's is 1
+# The pull toward level, where the flow's is 1.
+_LEVEL = {"water": 2.5, "grass": 0.7, "sky": 0.5, "subject": 0.0}
 _ROUNDING = 3.0  # likewise, toward the lines of equal tone
 
 

@@ -22,6 +22,7 @@ EYES = np.array([(204, 101), (247, 104)])
 # In the portrait, which is ASTRONAUT[20:220, 125:325].
 CHIN, MOUTH, LEFT_EYE = np.s_[138:146, 88:110], np.s_[118:132, 82:116], np.s_[77:86, 72:87]
 CHEEK, SETTING = np.s_[96:110, 116:128], np.s_[150:175, 140:170]
+HAIR = np.s_[12:45, 70:140]
 
 
 def mean_lab(pixels):
@@ -119,3 +120,8 @@ def test_the_seed_chooses_the_margins(cat):
         bare.append(painted_area(DEFAULT_STYLES["ink"].coverage, masks, paper, True) < 0.5)
     sides = {tuple(edge.mean() > 0.5 for edge in (a[0], a[-1], a[:, 0], a[:, -1])) for a in bare}
     assert len(sides) >= 3
+
+
+@pytest.mark.parametrize("medium", COLOURED)
+def test_hair_keeps_its_hue(painted, portrait, medium):
+    assert hue_apart(mean_lab(painted(medium, False)[HAIR]), mean_lab(portrait[HAIR])) < 12
