@@ -113,7 +113,7 @@ class Planner(ABC):
             recipe = in_manner(recipe, config.manner)
         if settings.faithful:
             recipe = for_likeness(recipe, medium.glazing)
-        elif medium.tightens:
+        elif copies or (medium.tightens and config.strokes > config.style.strokes):
             recipe = tightened(recipe, config.stylisation)
         if not config.hatches:
             recipe = without_hatching(recipe, settings.faithful, config.palette is not None)
@@ -139,7 +139,7 @@ class Planner(ABC):
         strokes = np.array(self.strokes).reshape(-1, len(FIELDS))
         if self.recipe.fills_voids and not complete:
             # No later pass fills the gaps that blended strokes leave.
-            strokes[:, BLEND] *= (len(strokes) / config.strokes) ** 0.25
+            strokes[:, BLEND] *= len(strokes) / config.strokes
         if self.recipe.hue_swing and config.palette is None:
             self._vary_hues(strokes)
         strokes[_COLOUR] = self.canvas.to_srgb(strokes[_COLOUR])

@@ -92,7 +92,7 @@ def test_more_strokes_come_closer_and_go_from_broad_to_fine(plan_of, cat):
     widths = {layer[0, LAYER]: np.median(layer[:, WIDTH]) for layer in many.layers()}
     assert widths[0] < widths[1], "the main lines come before the masses"
     passes = MEDIA["oil"].style.passes.values()
-    searched = [widths[each.layer] for each in passes if each.kind == "brush"]
+    searched = [widths[settings.layer] for settings in passes if settings.kind == "brush"]
     assert searched == sorted(searched, reverse=True)
     assert np.mean(np.abs(many.strokes[:, BEND]) > 0.05) > 0.3
 
@@ -144,5 +144,5 @@ def test_a_circle_is_round(plan_of, cat):
 def test_an_oil_of_few_strokes_has_texture_and_is_not_like_cut_paper(plan_of, cat):
     strokes = plan_of(cat, strokes=200).strokes
     assert np.isin(strokes[:, TOOL], [Tool.BRUSH, *HANDLINGS]).mean() > 0.9, "these leave tracks"
-    assert np.percentile(strokes[:, BLEND], 25) > 0.03
+    assert np.percentile(strokes[:, BLEND], 25) > 0.1
     assert plan_of(cat, strokes=200, faithful=True).strokes[:, BLEND].max() == 0
