@@ -67,7 +67,7 @@ def prepare(
     targets = _Targets(style, medium, analysis, palette, monochrome)
     passes = sorted(style.passes.values(), key=lambda settings: settings.layer)
     if not medium.glazing and not analysis.stylisation:
-        passes = [_unstyled(each) for each in passes if isinstance(each, BrushPass)]
+        passes = [_unstyled(settings) for settings in passes if isinstance(settings, BrushPass)]
     pigments = None
     if any(isinstance(settings, BrushPass) and settings.purity for settings in passes):
         choose = transparent_pigments if medium.glazing else opaque_pigments
