@@ -130,3 +130,15 @@ def _merge(ends: Segments, costs: Floats, weight: Floats, most: int) -> Segments
     while (owners != (above := owners[owners])).any():
         owners = above
     return np.unique(owners, return_inverse=True)[1]
+
+
+def shared_borders(labels: NDArray[np.integer], boundaries: Floats) -> tuple[Floats, Floats]:
+    """For each two shapes, the length of their border, and the sum of `boundaries` along it."""
+    count = labels.max() + 1
+    lengths, sums = np.zeros((2, count, count))
+    for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
+        border = labels[here] != labels[there]
+        pairs = labels[here][border], labels[there][border]
+        np.add.at(lengths, pairs, 1)
+        np.add.at(sums, pairs, boundaries[here][border])
+    return lengths + lengths.T, sums + sums.T

@@ -15,6 +15,7 @@ from artjudge.painter.styles.schema import Amount
 _PATCHES_STREAM, _RANDOM_STREAM = 7, 9
 _OUTER_STREAM = 41
 _LARGE_FACE = (80, 140)  # points
+_PORTRAIT_GAIN = 25  # faces that fill 1/25 of a picture make it a portrait
 _LEAST_STANDING = 25  # points: a smaller subject gets no footing
 
 
@@ -87,14 +88,18 @@ class Masks:
         patches = ramp(self.analysis.value_noise(30, _PATCHES_STREAM) + 2.5 * importance, 0.7, 1.5)
         return np.maximum(patches, ramp(importance, 0.4, 0.7))
 
+    @property
+    def _portrait(self) -> float:
+        """0 for a picture without faces, and 1 for one that is a portrait."""
+        return min(float(self.face.mean()) * _PORTRAIT_GAIN, 1)
+
     @cached_property
     def backdrop(self) -> Floats:
         analysis = self.analysis
         empty = ramp(analysis.by_shape(analysis.importance), 0.42, 0.2)
         empty *= ramp(analysis.by_shape(analysis.calm), 0.25, 0.7)
         # Behind a portrait, everything is backdrop.
-        portrait = min(float(self.face.mean()) * 25, 1)
-        return np.maximum(empty, portrait) * ramp(self.subject, 0.7, 0.2)
+        return np.maximum(empty, self._portrait) * ramp(self.subject, 0.7, 0.2)
 
     @cached_property
     def outer(self) -> Floats:
@@ -112,8 +117,7 @@ class Masks:
         low = ramp(self.analysis.by_shape(np.broadcast_to(rows, self.subject.shape)), 0.55, 0.65)
         low = np.maximum(low, ramp(rows, 0.7, 0.8))
         standing = np.maximum(self.subject, np.maximum(self.foliage, self.building))
-        portrait = min(float(self.face.mean()) * 25, 1)
-        return np.maximum(low * (1 - standing) * (1 - portrait), self.water)
+        return np.maximum(low * (1 - standing) * (1 - self._portrait), self.water)
 
     @cached_property
     def footing(self) -> Floats:

@@ -26,6 +26,7 @@ _WATERCOLOR_PIGMENTS = {
 }
 
 _SAMPLE = 3000  # pixels
+_MIXING_ROUNDS = 12  # of coordinate descent
 # Of a squared difference in hue, and in chroma (too pure, too dull), where one in L* costs 1.
 _HUE_COST, _CHROMA_COSTS = 3.0, (0.35, 1.8)
 _TONE_ERRORS = (-4, 6)  # L*
@@ -45,7 +46,7 @@ def transparent_pigments(glaze: Floats, weight: Floats, count: int) -> Floats:
     small = cv2.resize(glaze * weight[..., None], (24, 24), interpolation=cv2.INTER_NEAREST)
     sample = np.asarray(small, np.float32).reshape(-1, 3)
     best = list(range(len(paints)))
-    while len(best) > count:  # the paint that is least missed goes
+    while len(best) > count:  # drop the paint whose loss adds the least error
         choices = [list(subset) for subset in itertools.combinations(best, len(best) - 1)]
         best = min(choices, key=lambda c: np.square(_mixture(sample, paints[c]) - sample).sum())
     return paints[best]
@@ -58,7 +59,7 @@ def _mixture(wanted: Floats, paints: Floats) -> Floats:
 def amounts_in(wanted: Floats, paints: Floats) -> Floats:
     """How much of each paint mixes each absorbance: least squares, with no negative amounts."""
     amounts, left = np.zeros((len(paints), len(wanted)), np.float32), wanted.T.copy()
-    for _ in range(12):
+    for _ in range(_MIXING_ROUNDS):
         for amount, paint in zip(amounts, paints, strict=True):
             change = np.maximum(paint @ left / (paint @ paint), -amount)
             amount += change
@@ -67,7 +68,7 @@ def amounts_in(wanted: Floats, paints: Floats) -> Floats:
 
 
 def opaque_pigments(picture: Floats, weight: Floats, count: int) -> Floats:
-    """Opaque paints for this picture: its main colours, each made purer, and a few staples."""
+    """Opaque paints for this picture: its main colours, made purer, and a few standard ones."""
     sample = _weighted_sample(picture, weight)
     colours, mean = _main_colours(sample, count), sample.mean(axis=0, dtype=np.float32) / 255
     colours = saturated((mean + 1.15 * (colours - mean))[None], 1.1)[0]

@@ -14,8 +14,8 @@ LEAST_LAYERED = 0.3
 """With no more stylisation, oil is a close copy: no pass covers another, and nothing is traced."""
 
 _USUAL_MARKS = np.array([3.1, 0.5], np.float32)
-"""Those of the painter's own oils at default settings."""
-_SHORT = 0.9
+"""The size and length of marks, as measured in the painter's own oils at default settings."""
+_SHORT = 0.9  # of the usual length: shorter marks are dabbed
 _EVEN = {Tool.SOFT: Tool.FLAT, Tool.NIB: Tool.GLAZE}
 _BROAD = _EVEN | {Tool.SOFT: Tool.POINT}
 _BROAD_GAIN = 1.35  # an even tone looks paler than lines with the same mean

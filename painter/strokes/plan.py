@@ -52,7 +52,7 @@ class Tool(IntEnum):
     """On canvas, `FLAT`, `SOFT` and `DABS` are a bristle brush, and the rest a soft one."""
 
     BRUSH = 0
-    """Oil's bristles, a wash on paper, or the side of a stick of pastel."""
+    """A soft brush in oil, a wash on paper, or the side of a stick of pastel."""
     POINT = 1
     """Of a pencil or a stick. It hatches a stroke that is wider than itself."""
     STUMP = 2
@@ -70,7 +70,7 @@ class Tool(IntEnum):
     DYE = 8
     """One pass of a marker, streaky where `blend` is low and flat where high. Since format 3."""
     SOFT = 9
-    """One line of a soft pencil, or a smudge if it is wide. Since format 3."""
+    """One line of a soft pencil or of a stick's end; in oil, thin paint. Since format 3."""
     WASH = 10
     """Colour dropped into a wash. The strokes that name a shape fill it. Since format 3."""
     DABS = 11

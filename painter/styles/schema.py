@@ -267,7 +267,10 @@ class HatchPass(BrushPass):
 
 @dataclass(frozen=True, kw_only=True)
 class ScribblePass(BrushPass):
-    """Areas that are coloured in, back and forth. A close copy, or a tiny budget, searches."""
+    """Areas that are coloured in, back and forth.
+
+    For a close copy, or with very few strokes, it is searched for as a `BrushPass`.
+    """
 
     kind: Literal["scribble"] = _key(  # type: ignore[assignment]
         "scribble: these strokes colour areas in", default="scribble"

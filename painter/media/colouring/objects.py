@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from artjudge.painter.analysis.segments import shared_borders
 from artjudge.painter.media.colouring.scribbles import Numbers
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.strokes.plan import Floats, Mask
@@ -21,13 +22,7 @@ def object_labels(masks: Masks) -> Numbers:
     analysis = masks.analysis
     labels = analysis.labels.astype(np.intp)
     count = labels.max() + 1
-    borders = np.zeros((2, count, count))  # the length of each, and its summed strength
-    for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
-        edge = labels[here] != labels[there]
-        pairs = labels[here][edge], labels[there][edge]
-        np.add.at(borders[0], pairs, 1)
-        np.add.at(borders[1], pairs, analysis.boundaries[here][edge])
-    borders += borders.transpose(0, 2, 1)
+    borders = np.stack(shared_borders(labels, analysis.boundaries))
     lab = cv2.split(cv2.cvtColor(analysis.smooth, cv2.COLOR_RGB2Lab))
     maps = (*lab, np.maximum(masks.face, masks.skin), masks.figure, masks.foliage)
     sizes = np.bincount(labels.ravel()) + 1e-9

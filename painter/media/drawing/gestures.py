@@ -134,7 +134,7 @@ def under(values: NDArray[np.number] | float, pixels: Path) -> Numbers:
 
 
 def _faceted(path: Path, slack: Floats, zoom: float, rng: np.random.Generator) -> Path:
-    """The path as the few straight facets that an eye takes from it, each a little misjudged."""
+    """The path simplified to a few straight facets, with each corner moved at random."""
     stray = float(under(slack, path * zoom).mean())
     corners = cv2.approxPolyDP(corners_of(path), _FACET * stray + 0.1, False)[:, 0]
     return np.asarray(

@@ -30,7 +30,7 @@ from artjudge.painter.strokes.plan import (
 from artjudge.painter.styles.schema import HatchPass
 
 _MEAN = np.full(3, 1 / 3, np.float32)
-_DRAWS = 4099  # a prime, so that runs and lines seldom meet the same numbers
+_DRAWS = 4099  # a prime, so that runs and lines seldom get the same random numbers
 _MOST_TRIES, _COARSEST = 4, 8.0
 _FLICK, _JOINED = 0.85, 0.22  # how far the point lifts at the ends of a line
 _FLICK_LOSS = 1.35  # a flick leaves less tone than an even line, by this factor
@@ -204,7 +204,7 @@ def _bow(strokes: Strokes, amounts: Numbers) -> None:
 
 
 def _tone_of(lines: Numbers, shape: tuple[int, ...]) -> Floats:
-    """The lines as an eye sees them from afar: each spread as far as its neighbours."""
+    """The mean tone that the lines give: each is spread as far as its neighbours."""
     tone = np.zeros(shape, np.float32)
     paths = lines[:, : runs.END + 2].astype(np.int32).reshape(-1, 3, 2)
     depths = (lines[:, runs.EARLY] + lines[:, runs.LATE]) / 2

@@ -17,7 +17,7 @@ LACK, DIRECTION, FOLLOW, REACH, SPACING, TURN, CARE = range(7)
 their length, the distance between them, the deviation of a run's angle, and how strictly lines stop
 at a light. Lengths are in pixels."""
 START, MIDDLE, END, EARLY, LATE, GAP, RUN, RANK = 0, 2, 4, 6, 7, 8, 9, 10
-"""The columns of a line: three places as x and y, the tone that lacks toward its start and toward
+"""The columns of a line: three places as x and y, the missing tone toward its start and toward
 its end, the distance to its neighbours, the number of its run, and its place in the run."""
 DRAWS = 8
 """Random numbers for each run, and for each line."""

@@ -12,6 +12,7 @@ from artjudge.painter.analysis.attention import ramp
 from artjudge.painter.analysis.blur import smooth_loop
 from artjudge.painter.analysis.faces import Points, corners_of
 from artjudge.painter.analysis.image_analysis import mixed
+from artjudge.painter.analysis.segments import shared_borders
 from artjudge.painter.media.brush_marks import Brushwork, Cells, Marks, renumbered
 from artjudge.painter.media.masks import Masks
 from artjudge.painter.media.passes import PreparedPass, Washing
@@ -142,7 +143,8 @@ def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
     sizes = np.bincount(labels[some].ravel(), minlength=count) + 1e-3
     sums = [np.bincount(labels[some].ravel(), values.ravel(), count) for values in maps]
     traits = np.stack(sums, axis=1) / sizes[:, None]
-    lengths, contours = _shared_borders(labels, masks.analysis.boundaries)
+    boundaries = np.asarray(cv2.dilate(masks.analysis.boundaries, np.ones((3, 3), np.uint8)))
+    lengths, contours = shared_borders(labels, boundaries)
     owners = np.arange(count)
     while len(pairs := np.argwhere(np.triu(lengths, 1))):
         first, second = traits[pairs.T]
@@ -158,19 +160,6 @@ def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
             shared[kept] = shared[:, kept] = shared[pair].sum(axis=0)
             shared[gone] = shared[:, gone] = 0
     return renumbered(owners)[labels]
-
-
-def _shared_borders(labels: Cells, boundaries: Floats) -> tuple[Floats, Floats]:
-    """For each two shapes, the length of their border, and the sum of `boundaries` along it."""
-    count = labels.max() + 1
-    lengths, sums = np.zeros((2, count, count))
-    boundaries = np.asarray(cv2.dilate(boundaries, np.ones((3, 3), np.uint8)))
-    for here, there in ((np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])):
-        border = labels[here] != labels[there]
-        pairs = labels[here][border], labels[there][border]
-        np.add.at(lengths, pairs, 1)
-        np.add.at(sums, pairs, boundaries[here][border])
-    return lengths + lengths.T, sums + sums.T
 
 
 def _borders(mask: Mask) -> list[tuple[Loop, list[Loop]]]:

@@ -83,7 +83,7 @@ class Drops:
         self.rows, self.columns = (self._mean(axis.astype(np.float32)) for axis in self.wet)
 
     def strokes(self, missing: Floats) -> Strokes:
-        """In the colours that are meant. `missing` is the absorbance that each pixel lacks."""
+        """In their colours before `varied`. `missing` is the absorbance that each pixel lacks."""
         strokes = self._ovals()
         strokes[:, SHAPE], strokes[:, BLEND] = self.owners, self._blends()
         strokes[:, RED : BLUE + 1] = self._colours(missing)
@@ -131,7 +131,7 @@ class Drops:
         return colours * np.float32(self.brush_pass.strength)
 
     def varied(self, colours: Floats, pigments: Floats | None) -> Strokes:
-        """A brush picks up now more of one pigment, now of another, with more or less water."""
+        """The colours, with random changes in their mixture of pigments and in their strength."""
         depth = colours @ MEAN
         restraint = 1 / (1 + depth / 2)
         if pigments is not None:
