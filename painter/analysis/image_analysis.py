@@ -154,7 +154,7 @@ class ImageAnalysis:
 
     @cached_property
     def structure(self) -> Floats:
-        """How near each pixel is to those, from 0 to 1."""
+        """How near each pixel is to the `borders`, from 0 to 1."""
         near = self.soften(self.borders, 7)
         return ramp(near, 0, max(float(np.percentile(near[::4, ::4], 93)), 0.03))
 

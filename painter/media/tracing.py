@@ -87,7 +87,7 @@ class Tracer:
 
     @cached_property
     def _outside_faces(self) -> Floats:
-        """Where landmarks draw a face, a traced line would be a scar. Elsewhere it is fainter."""
+        """Where landmarks draw a face, no line is traced on its features, and few on its skin."""
         analysis = self.analysis
         inside = ramp(analysis.soften(self.masks.face, 3), 0.8, 1)
         exact = all(face.is_exact for face in analysis.faces[:1])

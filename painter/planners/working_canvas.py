@@ -72,7 +72,7 @@ class WorkingCanvas:
         return lack if brush_pass.region is None else lack * brush_pass.region[..., None]
 
     def add(self, absorbed: Floats) -> None:
-        """Note transparent tone that no search laid."""
+        """Add the absorbance of strokes that were not searched for, such as hatching."""
         self.dried += absorbed
 
     def note_voids(self, brush_pass: PreparedPass) -> None:

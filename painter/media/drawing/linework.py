@@ -59,7 +59,7 @@ def linework(
 
 
 def feature_linework(settings: LinePass, analysis: ImageAnalysis) -> Strokes:
-    """The lines of the faces, by the same hand as the rest. A long one is stated twice."""
+    """The lines of the faces, as gestures like the other lines. A long one is drawn twice."""
     rng, lines = analysis.choice(_FEATURES_STREAM), [np.zeros((0, len(FIELDS)))]
     even = np.ones_like(analysis.importance)
     for path, weight, size in feature_paths(analysis):

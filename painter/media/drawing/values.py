@@ -88,7 +88,7 @@ def _light_and_shade(grey: Floats, settings: Shading, masks: Masks) -> Floats:
         ramp(masses / surround, 1.5, 0.15) ** (curve + 0.6),
         0.55,
     )
-    # An even fill looks mechanical. A hand works a dark up where it meets a light.
+    # An even fill looks mechanical. A dark area is drawn darkest where it meets a light one.
     lighter = analysis.soften(grey, _MEETING_RADIUS) - masses
     meeting = ramp(
         lighter + 0.025 * analysis.value_noise(2 * _MEETING_RADIUS, _MEETING_STREAM), -0.02, 0.16

@@ -23,7 +23,7 @@ from artjudge.painter.strokes.plan import BEND, BLEND, LOAD, RED, WIDTH, Floats,
 
 
 class Tip(NamedTuple):
-    """How a point answers the hand and the paper."""
+    """How a point's mark varies with the pressure and the paper's tooth."""
 
     swell: float
     """The share of a change in pressure that changes the width."""
@@ -48,12 +48,10 @@ _LANDING, _LEAVING = 0.22, 0.9  # of a flick's half length
 _TREMOR, _UNSTEADY = 0.17, 0.22  # points, and a share of the pressure
 _TREMOR_RATE, _PRESSURE_RATE = 0.05, 0.06  # bumps a point
 _STREAKS_ACROSS, _STREAKS_ALONG = 0.7, 0.025  # the same
-_POINT, _SIDE = (
-    2.0,
-    5.5,
-)  # points: the widths up to which a mark is a line, and from which it is wide
+# The widths, in points, up to which a mark is a line, and from which it is wide.
+_POINT, _SIDE = 2.0, 5.5
 _FILLED = 0.75  # the share of the bite that full pressure takes away
-_SATURATION = 0.8  # how much the paper takes less for what it holds
+_SATURATION = 0.8  # the share of what the paper holds that a new mark cannot add again
 _SUPPLY = 2.0  # of ink at full pressure, in deviations of the tooth
 
 _SMEAR_ZOOM, _RUB = 0.7, 13  # pixels a point at which a smear is worked out, and its length there

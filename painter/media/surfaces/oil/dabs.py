@@ -20,10 +20,8 @@ from artjudge.painter.strokes.plan import (
     Y,
 )
 
-_WHOLE, _BROKEN = (
-    0.88,
-    0.6,
-)  # loads: over the first a stroke is one mark, and at the second all dabs
+# Loads: over the first a stroke is one mark, and at the second it is all dabs.
+_WHOLE, _BROKEN = 0.88, 0.6
 _DAB_WIDTH, _USUAL_PATCH, _GROWTH = 4.8, 12.0, 0.35  # points, points, and a power of their ratio
 _DAB_ASPECT = 2.7
 _DENSITY = 0.9  # the dabs' area over the patch's
@@ -48,9 +46,8 @@ def dabs_of(patches: Strokes, table: Floats, rough: float) -> Strokes:
     dabs = patches[patch]
     dabs[:, GRAIN] += 31 * number
     # Far apart in the table, its values are independent and normal.
-    cells = (dabs[:, GRAIN].astype(np.int64) * 7919 + 30_011 * np.arange(_DRAWS)[:, None]) % table[
-        0
-    ].size
+    cells = dabs[:, GRAIN].astype(np.int64) * 7919 + 30_011 * np.arange(_DRAWS)[:, None]
+    cells %= table[0].size
     size, length, turn, bend, taper, *colour = table[0].ravel()[cells].clip(-2, 2)
 
     along, across = (2 * ((patches[patch, GRAIN, None] + number[:, None]) * _PLASTIC % 1) - 1).T

@@ -27,7 +27,7 @@ class Handling(NamedTuple):
     bite: float = 0.36
     """The contact that a crest of the weave adds."""
     catch: float = 3.0
-    """How many such crests a ridge of earlier paint counts for, for its thickness."""
+    """How many such crests one unit of the earlier paint's thickness counts as."""
     sharp: float = 3.2
     """The gain from contact to coverage."""
     pickup: float = 3.6

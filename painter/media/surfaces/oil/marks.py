@@ -29,7 +29,7 @@ _FEWEST = 9  # lanes, or stations
 _LANE, _STATION = 0.55, 1.6  # points apart, in a narrow stroke
 _COARSER = 30.0  # points: a stroke of this width has them twice as far apart
 _MARGIN, _MARGIN_A_WIDTH, _WIDEST_MARGIN = 1.4, 0.22, 8.0  # how far paint may stray, in points
-_LEAST_ROUGH, _ROUGH_BLEND = 0.2, 0.125  # a stroke that is hardly blended is also laid with care
+_LEAST_ROUGH, _ROUGH_BLEND = 0.2, 0.125  # a stroke with little `blend` is also less irregular
 _FULL_TEXTURE, _LEAST_TEXTURE = 6.0, 0.15  # a brush under so many points wide leaves a cleaner mark
 _CRISP = 0.6  # points: the breadth of the sharpest edge
 _GLOSS = 0.3  # surface reflection, without which black would dominate every mixture
@@ -46,9 +46,8 @@ _REFILL, _DEPOSIT = (1.6, -1.2), (1.25, -0.7)  # the way along the stroke, 0 to 
 _TRACK_RUN, _CLUMP_RUN = 9.0, 2.9  # the length of each, in its breadths
 _CLUMPING = 0.3  # what a clump adds to the contact and to the thickness
 _SIDE_FRAY, _START_FRAY = 0.6, 0.25  # as shares of that at the end
-_SWELL_UNTIL = (
-    0.75  # of the square of the way: a brush that lifts is wider than planned until there
-)
+# A brush that lifts is wider than planned until the square of the way along the stroke is this.
+_SWELL_UNTIL = 0.75
 _SHAPE_GAIN = 3.5  # paint ends a little outside its shape, so that neighbours meet
 
 # The mean, the deviation, the least and the most of what is drawn for each stroke.
