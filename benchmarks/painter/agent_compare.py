@@ -50,7 +50,7 @@ def main():
         "SSIM",
         "Oil score",
         "CPU time",
-        "Verdict on the score",
+        "Verdict on realism",
     ]
     print_table(headers, table)
 

@@ -57,15 +57,15 @@ def for_likeness(recipe: Recipe, glazing: bool) -> Recipe:
     return replace(recipe, passes=passes, hue_swing=0)
 
 
-def without_hatching(recipe: Recipe, faithful: bool, coloured: bool) -> Recipe:
+def without_hatching(recipe: Recipe, close: bool, coloured: bool) -> Recipe:
     """Each `HatchPass` as a search for broader strokes, of a tool that fills them."""
     gain = 1 if coloured else _BROAD_GAIN
     passes = [
         replace(
             brush_pass,
             hatching=None,
-            tool=(_EVEN if faithful else _BROAD).get(brush_pass.tool, brush_pass.tool),
-            target=recipe.goal if faithful else brush_pass.target * gain,
+            tool=(_EVEN if close else _BROAD).get(brush_pass.tool, brush_pass.tool),
+            target=recipe.goal if close else brush_pass.target * gain,
         )
         if brush_pass.hatching
         else brush_pass

@@ -49,6 +49,7 @@ from artjudge.painter.strokes.plan import (
     Tool,
 )
 
+_LEAST_HATCHED = 0.15  # stylisation
 _FAITHFUL_DESCENT = 30  # steps
 _NO_VARIATION = np.array([[0.0, 0.0, 1.0]])
 _TEXTURE_SEEDS = 100_000
@@ -115,8 +116,10 @@ class Planner(ABC):
             recipe = for_likeness(recipe, medium.glazing)
         elif copies or (medium.tightens and config.strokes > config.style.strokes):
             recipe = tightened(recipe, config.stylisation)
-        if not config.hatches:
-            recipe = without_hatching(recipe, settings.faithful, config.palette is not None)
+        # Open hatching is itself abstract, so a close copy fills its strokes evenly.
+        close = config.stylisation <= _LEAST_HATCHED
+        if close or not config.hatches:
+            recipe = without_hatching(recipe, close, config.palette is not None)
         own_brush = config.brush.roughness < 1 or settings.min_brush or settings.max_brush
         if own_brush or not medium.glazing:
             recipe = without_washes(recipe)

@@ -105,3 +105,10 @@ def test_any_style_within_the_ranges_gives_a_plan_that_can_be_saved(
     path = tmp_path_factory.mktemp("plan") / "plan.json"
     path.write_text(plan_json(painter.plan(portrait)))
     assert len(read_plan(path).strokes) <= 120
+
+
+@pytest.mark.parametrize("medium", DEFAULT_STYLES)
+def test_a_printed_style_paints_what_the_default_paints(saved, plan_of, disc, medium):
+    path = saved(style_toml(medium, DEFAULT_STYLES[medium]))
+    default, printed = (plan_of(disc[0], medium=medium, style=style) for style in (None, path))
+    assert np.array_equal(default.strokes, printed.strokes)

@@ -37,7 +37,7 @@ def linework(
     shadow = ramp(analysis.soften(grey_of(analysis.smooth), 2), 0.7, 0.15)
     pressure = (0.62 + 0.5 * shadow) * (0.5 + 0.7 * analysis.importance) * ramp(kept, 0.1, 0.8)
     # Each pass lifts in places of its own, so that no outline is equally heavy all round.
-    stream = zlib.crc32(f"{settings.lines} {settings.looseness}".encode())
+    stream = zlib.crc32(f"{settings.lines} {settings.looseness:g}".encode())
     pressure *= 1 - min(2 * settings.lost, 1) * ramp(
         analysis.value_noise(_LIFT_SIZE, stream), -0.5, 0.5
     )
