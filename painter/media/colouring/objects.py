@@ -22,11 +22,11 @@ def object_labels(masks: Masks) -> Numbers:
     analysis = masks.analysis
     labels = analysis.labels.astype(np.intp)
     count = labels.max() + 1
-    borders = np.stack(shared_borders(labels, analysis.boundaries))
+    borders: Floats = np.stack(shared_borders(labels, analysis.boundaries))
     lab = cv2.split(cv2.cvtColor(analysis.smooth, cv2.COLOR_RGB2Lab))
     maps = (*lab, np.maximum(masks.face, masks.skin), masks.figure, masks.foliage)
     sizes = np.bincount(labels.ravel()) + 1e-9
-    sums = np.stack([np.bincount(labels.ravel(), values.ravel()) for values in maps])
+    sums = np.array([np.bincount(labels.ravel(), values.ravel()) for values in maps], float)
     owners = np.arange(count)
     merged: list[Floats] = [sizes, sums, borders, borders.transpose(0, 2, 1)]
     while True:

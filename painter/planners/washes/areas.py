@@ -143,8 +143,8 @@ def _joined_shapes(masks: Masks, target: Floats, distance: float) -> Cells:
     sizes = np.bincount(labels[some].ravel(), minlength=count) + 1e-3
     sums = [np.bincount(labels[some].ravel(), values.ravel(), count) for values in maps]
     traits = np.stack(sums, axis=1) / sizes[:, None]
-    boundaries = np.asarray(cv2.dilate(masks.analysis.boundaries, np.ones((3, 3), np.uint8)))
-    lengths, contours = shared_borders(labels, boundaries)
+    widened = cv2.dilate(masks.analysis.boundaries, np.ones((3, 3), np.uint8))
+    lengths, contours = shared_borders(labels, np.asarray(widened, np.float32))
     owners = np.arange(count)
     while len(pairs := np.argwhere(np.triu(lengths, 1))):
         first, second = traits[pairs.T]
