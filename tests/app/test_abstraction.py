@@ -50,9 +50,9 @@ def test_paint_and_score_give_one_figure_for_the_written_file(run_cli, tmp_path)
 
 def test_a_level_out_of_reach_is_reported_and_the_budget_holds(tmp_path):
     (painting,) = artjudge.paint(
-        CAT, tmp_path / "cat.svg", medium="watercolor", abstraction=0.1, strokes=25
+        CAT, tmp_path / "cat.svg", medium="watercolor", abstraction=0.1, strokes=10
     ).images
-    assert painting.strokes <= 25
+    assert painting.strokes <= 10
     assert painting.abstraction > 0.3
     assert not painting.dial.reached
     assert "0.1 is out of reach" in painting.dial.doubt

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from tests.painter.test_media import MIDDLE, drawn, stroke
+from tests.painter.media.test_media import MIDDLE, drawn, stroke
 
 from artjudge.painter.media.surfaces.grain import noise_table
 from artjudge.painter.media.surfaces.oil.dabs import dabs_of
