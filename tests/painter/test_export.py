@@ -17,7 +17,7 @@ from artjudge.painter.export.png import write_png
 from artjudge.painter.export.svg import plan_svg
 from artjudge.painter.media import MEDIA
 from artjudge.painter.render import render
-from artjudge.painter.strokes.plan import pixels_per_point
+from artjudge.painter.strokes.plan import BLEND, pixels_per_point
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,10 @@ def test_the_svg_shows_the_painting(plan):
         corners = np.array([pair.split(",") for pair in path.get("d")[1:-1].split()], float)
         fill = f"{path.get('fill')}{round(255 * float(path.get('fill-opacity', 1))):02x}"
         ImageDraw.Draw(image, "RGBA").polygon((corners * zoom).ravel().tolist(), fill)
-    assert np.abs(np.asarray(image, int) - render(replace(plan, unevenness=0))).mean() < 11
+    # An SVG has flat colours: neither the sheet's unevenness nor the mixing of wet paint.
+    dry = replace(plan, unevenness=0, strokes=plan.strokes.copy())
+    dry.strokes[:, BLEND] = 0
+    assert np.abs(np.asarray(image, int) - render(dry)).mean() < 10
 
 
 def test_shapes_are_saved_and_clip_the_svg(plan_of, disc, tmp_path):

@@ -123,7 +123,7 @@ def test_the_order_follows_the_users_mask(plan_of, disc, tmp_path, order, first)
     plan = plan_of(pixels, order=order, segment=tmp_path / "mask.png")
     # By colour: the middle of a stroke that is clipped to the disc may lie outside it.
     on_subject = plan.strokes[:, RED] > plan.strokes[:, BLUE]
-    assert np.mean(on_subject[:20] == first) >= 0.8
+    assert np.mean(on_subject[:50] == first) > 0.8
     assert np.mean(on_subject[-50:] != first) > 0.6
     assert error(plan, pixels) < error(plan_of(pixels), pixels) + 0.02
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -30,8 +30,31 @@ from artjudge.painter.strokes.plan import (
 )
 from artjudge.painter.styles.schema import Amount, ScribblePass
 
-if TYPE_CHECKING:
-    from artjudge.painter.media.passes import PreparedPass
+
+class PassMaps(Protocol):
+    """What colouring-in reads of the `PreparedPass` that holds it."""
+
+    @property
+    def aspect(self) -> tuple[float, float]: ...
+
+    @property
+    def bend(self) -> float: ...
+
+    @property
+    def directions(self) -> Floats: ...
+
+    @property
+    def focus(self) -> float | Floats: ...
+
+    @property
+    def region(self) -> Mask | None: ...
+
+    @property
+    def target(self) -> Floats: ...
+
+    @property
+    def turn(self) -> float: ...
+
 
 _FOCUS_STREAM, _FOCUS_SIZE, _FOCUS_NOISE = 400, 25, 0.2  # the size is in points
 _MEAN = np.full((1, 3), 1 / 3)
@@ -65,7 +88,7 @@ class Colouring:
 
     def strokes(
         self,
-        prepared: PreparedPass,
+        prepared: PassMaps,
         wanted: Floats,
         laid: Floats,
         widths: tuple[float, float],
@@ -119,7 +142,7 @@ class Colouring:
         strokes[:, BLEND] = self._map(settings.wet)[at] * rng.random(len(patches))[patch] ** 2
         return strokes
 
-    def _lack(self, prepared: PreparedPass, target: Floats, now: Floats, growth: float) -> Floats:
+    def _lack(self, prepared: PassMaps, target: Floats, now: Floats, growth: float) -> Floats:
         """The picture's distance from its target, less `min_error`. It is 0 out of focus."""
         settings, analysis = self.settings, self.masks.analysis
         if self.glazing:

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 import pytest
-from tests.painter.media.test_media import MIDDLE, drawn, stroke
 
 from artjudge.painter.media.surfaces.grain import noise_table
 from artjudge.painter.media.surfaces.oil.dabs import dabs_of
 from artjudge.painter.media.surfaces.oil.handling import HANDLINGS
 from artjudge.painter.strokes.plan import BLUE, RED, WIDTH, Tool, X, Y
+from tests.painter.media.test_media import MIDDLE, drawn, stroke
 
 BLACK = dict.fromkeys(("red", "green", "blue"), 0.05)
 
