@@ -151,6 +151,7 @@ def test_a_copy_follows_until_it_is_given_another_class(page):
     page.press("m")
     labels = {"pastel.jpg": "ink", "watercolor.jpg": "ink", "pastel-worse.jpg": "marker"}
     page.saves(labels)
+    page.shows("#toast", "marker")  # the page has had the answer too
     page.go_to("watercolor again.jpg")
     page.press("m")
     page.shows("#toast", "identical to watercolor.jpg")
