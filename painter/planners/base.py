@@ -91,9 +91,9 @@ class Planner(ABC):
         # With a mask, the subject is still to get more of the detail.
         copies = medium.tightens and config.stylisation <= LEAST_LAYERED
         copies = copies and config.foreground is None
-        departure = 0.0 if copies else departure
+        stylisation = 0.0 if copies else config.stylisation * departure
         picture = warmed(working_copy(pixels, config.strokes, traced=not copies), settings.warmth)
-        distortion = config.style.tone.distortion * (config.stylisation * departure) ** 3
+        distortion = config.style.tone.distortion * stylisation**3
         picture = distorted(picture, distortion, config.picture_seed)
         self.foreground = None
         if config.foreground is not None:
@@ -104,10 +104,10 @@ class Planner(ABC):
             picture,
             config.picture_seed,
             self.foreground,
-            config.stylisation * departure,
+            stylisation,
             config.manner,
             config.strokes,
-            config.style.tone.redraw * config.stylisation * departure,
+            config.style.tone.redraw * stylisation,
         )
         recipe = prepare(config.style, medium, analysis, config.palette)
         if config.manner:
